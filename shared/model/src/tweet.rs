@@ -1,0 +1,137 @@
+use serde::{Deserialize, Serialize};
+
+use crate::{TweetId, UserId};
+
+/// A tweet as it is stored. A deleted one stays as a tombstone, whose content goes once its postings have.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tweet {
+    pub id: TweetId,
+    pub author: UserId,
+    /// Empty in a retweet, which shows its original's text.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub text: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub lang: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub entities: Vec<Entity>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub media: Vec<Media>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reply_to: Option<TweetRef>,
+    /// The root of the thread, if this is a reply.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub root: Option<TweetId>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quote_of: Option<TweetRef>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub retweet_of: Option<TweetRef>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub external_id: Option<String>,
+    /// The app's own object, as JSON text, so that its numbers and order survive.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub custom: Option<String>,
+    /// The index shard, fixed at birth so that a change of `SearchShards` strands no posting.
+    pub shard: u16,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub withheld: Vec<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub deleted: bool,
+    /// Whether the counters of its author and of the tweets it refers to include it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub counted: bool,
+    #[serde(flatten)]
+    pub counts: TweetCounts,
+}
+
+impl Tweet {
+    pub fn conversation(&self) -> TweetId {
+        self.root.unwrap_or(self.id)
+    }
+
+    /// The tweet whose content this one shows: its original, or itself.
+    pub fn subject(&self) -> TweetId {
+        self.retweet_of.map_or(self.id, |original| original.id)
+    }
+
+    pub fn reference(&self) -> TweetRef {
+        TweetRef { id: self.id, author: self.author }
+    }
+
+    /// The accounts that existed under the mentioned names when it was posted.
+    pub fn mentioned(&self) -> impl Iterator<Item = UserId> {
+        self.entities.iter().filter_map(|entity| entity.user)
+    }
+}
+
+/// Another tweet, with its author, so that both can be fetched in one batch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TweetRef {
+    pub id: TweetId,
+    pub author: UserId,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TweetCounts {
+    pub likes: u64,
+    pub retweets: u64,
+    pub replies: u64,
+    pub quotes: u64,
+}
+
+/// A span of the text in code points, `end` exclusive, including any `#`, `$` or `@`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entity {
+    #[serde(rename = "k")]
+    pub kind: EntityKind,
+    #[serde(rename = "s")]
+    pub start: usize,
+    #[serde(rename = "e")]
+    pub end: usize,
+    /// The account that a mention names, if there was one.
+    #[serde(rename = "u", default, skip_serializing_if = "Option::is_none")]
+    pub user: Option<UserId>,
+}
+
+impl Entity {
+    /// The whole URL, or the tag or name without its sign.
+    pub fn value(&self, text: &str) -> String {
+        let sign = usize::from(self.kind != EntityKind::Url);
+        text.chars().take(self.end).skip(self.start + sign).collect()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum EntityKind {
+    #[serde(rename = "#")]
+    Hashtag,
+    #[serde(rename = "$")]
+    Cashtag,
+    #[serde(rename = "@")]
+    Mention,
+    #[serde(rename = "/")]
+    Url,
+}
+
+/// A picture or film that the app hosts. Flockline never fetches it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Media {
+    #[serde(rename = "type")]
+    pub kind: MediaKind,
+    pub url: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub width: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub height: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub alt_text: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum MediaKind {
+    Photo,
+    Video,
+    AnimatedGif,
+}
