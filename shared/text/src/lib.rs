@@ -1,1 +1,20 @@
+//! What Flockline reads in a tweet's text: its length, entities, language and search terms, and whether a
+//! query matches it. Nothing here does I/O or builds a large table at start-up.
 
+mod characters;
+mod document;
+mod emoji;
+mod entities;
+mod fold;
+mod language;
+mod length;
+mod query;
+mod term;
+mod token;
+
+pub use document::Document;
+pub use entities::entities;
+pub use language::{canonical_language, language};
+pub use length::{InvalidText, is_blank, validate, weighted_length};
+pub use query::{Plan, Query, QueryError};
+pub use term::Term;

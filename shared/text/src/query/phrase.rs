@@ -1,0 +1,54 @@
+//! Tokens that must stand side by side. Any keyword is such a phrase: `covid-19` and `iphone手機` have two.
+
+use crate::Term;
+use crate::token::{Token, tokens, without_skin_tones};
+
+/// Never empty.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Phrase(Vec<Token>);
+
+impl Phrase {
+    /// `None` if the text has nothing to search for.
+    pub fn new(text: &str) -> Option<Self> {
+        let tokens = tokens(&text.chars().collect::<Vec<_>>());
+        (!tokens.is_empty()).then_some(Self(tokens))
+    }
+
+    /// One or more terms that every tweet with this phrase is indexed under.
+    pub fn terms(&self) -> impl Iterator<Item = Term> {
+        let whole_only = self.is_only_lone_letters();
+        self.0.iter().filter(move |token| whole_only || !token.is_lone_letter()).flat_map(Token::spelling)
+    }
+
+    pub fn occurs_in(&self, passage: &[Token]) -> bool {
+        let mut windows = passage.windows(self.0.len());
+        if self.is_only_lone_letters() {
+            return windows.any(|window| window == self.0);
+        }
+        windows.any(|window| window.iter().enumerate().all(|(index, found)| self.accepts(index, found)))
+    }
+
+    /// The index cannot find `の` inside a longer run, so such a phrase matches only where it stands alone.
+    /// Beside anything that the index can find, as in `3월`, a lone letter may be part of a run.
+    fn is_only_lone_letters(&self) -> bool {
+        self.0.iter().all(Token::is_lone_letter)
+    }
+
+    fn accepts(&self, index: usize, found: &Token) -> bool {
+        let (is_first, is_last) = (index == 0, index + 1 == self.0.len());
+        match (&self.0[index], found) {
+            // The text's run may go on beyond either end of the phrase.
+            (Token::Run(wanted), Token::Run(run)) => match (is_first, is_last) {
+                (true, true) => run.contains(wanted),
+                (true, false) => run.ends_with(wanted),
+                (false, true) => run.starts_with(wanted),
+                (false, false) => run == wanted,
+            },
+            // 👍 finds every skin tone, and 👍🏽 only its own.
+            (Token::Emoji(wanted), Token::Emoji(emoji)) => {
+                wanted == emoji || *wanted == without_skin_tones(emoji)
+            }
+            (wanted, found) => wanted == found,
+        }
+    }
+}
