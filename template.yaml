@@ -1,0 +1,565 @@
+AWSTemplateFormatVersion: "2010-09-09"
+Transform: AWS::Serverless-2016-10-31
+Description: Flockline - home timelines, fanout and search as serverless Rust functions
+
+# `flockline serve` is wired from this file too, so what is declared here also exists locally.
+#
+# The first resource of a kind is written out and named (&name); the others start from it (<<: *name).
+# The SAM CLI expands these before CloudFormation, which would not, sees the template.
+Metadata:
+  cfn-lint:
+    config:
+      ignore_checks: [W1100, W1101] # YAML merges and aliases
+
+Parameters:
+  CelebrityThreshold:
+    Description: Past this many followers, an author's tweets are merged in when reading instead of fanned out.
+    Type: Number
+    Default: 10000
+    MinValue: 1
+  ActiveDays:
+    Description: Only readers seen within this many days get deliveries. The others' timelines are rebuilt on return.
+    Type: Number
+    Default: 30
+    MinValue: 1
+    MaxValue: 3650
+  MaxTweetLength:
+    Description: The longest tweet, in weighted characters.
+    Type: Number
+    Default: 280
+    MinValue: 1
+    MaxValue: 10000
+  SearchShards:
+    Description: The number of parts of the search index. Choose it before the first tweet.
+    Type: Number
+    Default: 4
+    MinValue: 1
+    MaxValue: 32
+  RateLimits:
+    Description: Whether each account's writes and searches are limited.
+    Type: String
+    Default: "on"
+    AllowedValues: ["on", "off"]
+  JwtIssuer:
+    Description: The URL of your own OpenID Connect issuer. Leave it empty to get a Cognito user pool.
+    Type: String
+    Default: ""
+    AllowedPattern: (https://\S+)?
+    ConstraintDescription: must be empty or an https URL
+  JwtAudience:
+    Description: The audience or client id in your own issuer's tokens.
+    Type: String
+    Default: ""
+  Moderators:
+    Description: The tokens that may moderate, as comma-separated claim=value pairs.
+    Type: String
+    Default: cognito:groups=moderators
+    AllowedPattern: ([^,=]+=[^,]+(,[^,=]+=[^,]+)*)?
+    ConstraintDescription: must be comma-separated claim=value pairs
+  Services:
+    Description: The tokens that may act for any subject, as comma-separated claim=value pairs.
+    Type: String
+    Default: cognito:groups=services
+    AllowedPattern: ([^,=]+=[^,]+(,[^,=]+=[^,]+)*)?
+    ConstraintDescription: must be comma-separated claim=value pairs
+  DefaultCountry:
+    Description: The viewer's country when CloudFront does not report one.
+    Type: String
+    Default: ""
+    AllowedPattern: ([A-Z]{2})?
+    ConstraintDescription: must be empty or a two-letter country code in capitals
+  OriginSecret:
+    Description: >-
+      If CloudFront stands in front of the API, the value that it sends as x-origin-secret.
+      Requests without it are then refused, and cloudfront-viewer-country is trusted.
+    Type: String
+    Default: ""
+    NoEcho: true
+
+Conditions:
+  UseCognito: !Equals [!Ref JwtIssuer, ""]
+
+Globals:
+  Function:
+    Runtime: provided.al2023
+    Handler: bootstrap
+    Architectures: [x86_64]
+    MemorySize: 512 # Lambda's share of a CPU grows with memory.
+    Timeout: 15
+    Environment:
+      Variables:
+        TWEETS_TABLE: !Ref TweetsTable
+        FEEDS_TABLE: !Ref FeedsTable
+        ACCOUNTS_TABLE: !Ref AccountsTable
+        GRAPH_TABLE: !Ref GraphTable
+        TIMELINES_TABLE: !Ref TimelinesTable
+        INDEX_TABLE: !Ref IndexTable
+        OUTBOX_TABLE: !Ref OutboxTable
+        FANOUT_QUEUE: !Ref FanoutQueue
+        BULK_FANOUT_QUEUE: !Ref BulkFanoutQueue
+        INGEST_QUEUE: !Ref IngestQueue
+        TALLY_QUEUE: !Ref TallyQueue
+        CELEBRITY_THRESHOLD: !Ref CelebrityThreshold
+        ACTIVE_DAYS: !Ref ActiveDays
+        MAX_TWEET_LENGTH: !Ref MaxTweetLength
+        SEARCH_SHARDS: !Ref SearchShards
+        RATE_LIMITS: !Ref RateLimits
+        MODERATORS: !Ref Moderators
+        SERVICES: !Ref Services
+        DEFAULT_COUNTRY: !Ref DefaultCountry
+        ORIGIN_SECRET: !Ref OriginSecret
+        # `sam local invoke --env-vars` can only set variables that are declared.
+        ENDPOINT_OVERRIDE_DYNAMODB: ""
+        ENDPOINT_OVERRIDE_SQS: ""
+
+Resources:
+  # ---- Tables ----
+
+  TweetsTable:
+    Type: AWS::DynamoDB::Table
+    Properties: &table
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions:
+        - {AttributeName: pk, AttributeType: S}
+        - {AttributeName: sk, AttributeType: S}
+      KeySchema:
+        - {AttributeName: pk, KeyType: HASH}
+        - {AttributeName: sk, KeyType: RANGE}
+      TimeToLiveSpecification: {AttributeName: ttl, Enabled: true}
+
+  FeedsTable: # Authors' own timelines, and their claims on idempotency keys and external ids.
+    Type: AWS::DynamoDB::Table
+    Properties: *table
+
+  AccountsTable:
+    Type: AWS::DynamoDB::Table
+    Properties: *table
+
+  GraphTable:
+    Type: AWS::DynamoDB::Table
+    Properties:
+      <<: *table
+      AttributeDefinitions:
+        - {AttributeName: pk, AttributeType: S}
+        - {AttributeName: sk, AttributeType: S}
+        - {AttributeName: following, AttributeType: S}
+      GlobalSecondaryIndexes:
+        - IndexName: following
+          KeySchema:
+            - {AttributeName: pk, KeyType: HASH}
+            - {AttributeName: following, KeyType: RANGE}
+          Projection: {ProjectionType: KEYS_ONLY}
+
+  TimelinesTable: # Home timelines: a cache.
+    Type: AWS::DynamoDB::Table
+    Properties: *table
+
+  IndexTable: # Search postings.
+    Type: AWS::DynamoDB::Table
+    Properties: *table
+
+  OutboxTable: # Messages that are committed, but not yet known to be in their queue.
+    Type: AWS::DynamoDB::Table
+    Properties: *table
+
+  # ---- Queues. Each hides a message for six times its consumer's timeout, as Lambda advises. ----
+
+  FanoutQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      VisibilityTimeout: 360
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt FanoutDeadLetters.Arn, maxReceiveCount: 5}
+  FanoutDeadLetters:
+    Type: AWS::SQS::Queue
+    Properties: &dead-letters
+      MessageRetentionPeriod: 1209600 # 14 days
+
+  BulkFanoutQueue: # Large audiences wait here, so that they delay no one else.
+    Type: AWS::SQS::Queue
+    Properties:
+      VisibilityTimeout: 360
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt BulkFanoutDeadLetters.Arn, maxReceiveCount: 5}
+  BulkFanoutDeadLetters:
+    Type: AWS::SQS::Queue
+    Properties: *dead-letters
+
+  IngestQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      VisibilityTimeout: 180
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt IngestDeadLetters.Arn, maxReceiveCount: 5}
+  IngestDeadLetters:
+    Type: AWS::SQS::Queue
+    Properties: *dead-letters
+
+  TallyQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      VisibilityTimeout: 180
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt TallyDeadLetters.Arn, maxReceiveCount: 5}
+  TallyDeadLetters:
+    Type: AWS::SQS::Queue
+    Properties: *dead-letters
+
+  # ---- Functions ----
+
+  AccountsFunction:
+    Type: AWS::Serverless::Function
+    Metadata: &rust {BuildMethod: rust-cargolambda}
+    Properties:
+      Description: Accounts and follows
+      CodeUri: functions/accounts
+      Policies:
+        - Statement:
+            - &use-all-tables-but-the-index
+              Effect: Allow
+              Action: &read-and-write
+                - dynamodb:GetItem
+                - dynamodb:BatchGetItem
+                - dynamodb:Query
+                - dynamodb:ConditionCheckItem
+                - dynamodb:PutItem
+                - dynamodb:UpdateItem
+                - dynamodb:DeleteItem
+                - dynamodb:BatchWriteItem
+              Resource:
+                - !GetAtt TweetsTable.Arn
+                - !GetAtt FeedsTable.Arn
+                - !GetAtt AccountsTable.Arn
+                - !GetAtt GraphTable.Arn
+                - !Sub ${GraphTable.Arn}/index/following
+                - !GetAtt TimelinesTable.Arn
+                - !GetAtt OutboxTable.Arn
+            - &send-to-queues
+              Effect: Allow
+              Action: [sqs:SendMessage]
+              Resource:
+                - !GetAtt FanoutQueue.Arn
+                - !GetAtt BulkFanoutQueue.Arn
+                - !GetAtt IngestQueue.Arn
+                - !GetAtt TallyQueue.Arn
+
+  PostFunction:
+    Type: AWS::Serverless::Function
+    Metadata: *rust
+    Properties:
+      Description: Creates and deletes tweets
+      CodeUri: functions/post
+      Policies:
+        - Statement:
+            - *use-all-tables-but-the-index
+            - *send-to-queues
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:UpdateItem]
+              Resource: [!GetAtt IndexTable.Arn]
+
+  ReadTimelineFunction:
+    Type: AWS::Serverless::Function
+    Metadata: *rust
+    Properties:
+      Description: Home timelines, user timelines and tweet lookup
+      CodeUri: functions/read-timeline
+      Policies:
+        - Statement:
+            - &read-all-tables
+              Effect: Allow
+              Action: &read [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
+              Resource:
+                - !GetAtt TweetsTable.Arn
+                - !GetAtt FeedsTable.Arn
+                - !GetAtt AccountsTable.Arn
+                - !GetAtt GraphTable.Arn
+                - !Sub ${GraphTable.Arn}/index/following
+                - !GetAtt TimelinesTable.Arn
+                - !GetAtt IndexTable.Arn
+            - Effect: Allow
+              Action: *read-and-write
+              Resource: [!GetAtt TimelinesTable.Arn]
+
+  SearchFunction:
+    Type: AWS::Serverless::Function
+    Metadata: *rust
+    Properties:
+      Description: Searches every shard of the index and merges the results
+      CodeUri: functions/search
+      Policies:
+        - Statement:
+            - *read-all-tables
+
+  FanoutFunction:
+    Type: AWS::Serverless::Function
+    Metadata: *rust
+    Properties:
+      Description: Delivers tweets to home timelines
+      CodeUri: functions/fanout
+      Timeout: 60
+      Events:
+        Fanout:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt FanoutQueue.Arn
+            BatchSize: 10 # A larger batch needs a window, in which a quiet queue can wait 20 s.
+            FunctionResponseTypes: [ReportBatchItemFailures]
+        BulkFanout:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt BulkFanoutQueue.Arn
+            BatchSize: 2
+            ScalingConfig: {MaximumConcurrency: 4} # All deliveries share one table's throughput.
+            FunctionResponseTypes: [ReportBatchItemFailures]
+      Policies:
+        - Statement:
+            - *read-all-tables
+            - *send-to-queues
+            - Effect: Allow
+              Action: *read-and-write
+              Resource:
+                - !GetAtt TimelinesTable.Arn
+                - !GetAtt GraphTable.Arn
+                - !GetAtt AccountsTable.Arn
+                - !GetAtt OutboxTable.Arn
+
+  IngestFunction:
+    Type: AWS::Serverless::Function
+    Metadata: *rust
+    Properties:
+      Description: Keeps the search index in step with the tweets
+      CodeUri: functions/ingest
+      Timeout: 30
+      Events:
+        Ingest:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt IngestQueue.Arn
+            BatchSize: 10
+            FunctionResponseTypes: [ReportBatchItemFailures]
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: *read
+              Resource: [!GetAtt AccountsTable.Arn]
+            - Effect: Allow
+              Action: *read-and-write
+              Resource: [!GetAtt TweetsTable.Arn, !GetAtt IndexTable.Arn]
+
+  TallyFunction:
+    Type: AWS::Serverless::Function
+    Metadata: *rust
+    Properties:
+      Description: Keeps the counters
+      CodeUri: functions/tally
+      Timeout: 30
+      Events:
+        Tally:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt TallyQueue.Arn
+            BatchSize: 10
+            FunctionResponseTypes: [ReportBatchItemFailures]
+      Policies:
+        - Statement:
+            - *send-to-queues
+            - Effect: Allow
+              Action: *read-and-write
+              Resource:
+                - !GetAtt TweetsTable.Arn
+                - !GetAtt AccountsTable.Arn
+                - !GetAtt GraphTable.Arn
+                - !GetAtt OutboxTable.Arn
+
+  SweepFunction:
+    Type: AWS::Serverless::Function
+    Metadata: *rust
+    Properties:
+      Description: Sends what is left in the outbox
+      CodeUri: functions/sweep
+      Timeout: 50
+      Events:
+        EveryMinute:
+          Type: Schedule
+          Properties: {Schedule: rate(1 minute)}
+      Policies:
+        - Statement:
+            - *send-to-queues
+            - Effect: Allow
+              Action: [dynamodb:Scan, dynamodb:Query, dynamodb:DeleteItem, dynamodb:BatchWriteItem]
+              Resource: [!GetAtt OutboxTable.Arn]
+
+  # ---- Identity ----
+
+  UserPool:
+    Type: AWS::Cognito::UserPool
+    Condition: UseCognito
+    Properties:
+      UsernameAttributes: [email]
+      AutoVerifiedAttributes: [email]
+      UsernameConfiguration: {CaseSensitive: false}
+
+  UserPoolClient:
+    Type: AWS::Cognito::UserPoolClient
+    Condition: UseCognito
+    Properties:
+      UserPoolId: !Ref UserPool
+      ExplicitAuthFlows: [ALLOW_USER_SRP_AUTH, ALLOW_USER_PASSWORD_AUTH, ALLOW_REFRESH_TOKEN_AUTH]
+      PreventUserExistenceErrors: ENABLED
+
+  ModeratorsGroup:
+    Type: AWS::Cognito::UserPoolGroup
+    Condition: UseCognito
+    Properties: {UserPoolId: !Ref UserPool, GroupName: moderators}
+
+  ServicesGroup:
+    Type: AWS::Cognito::UserPoolGroup
+    Condition: UseCognito
+    Properties: {UserPoolId: !Ref UserPool, GroupName: services}
+
+  # ---- The HTTP API ----
+
+  Api:
+    Type: AWS::ApiGatewayV2::Api
+    Properties: {Name: !Ref AWS::StackName, ProtocolType: HTTP}
+
+  ApiStage: # Any other stage would put its name in front of every path.
+    Type: AWS::ApiGatewayV2::Stage
+    Properties: {ApiId: !Ref Api, StageName: $default, AutoDeploy: true}
+
+  Authorizer:
+    Type: AWS::ApiGatewayV2::Authorizer
+    Properties:
+      ApiId: !Ref Api
+      Name: jwt
+      AuthorizerType: JWT
+      IdentitySource: [$request.header.Authorization]
+      JwtConfiguration:
+        Issuer: !If [UseCognito, !GetAtt UserPool.ProviderURL, !Ref JwtIssuer]
+        Audience: [!If [UseCognito, !Ref UserPoolClient, !Ref JwtAudience]]
+
+  # ---- Routes to post ----
+
+  PostIntegration:
+    Type: AWS::ApiGatewayV2::Integration
+    Properties: &integration
+      ApiId: !Ref Api
+      IntegrationType: AWS_PROXY
+      PayloadFormatVersion: "2.0"
+      IntegrationUri: !GetAtt PostFunction.Arn
+  PostPermission:
+    Type: AWS::Lambda::Permission
+    Properties: &permission
+      Action: lambda:InvokeFunction
+      Principal: apigateway.amazonaws.com
+      SourceArn: !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${Api}/*
+      FunctionName: !Ref PostFunction
+
+  CreateTweet:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: &post
+      ApiId: !Ref Api
+      AuthorizationType: JWT
+      AuthorizerId: !Ref Authorizer
+      Target: !Sub integrations/${PostIntegration}
+      RouteKey: POST /2/tweets
+  DeleteTweet:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *post, RouteKey: "DELETE /2/tweets/{id}"}
+
+  # ---- Routes to accounts ----
+
+  AccountsIntegration:
+    Type: AWS::ApiGatewayV2::Integration
+    Properties: {<<: *integration, IntegrationUri: !GetAtt AccountsFunction.Arn}
+  AccountsPermission:
+    Type: AWS::Lambda::Permission
+    Properties: {<<: *permission, FunctionName: !Ref AccountsFunction}
+
+  CreateUser:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: &accounts
+      <<: *post
+      Target: !Sub integrations/${AccountsIntegration}
+      RouteKey: POST /2/users
+  GetUsers:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *accounts, RouteKey: "GET /2/users"}
+  GetMe:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *accounts, RouteKey: "GET /2/users/me"}
+  GetUser:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *accounts, RouteKey: "GET /2/users/{id}"}
+  GetUsersByUsername:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *accounts, RouteKey: "GET /2/users/by"}
+  GetUserByUsername:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *accounts, RouteKey: "GET /2/users/by/username/{username}"}
+  GetUserBySubject:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *accounts, RouteKey: "GET /2/users/by/subject/{subject}"}
+  Follow:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *accounts, RouteKey: "POST /2/users/{id}/following"}
+  Unfollow:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *accounts, RouteKey: "DELETE /2/users/{id}/following/{target}"}
+  ListFollowing:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *accounts, RouteKey: "GET /2/users/{id}/following"}
+  ListFollowers:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *accounts, RouteKey: "GET /2/users/{id}/followers"}
+
+  # ---- Routes to read-timeline ----
+
+  ReadTimelineIntegration:
+    Type: AWS::ApiGatewayV2::Integration
+    Properties: {<<: *integration, IntegrationUri: !GetAtt ReadTimelineFunction.Arn}
+  ReadTimelinePermission:
+    Type: AWS::Lambda::Permission
+    Properties: {<<: *permission, FunctionName: !Ref ReadTimelineFunction}
+
+  GetTweets:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: &read-timeline
+      <<: *post
+      Target: !Sub integrations/${ReadTimelineIntegration}
+      RouteKey: GET /2/tweets
+  GetTweet:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *read-timeline, RouteKey: "GET /2/tweets/{id}"}
+  GetTweetByExternalId:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *read-timeline, RouteKey: "GET /2/users/{id}/tweets/by/external_id/{external_id}"}
+  GetUserTimeline:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *read-timeline, RouteKey: "GET /2/users/{id}/tweets"}
+  GetHomeTimeline:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *read-timeline, RouteKey: "GET /2/users/{id}/timelines/reverse_chronological"}
+
+  # ---- Routes to search ----
+
+  SearchIntegration:
+    Type: AWS::ApiGatewayV2::Integration
+    Properties: {<<: *integration, IntegrationUri: !GetAtt SearchFunction.Arn}
+  SearchPermission:
+    Type: AWS::Lambda::Permission
+    Properties: {<<: *permission, FunctionName: !Ref SearchFunction}
+
+  SearchRecent:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: &search
+      <<: *post
+      Target: !Sub integrations/${SearchIntegration}
+      RouteKey: GET /2/tweets/search/recent
+
+Outputs:
+  ApiUrl:
+    Description: The base URL to give to an X API client
+    Value: !GetAtt Api.ApiEndpoint
+  UserPoolId:
+    Condition: UseCognito
+    Value: !Ref UserPool
+  UserPoolClientId:
+    Condition: UseCognito
+    Value: !Ref UserPoolClient
