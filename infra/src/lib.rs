@@ -1,1 +1,18 @@
+//! The `flockline` command, and the local stack as a library.
+//!
+//! A [`Stack`] is `template.yaml` run in one process: the handlers that Lambda would run, calling DynamoDB and
+//! SQS emulators through the real SDK, behind a stand-in for API Gateway.
 
+mod aws;
+mod data;
+mod emulators;
+mod gateway;
+mod lambda;
+mod net;
+pub mod serve;
+mod stack;
+mod tasks;
+pub mod template;
+
+pub use aws::{Call, Interceptor, Message, Reply, Usage};
+pub use stack::{Options, Stack};

@@ -1,0 +1,163 @@
+//! The seam through which every call from a function to a service passes.
+
+use std::fmt;
+use std::sync::Arc;
+
+use aws_smithy_runtime_api::client::http::{HttpConnector, HttpConnectorFuture, SharedHttpConnector};
+use aws_smithy_runtime_api::client::orchestrator::{HttpRequest, HttpResponse};
+use aws_smithy_runtime_api::client::result::ConnectorError;
+use aws_smithy_runtime_api::http::Headers;
+use aws_smithy_types::body::SdkBody;
+use aws_smithy_types::byte_stream::ByteStream;
+use axum::http::StatusCode;
+use bytes::Bytes;
+use futures::FutureExt;
+use futures::future::BoxFuture;
+use parking_lot::Mutex;
+use tokio::sync::Semaphore;
+
+use super::{Queues, Usage};
+
+/// Per function. The emulators answer one call at a time, so more would only use up file descriptors, and let a
+/// busy consumer's calls queue in front of a reader's.
+const CALLS_AT_ONCE: usize = 16;
+
+/// Stands between the functions and the services. It may [`send`](Call::send) a call late, changed, twice or
+/// never, and answer whatever it likes. Each of the SDK's retries is a call of its own.
+#[derive(Clone)]
+pub struct Interceptor(Arc<dyn Fn(Call) -> BoxFuture<'static, Outcome> + Send + Sync>);
+
+type Outcome = Result<Reply, ConnectorError>;
+
+impl Interceptor {
+    pub fn new<Pending>(intercept: impl Fn(Call) -> Pending + Send + Sync + 'static) -> Self
+    where
+        Pending: Future<Output = Outcome> + Send + 'static,
+    {
+        Self(Arc::new(move |call| intercept(call).boxed()))
+    }
+}
+
+pub struct Call {
+    line: Line,
+    request: HttpRequest,
+}
+
+impl Call {
+    /// The caller, by its folder's name under `functions/`.
+    pub fn function(&self) -> &str {
+        &self.line.0.function
+    }
+
+    /// Such as `UpdateItem` or `SendMessageBatch`.
+    pub fn operation(&self) -> &str {
+        let target = self.request.headers().get("x-amz-target").unwrap_or_default();
+        target.split_once('.').map_or(target, |(_service, operation)| operation)
+    }
+
+    /// The request's JSON.
+    pub fn body(&self) -> &[u8] {
+        self.request.body().bytes().unwrap_or_default()
+    }
+
+    pub fn set_body(&mut self, body: Vec<u8>) {
+        self.request.headers_mut().insert("content-length", body.len().to_string());
+        *self.request.body_mut() = body.into();
+    }
+
+    /// Makes the call for real.
+    pub async fn send(&self) -> Outcome {
+        let line = &self.line.0;
+        let request = self.request.try_clone();
+        let request = request.ok_or_else(|| ConnectorError::user("the request is a stream".into()))?;
+        let reply = {
+            let _slot = line.slots.acquire().await;
+            Reply::read(line.connector.call(request).await?).await?
+        };
+        line.usage.lock().record(self.operation(), &reply);
+        if self.operation().starts_with("SendMessage") {
+            line.queues.announce(self.body());
+        }
+        Ok(reply)
+    }
+}
+
+pub struct Reply {
+    pub status: StatusCode,
+    /// The answer's JSON.
+    pub body: Bytes,
+    headers: Headers,
+}
+
+impl Reply {
+    pub fn new(status: StatusCode, body: impl Into<Bytes>) -> Self {
+        Self { status, body: body.into(), headers: Headers::new() }
+    }
+
+    async fn read(mut response: HttpResponse) -> Outcome {
+        let body = ByteStream::new(response.take_body()).collect().await;
+        let body = body.map_err(|error| ConnectorError::io(error.into()))?.into_bytes();
+        Ok(Self { status: response.status().into(), body, headers: std::mem::take(response.headers_mut()) })
+    }
+
+    fn into_response(mut self) -> HttpResponse {
+        // An interceptor may have changed the body, and the SDK checks its length.
+        self.headers.remove("content-length");
+        let mut response = HttpResponse::new(self.status.into(), SdkBody::from(self.body));
+        *response.headers_mut() = self.headers;
+        response
+    }
+}
+
+/// One function's metered connection to the services.
+#[derive(Clone)]
+pub struct Line(Arc<LineState>);
+
+struct LineState {
+    function: String,
+    connector: SharedHttpConnector,
+    interceptor: Option<Interceptor>,
+    queues: Arc<Queues>,
+    slots: Semaphore,
+    usage: Mutex<Usage>,
+}
+
+impl Line {
+    pub fn new(
+        function: &str,
+        connector: SharedHttpConnector,
+        interceptor: Option<Interceptor>,
+        queues: Arc<Queues>,
+    ) -> Self {
+        let (function, slots) = (function.to_owned(), Semaphore::new(CALLS_AT_ONCE));
+        Self(Arc::new(LineState { function, connector, interceptor, queues, slots, usage: Mutex::default() }))
+    }
+
+    pub fn count_invocation(&self) {
+        self.0.usage.lock().invocations += 1;
+    }
+
+    pub fn usage(&self) -> Usage {
+        *self.0.usage.lock()
+    }
+}
+
+impl HttpConnector for Line {
+    fn call(&self, request: HttpRequest) -> HttpConnectorFuture {
+        let call = Call { line: self.clone(), request };
+        let interceptor = self.0.interceptor.clone();
+        HttpConnectorFuture::new(async move {
+            let outcome = match interceptor {
+                Some(Interceptor(intercept)) => intercept(call).await,
+                None => call.send().await,
+            };
+            outcome.map(Reply::into_response)
+        })
+    }
+}
+
+impl fmt::Debug for Line {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_tuple("Line").field(&self.0.function).finish()
+    }
+}

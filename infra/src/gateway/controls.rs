@@ -1,0 +1,142 @@
+//! The `/local/` routes.
+
+use std::sync::Arc;
+
+use axum::extract::{FromRequest, OriginalUri, Request, State};
+use axum::http::{Method, StatusCode};
+use axum::routing::{get, post};
+use axum::{Json, Router, middleware};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::problem::Problem;
+use super::{Tokens, guard, payload};
+use crate::aws::Endpoints;
+use crate::lambda::{Lambda, MovableClock, Settled};
+use crate::template::Template;
+
+/// OpenID Connect's limit.
+const MAX_SUBJECT_BYTES: usize = 255;
+
+pub struct Controls {
+    pub lambda: Arc<Lambda>,
+    pub tokens: Arc<Tokens>,
+    pub clock: MovableClock,
+    pub info: Info,
+}
+
+#[derive(Serialize)]
+pub struct Info {
+    dynamodb: String,
+    sqs: String,
+    tables: Vec<String>,
+    queues: Vec<String>,
+}
+
+impl Info {
+    pub fn new(endpoints: &Endpoints, template: &Template) -> Self {
+        let Endpoints { dynamodb, sqs } = endpoints.clone();
+        let tables = template.tables.keys().cloned().collect();
+        Self { dynamodb, sqs, tables, queues: template.queues.keys().cloned().collect() }
+    }
+}
+
+impl Controls {
+    pub fn router(self) -> Router {
+        Router::new()
+            .route("/token", post(issue_token))
+            .route("/settle", post(settle))
+            .route("/consumers", post(pause_consumers))
+            .route("/clock", post(advance_clock))
+            .route("/usage", get(report_usage))
+            .route("/info", get(report_info))
+            .method_not_allowed_fallback(refuse_method)
+            .layer(middleware::map_request(guard::same_origin_only))
+            .with_state(Arc::new(self))
+    }
+}
+
+type Shared = State<Arc<Controls>>;
+type Answer = Result<Json<Value>, Problem>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct TokenRequest {
+    subject: String,
+    #[serde(default)]
+    moderator: bool,
+    #[serde(default)]
+    service: bool,
+}
+
+async fn issue_token(State(controls): Shared, Body(request): Body<TokenRequest>) -> Answer {
+    if !(1..=MAX_SUBJECT_BYTES).contains(&request.subject.len()) {
+        return Err(Problem::bad_request(format!("`subject` must be 1 to {MAX_SUBJECT_BYTES} bytes long.")));
+    }
+    let groups = [request.moderator.then_some("moderators"), request.service.then_some("services")];
+    let groups: Vec<_> = groups.into_iter().flatten().collect();
+    Ok(Json(json!({"access_token": controls.tokens.issue(&request.subject, &groups)?})))
+}
+
+async fn settle(State(controls): Shared) -> Answer {
+    match controls.lambda.settle().await? {
+        Settled::Done { dead_letters } => Ok(Json(json!({"dead_letters": dead_letters}))),
+        Settled::Paused { waiting } => Err(Problem::new(
+            StatusCode::CONFLICT,
+            format!(
+                "The consumers are paused with messages waiting ({waiting}). Resume them at /local/consumers."
+            ),
+        )),
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ConsumersRequest {
+    paused: bool,
+}
+
+async fn pause_consumers(State(controls): Shared, Body(request): Body<ConsumersRequest>) -> Json<Value> {
+    controls.lambda.set_paused(request.paused).await;
+    Json(json!({"paused": request.paused}))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ClockRequest {
+    advance_seconds: u32,
+}
+
+async fn advance_clock(State(controls): Shared, Body(request): Body<ClockRequest>) -> Answer {
+    let now = controls.clock.advance(request.advance_seconds)?.ok_or_else(|| {
+        let limit = MovableClock::MAX_OFFSET.as_secs();
+        Problem::bad_request(format!("`advance_seconds` may add up to {limit} at most."))
+    })?;
+    Ok(Json(json!({"now": now})))
+}
+
+async fn report_usage(State(controls): Shared) -> Json<Value> {
+    Json(json!({"functions": controls.lambda.usage()}))
+}
+
+async fn report_info(State(controls): Shared) -> Json<Value> {
+    Json(json!(controls.info))
+}
+
+async fn refuse_method(method: Method, OriginalUri(uri): OriginalUri) -> Problem {
+    Problem::new(StatusCode::METHOD_NOT_ALLOWED, format!("{} does not take {method}.", uri.path()))
+}
+
+/// A JSON body, whatever its content type says, so that a bare `curl -d` works.
+struct Body<T>(T);
+
+impl<T: DeserializeOwned, S: Sync> FromRequest<S> for Body<T> {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, _: &S) -> Result<Self, Problem> {
+        let bytes = payload::read_body(request.into_body()).await?;
+        let Json(value) = Json::from_bytes(&bytes).map_err(|why| Problem::bad_request(why.body_text()))?;
+        Ok(Self(value))
+    }
+}

@@ -1,0 +1,152 @@
+//! Puts the parts together.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use aws_config::SdkConfig;
+
+use crate::aws::{Aws, Endpoints, Interceptor, Message, Queues, create_tables};
+use crate::data::Data;
+use crate::emulators::Emulators;
+use crate::gateway::{self, Api, Controls, Info, Tokens};
+use crate::lambda::{Host, Lambda, MovableClock};
+use crate::net;
+use crate::tasks::Tasks;
+use crate::template::Template;
+
+/// How long [`Stack::stop`] lets invocations run on. What it cuts short is done again after a restart.
+const STOP_PATIENCE: Duration = Duration::from_secs(3);
+
+/// By default: a free port on loopback, the embedded emulators, and nothing on disk.
+#[derive(Clone)]
+pub struct Options {
+    pub address: SocketAddr,
+    pub data: Option<PathBuf>,
+    /// Values for the template's parameters.
+    pub parameters: BTreeMap<String, String>,
+    /// Another emulator of DynamoDB and SQS, to use instead of the embedded ones.
+    pub aws_endpoint: Option<String>,
+    pub emulator_host: IpAddr,
+    pub interceptor: Option<Interceptor>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            address: (Ipv4Addr::LOCALHOST, 0).into(),
+            data: None,
+            parameters: BTreeMap::new(),
+            aws_endpoint: None,
+            emulator_host: Ipv4Addr::LOCALHOST.into(),
+            interceptor: None,
+        }
+    }
+}
+
+/// A running local stack. Dropping it stops everything at once, much as a crash would.
+pub struct Stack {
+    url: String,
+    aws: Aws,
+    lambda: Arc<Lambda>,
+    // These are dropped in this order: work ends, then the emulators, and only then is the folder free.
+    tasks: OwnedTasks,
+    _emulators: Option<Emulators>,
+    _folder_lock: Option<File>,
+}
+
+struct OwnedTasks(Tasks);
+
+impl Drop for OwnedTasks {
+    fn drop(&mut self) {
+        self.0.abort();
+    }
+}
+
+impl Stack {
+    pub async fn start(options: Options) -> Result<Self> {
+        let parameters = local_parameters(options.parameters);
+        let template = Template::load(&parameters)?;
+        let data = Data::open(options.data.as_deref())?;
+        let folder_lock = data.lock()?;
+        let listener = net::listen(options.address)?;
+        let address = listener.local_addr()?;
+
+        let (endpoints, emulators) = match options.aws_endpoint {
+            Some(url) => (Endpoints { dynamodb: url.clone(), sqs: url }, None),
+            None => {
+                let emulators = Emulators::start(options.emulator_host, &data, &template)?;
+                (emulators.endpoints(), Some(emulators))
+            }
+        };
+        let aws = Aws::new(endpoints);
+        let queues = provision(&aws, &template).await?;
+        if let Some(emulators) = &emulators {
+            emulators.restore_messages().await?;
+        }
+
+        let tasks = OwnedTasks(Tasks::default());
+        let clock = MovableClock::open(&data)?;
+        let interceptor = options.interceptor;
+        let host = Host { aws: &aws, queues: &queues, clock: clock.reader(), interceptor, tasks: &tasks.0 };
+        let lambda = Arc::new(Lambda::start(&template, &host).await?);
+
+        let tokens = Arc::new(Tokens::open(&data)?);
+        let origin_secret = parameters.get(ORIGIN_SECRET).cloned().unwrap_or_default();
+        let api = Api::new(&template.routes, &lambda, Arc::clone(&tokens), address, origin_secret)?;
+        let info = Info::new(&aws.endpoints, &template);
+        let controls = Controls { lambda: Arc::clone(&lambda), tokens, clock, info };
+        tasks.0.spawn(gateway::serve(listener, api, controls, tasks.0.stopping()));
+
+        let url = format!("http://{address}");
+        Ok(Self { url, aws, lambda, tasks, _emulators: emulators, _folder_lock: folder_lock })
+    }
+
+    /// Such as `http://127.0.0.1:8080`.
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
+    /// For clients of the stack's tables and queues. Their calls are neither metered nor intercepted.
+    pub fn aws(&self) -> SdkConfig {
+        self.aws.config()
+    }
+
+    /// Removes a queue's messages and hands them over. Pause the consumers first, or they will get there first.
+    pub async fn take(&self, queue: &str) -> Result<Vec<Message>> {
+        let queue = &self.lambda.poller(queue)?.queue;
+        let messages = queue.receive(usize::MAX).await?;
+        queue.delete(&messages).await?;
+        Ok(messages)
+    }
+
+    /// Invokes a queue's consumer with one batch, and gives back the messages that it failed.
+    pub async fn deliver(&self, queue: &str, batch: &[Message]) -> Result<Vec<Message>> {
+        Ok(self.lambda.poller(queue)?.deliver(batch).await)
+    }
+
+    /// Takes no more work, and gives the work under way a moment to end.
+    pub async fn stop(self) {
+        self.tasks.0.stop(STOP_PATIENCE).await;
+    }
+}
+
+const ORIGIN_SECRET: &str = "OriginSecret";
+
+/// Locally, limits only get in the way, and the gateway plays CloudFront, for which it needs a secret.
+fn local_parameters(mut parameters: BTreeMap<String, String>) -> BTreeMap<String, String> {
+    parameters.entry("RateLimits".to_owned()).or_insert_with(|| "off".to_owned());
+    parameters.entry(ORIGIN_SECRET.to_owned()).or_insert_with(|| format!("{:032x}", rand::random::<u128>()));
+    parameters
+}
+
+async fn provision(aws: &Aws, template: &Template) -> Result<Arc<Queues>> {
+    let (config, Endpoints { dynamodb, sqs }) = (aws.config(), &aws.endpoints);
+    create_tables(&config, &template.tables).await.with_context(|| format!("DynamoDB at {dynamodb}"))?;
+    let queues = Queues::create(&config, &template.queues).await.with_context(|| format!("SQS at {sqs}"))?;
+    Ok(Arc::new(queues))
+}

@@ -1,0 +1,85 @@
+//! CloudFormation's intrinsic functions, in their short form (`!Ref`). One that is not here is an error.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, bail};
+use serde_json::Value;
+use serde_norway::Value as Yaml;
+
+use super::{ACCOUNT, REGION};
+
+const PSEUDO_PARAMETERS: [(&str, &str); 4] = [
+    ("AWS::AccountId", ACCOUNT),
+    ("AWS::Partition", "aws"),
+    ("AWS::Region", REGION),
+    ("AWS::StackName", "flockline"),
+];
+
+/// What the names in a template stand for.
+pub struct Scope<'a> {
+    values: BTreeMap<String, String>,
+    conditions: &'a BTreeMap<String, Yaml>,
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(
+        mut values: BTreeMap<String, String>,
+        resources: impl Iterator<Item = &'a String>,
+        conditions: &'a BTreeMap<String, Yaml>,
+    ) -> Self {
+        values.extend(PSEUDO_PARAMETERS.map(|(name, value)| (name.to_owned(), value.to_owned())));
+        values.extend(resources.map(|id| (id.clone(), id.clone())));
+        Self { values, conditions }
+    }
+
+    pub fn holds(&self, condition: &str) -> Result<bool> {
+        self.is_true(self.conditions.get(condition).with_context(|| format!("no condition {condition}"))?)
+    }
+
+    pub fn evaluate(&self, yaml: &Yaml) -> Result<Value> {
+        match yaml {
+            Yaml::Tagged(call) => self.call(&call.tag.to_string(), &call.value),
+            Yaml::Sequence(items) => items.iter().map(|item| self.evaluate(item)).collect(),
+            Yaml::Mapping(fields) => fields
+                .iter()
+                .map(|(key, value)| Ok((key.as_str().context("a key is not text")?, self.evaluate(value)?)))
+                .collect(),
+            scalar => Ok(serde_json::to_value(scalar)?),
+        }
+    }
+
+    fn call(&self, function: &str, argument: &Yaml) -> Result<Value> {
+        let list = argument.as_sequence().map_or(&[][..], Vec::as_slice);
+        Ok(match (function, argument.as_str(), list) {
+            ("!Ref" | "!GetAtt", Some(name), _) => self.look_up(name)?.into(),
+            ("!Sub", Some(text), _) => self.substitute(text)?.into(),
+            ("!Condition", Some(name), _) => self.holds(name)?.into(),
+            ("!Equals", _, [left, right]) => (self.evaluate(left)? == self.evaluate(right)?).into(),
+            ("!Not", _, [operand]) => (!self.is_true(operand)?).into(),
+            ("!If", _, [Yaml::String(condition), then, otherwise]) => {
+                self.evaluate(if self.holds(condition)? { then } else { otherwise })?
+            }
+            _ => bail!("the local stack cannot evaluate {function} {argument:?}"),
+        })
+    }
+
+    fn is_true(&self, expression: &Yaml) -> Result<bool> {
+        self.evaluate(expression)?.as_bool().context("a condition is neither true nor false")
+    }
+
+    /// Takes `Name` or `Name.Attribute`.
+    fn look_up(&self, reference: &str) -> Result<&str> {
+        let name = reference.split_once('.').map_or(reference, |(name, _)| name);
+        Ok(self.values.get(name).with_context(|| format!("no parameter or resource {name}"))?)
+    }
+
+    fn substitute(&self, mut text: &str) -> Result<String> {
+        let mut result = String::new();
+        while let Some((literal, rest)) = text.split_once("${") {
+            let (reference, rest) = rest.split_once('}').context("a ${ is not closed")?;
+            result.extend([literal, self.look_up(reference)?]);
+            text = rest;
+        }
+        Ok(result + text)
+    }
+}

@@ -1,0 +1,99 @@
+//! `template.yaml`, read much as CloudFormation would read it.
+//!
+//! Locally a resource goes by its logical id: that is what `!Ref` and `!GetAtt` give, and what its table or queue
+//! is called.
+
+mod intrinsics;
+mod parameters;
+mod resources;
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_norway::Value as Yaml;
+
+use self::intrinsics::Scope;
+use self::parameters::Parameter;
+pub use self::resources::{Function, Index, Key, Queue, Redrive, Route, Table, Trigger};
+use self::resources::{Globals, Resource};
+
+pub(crate) const REGION: &str = "us-east-1";
+pub(crate) const ACCOUNT: &str = "000000000000";
+
+/// The resources that exist for one choice of parameters. Maps are keyed by logical id.
+pub struct Template {
+    pub tables: BTreeMap<String, Table>,
+    pub queues: BTreeMap<String, Queue>,
+    pub functions: BTreeMap<String, Function>,
+    pub routes: Vec<Route>,
+    resources: Resources,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Document {
+    parameters: BTreeMap<String, Parameter>,
+    conditions: BTreeMap<String, Yaml>,
+    globals: Yaml,
+    resources: BTreeMap<String, Resource<Yaml>>,
+}
+
+impl Template {
+    /// Reads the template that is built into the binary.
+    pub fn load(parameters: &BTreeMap<String, String>) -> Result<Self> {
+        let mut yaml: Yaml = serde_norway::from_str(include_str!("../../../template.yaml"))?;
+        yaml.apply_merge()?;
+        let document: Document = serde_norway::from_value(yaml)?;
+
+        let parameters = parameters::resolve(&document.parameters, parameters)?;
+        let scope = Scope::new(parameters, document.resources.keys(), &document.conditions);
+        let globals: Globals = serde_json::from_value(scope.evaluate(&document.globals)?)?;
+        let resources = Resources::evaluate(&document.resources, &scope)?;
+
+        let mut functions = resources.of_type::<Function>("AWS::Serverless::Function")?;
+        for function in functions.values_mut() {
+            function.inherit(&globals);
+        }
+        let integrations = resources.of_type("AWS::ApiGatewayV2::Integration")?;
+        let routes = resources.of_type("AWS::ApiGatewayV2::Route")?.into_values();
+        Ok(Self {
+            tables: resources.of_type("AWS::DynamoDB::Table")?,
+            queues: resources.of_type("AWS::SQS::Queue")?,
+            functions,
+            routes: routes.map(|route| Route::new(route, &integrations)).collect::<Result<_>>()?,
+            resources,
+        })
+    }
+
+    /// The properties of each resource of a type, such as `AWS::Lambda::Permission`.
+    pub fn of_type<Properties: DeserializeOwned>(&self, kind: &str) -> Result<BTreeMap<String, Properties>> {
+        self.resources.of_type(kind)
+    }
+}
+
+struct Resources(BTreeMap<String, Resource<serde_json::Value>>);
+
+impl Resources {
+    fn evaluate(declared: &BTreeMap<String, Resource<Yaml>>, scope: &Scope) -> Result<Self> {
+        let mut resources = BTreeMap::new();
+        for (id, Resource { kind, condition, properties }) in declared {
+            if condition.as_deref().map_or(Ok(true), |condition| scope.holds(condition))? {
+                let properties = scope.evaluate(properties).with_context(|| format!("in {id}"))?;
+                resources.insert(id.clone(), Resource { kind: kind.clone(), condition: None, properties });
+            }
+        }
+        Ok(Self(resources))
+    }
+
+    fn of_type<Properties: DeserializeOwned>(&self, kind: &str) -> Result<BTreeMap<String, Properties>> {
+        let matching = self.0.iter().filter(|(_, resource)| resource.kind == kind);
+        matching
+            .map(|(id, resource)| {
+                let properties = Properties::deserialize(&resource.properties);
+                Ok((id.clone(), properties.with_context(|| format!("in {id}"))?))
+            })
+            .collect()
+    }
+}
