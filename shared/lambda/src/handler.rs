@@ -7,7 +7,8 @@ use lambda_runtime::Error;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-type Invoke = dyn Fn(&str, SystemTime) -> Result<BoxFuture<'static, Result<String, Error>>, Error> + Send + Sync;
+type Invoke =
+    dyn Fn(&str, SystemTime) -> Result<BoxFuture<'static, Result<String, Error>>, Error> + Send + Sync;
 
 /// A function as Lambda sees it: a JSON event goes in, a JSON answer comes out.
 #[derive(Clone)]
@@ -15,7 +16,9 @@ pub struct Handler(Arc<Invoke>);
 
 impl Handler {
     /// `handle` is given the event and the moment at which Lambda will stop the invocation.
-    pub fn new<Event, Answer, Pending>(handle: impl Fn(Event, SystemTime) -> Pending + Send + Sync + 'static) -> Self
+    pub fn new<Event, Answer, Pending>(
+        handle: impl Fn(Event, SystemTime) -> Pending + Send + Sync + 'static,
+    ) -> Self
     where
         Event: DeserializeOwned,
         Answer: Serialize,

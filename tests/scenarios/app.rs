@@ -1,0 +1,128 @@
+//! A stack of one's own for each test.
+
+use std::collections::BTreeMap;
+use std::ops::Deref;
+use std::time::Duration;
+
+use flockline::{Call, Interceptor, Message, Options, Reply, Stack, Usage};
+use futures::future::join_all;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::client::{Client, User};
+
+/// A stack inside the test's process. It has all the methods of a [`Server`].
+pub struct TestApp {
+    pub stack: Stack,
+    server: Server,
+}
+
+impl TestApp {
+    pub async fn start() -> Self {
+        Self::launch(Options::default()).await
+    }
+
+    /// Sets parameters of the template.
+    pub async fn with(parameters: &[(&str, &str)]) -> Self {
+        Self::launch(Options { parameters: owned(parameters), ..Options::default() }).await
+    }
+
+    /// Puts `intercept` between the functions and the services.
+    pub async fn intercepting<Pending>(intercept: impl Fn(Call) -> Pending + Send + Sync + 'static) -> Self
+    where
+        Pending: Future<Output = Result<Reply, aws_sdk_dynamodb::error::ConnectorError>> + Send + 'static,
+    {
+        Self::launch(Options { interceptor: Some(Interceptor::new(intercept)), ..Options::default() }).await
+    }
+
+    pub async fn launch(options: Options) -> Self {
+        // The functions' warnings then show beside a failed test.
+        tracing_subscriber::fmt().with_max_level(tracing::Level::WARN).with_test_writer().try_init().ok();
+        let stack = Stack::start(options).await.unwrap();
+        Self { server: Server::at(stack.url()), stack }
+    }
+
+    /// Takes what is waiting in a queue, such as `FanoutQueue`. Pause before the messages are sent.
+    pub async fn hold(&self, queue: &str) -> Vec<Message> {
+        self.stack.take(queue).await.unwrap()
+    }
+
+    /// Hands held messages to their consumer as one batch, which must succeed.
+    pub async fn deliver(&self, queue: &str, batch: &[Message]) {
+        assert_eq!(self.stack.deliver(queue, batch).await.unwrap(), [], "the consumer failed these");
+    }
+}
+
+impl Deref for TestApp {
+    type Target = Server;
+
+    fn deref(&self) -> &Server {
+        &self.server
+    }
+}
+
+pub fn owned(pairs: &[(&str, &str)]) -> BTreeMap<String, String> {
+    pairs.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())).collect()
+}
+
+/// Any running `flockline serve`. As a [`Client`], it has no token.
+pub struct Server(Client);
+
+impl Server {
+    pub fn at(url: &str) -> Self {
+        Self(Client::new(url))
+    }
+
+    /// Each name is both the subject and the username.
+    pub async fn accounts<const N: usize>(&self, names: [&str; N]) -> [User; N] {
+        join_all(names.map(|name| self.account(name))).await.try_into().ok().unwrap()
+    }
+
+    pub async fn account(&self, name: &str) -> User {
+        User::sign_up(self.sign_in(json!({"subject": name})).await, name).await
+    }
+
+    /// A client with a token for `{subject, moderator?, service?}`. It creates no account.
+    pub async fn sign_in(&self, identity: Value) -> Client {
+        self.with_header("authorization", &format!("Bearer {}", self.token(identity).await))
+    }
+
+    pub async fn token(&self, identity: Value) -> String {
+        let answer = self.post_json("/local/token", identity).await.success();
+        answer["access_token"].as_str().unwrap().to_owned()
+    }
+
+    /// Waits until all accepted work is done, and fails if any of it ended as a dead letter.
+    pub async fn settle(&self) {
+        assert_eq!(self.settle_and_count_dead_letters().await, 0, "there are dead letters");
+    }
+
+    pub async fn settle_and_count_dead_letters(&self) -> u64 {
+        self.post_json("/local/settle", json!({})).await.success()["dead_letters"].as_u64().unwrap()
+    }
+
+    pub async fn pause(&self) {
+        self.post_json("/local/consumers", json!({"paused": true})).await.success();
+    }
+
+    pub async fn resume(&self) {
+        self.post_json("/local/consumers", json!({"paused": false})).await.success();
+    }
+
+    pub async fn advance_clock(&self, by: Duration) {
+        self.post_json("/local/clock", json!({"advance_seconds": by.as_secs()})).await.success();
+    }
+
+    /// One function's totals. Subtract two readings for the cost of what happened between them.
+    pub async fn usage(&self, function: &str) -> Usage {
+        Usage::deserialize(&self.get("/local/usage").await.success()["functions"][function]).unwrap()
+    }
+}
+
+impl Deref for Server {
+    type Target = Client;
+
+    fn deref(&self) -> &Client {
+        &self.0
+    }
+}

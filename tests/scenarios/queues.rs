@@ -1,0 +1,112 @@
+//! The local stack's queues and pollers.
+
+use flockline::Reply;
+use reqwest::StatusCode;
+use serde_json::json;
+use tempfile::tempdir;
+
+use crate::app::TestApp;
+use crate::local_stack::in_folder;
+
+/// A queue as an outside client, such as the AWS CLI, sees it.
+async fn connect(app: &TestApp, queue: &str) -> (aws_sdk_sqs::Client, String) {
+    let sqs = aws_sdk_sqs::Client::new(&app.stack.aws());
+    let url = sqs.get_queue_url().queue_name(queue).send().await.unwrap().queue_url.unwrap();
+    (sqs, url)
+}
+
+async fn send(app: &TestApp, queue: &str, body: &str) {
+    let (sqs, url) = connect(app, queue).await;
+    sqs.send_message().queue_url(url).message_body(body).message_group_id("group").send().await.unwrap();
+}
+
+#[tokio::test]
+async fn nothing_is_delivered_while_the_consumers_are_paused() {
+    let app = TestApp::start().await;
+    let ada = app.account("ada").await;
+    app.pause().await;
+    let hello = ada.post("hello").await;
+
+    app.post_json("/local/settle", json!({})).await.assert_problem(409, "paused");
+    assert_eq!(ada.search("hello").await, []);
+
+    app.resume().await;
+    app.settle().await;
+    assert_eq!(ada.search("hello").await, [hello]);
+}
+
+#[tokio::test]
+async fn held_messages_can_be_reordered_and_repeated() {
+    let app = TestApp::start().await;
+    let [ada, ben] = app.accounts(["ada", "ben"]).await;
+    ada.follow(&ben).await;
+    app.settle().await;
+    app.pause().await;
+    let (first, second) = (ben.post("first").await, ben.post("second").await);
+
+    let mut held = app.hold("FanoutQueue").await;
+    held.reverse();
+    app.deliver("FanoutQueue", &held).await;
+    app.deliver("FanoutQueue", &held).await;
+    app.resume().await;
+    app.settle().await;
+    assert_eq!(ada.home().await, [second, first]);
+}
+
+#[tokio::test]
+async fn settling_sends_what_was_left_in_the_outbox() {
+    let app = TestApp::intercepting(|call| async move {
+        if call.function() == "post" && call.operation().starts_with("SendMessage") {
+            return Ok(Reply::new(StatusCode::SERVICE_UNAVAILABLE, "{}"));
+        }
+        call.send().await
+    })
+    .await;
+    let ada = app.account("ada").await;
+    let hello = ada.post("hello").await;
+    assert_eq!(app.usage("ingest").await.invocations, 0);
+
+    app.settle().await;
+    assert_eq!(ada.search("hello").await, [hello]);
+}
+
+#[tokio::test]
+async fn a_message_that_keeps_failing_becomes_a_dead_letter_and_stays_one() {
+    let folder = tempdir().unwrap();
+    let app = TestApp::launch(in_folder(&folder)).await;
+    send(&app, "IngestQueue", "poison").await;
+    assert_eq!(app.settle_and_count_dead_letters().await, 1);
+    assert_eq!(app.usage("ingest").await.invocations, 5);
+    drop(app);
+
+    let app = TestApp::launch(in_folder(&folder)).await;
+    assert_eq!(app.settle_and_count_dead_letters().await, 1);
+    assert_eq!(app.usage("ingest").await.invocations, 0);
+}
+
+#[tokio::test]
+async fn a_restart_brings_back_exactly_the_messages_not_deleted() {
+    let folder = tempdir().unwrap();
+    let mut app = TestApp::launch(in_folder(&folder)).await;
+    // Nothing polls these queues.
+    for body in ["deleted", "received", "waiting"] {
+        send(&app, "FanoutDeadLetters", body).await;
+    }
+    send(&app, "TallyDeadLetters", "purged").await;
+    let (sqs, url) = connect(&app, "TallyDeadLetters").await;
+    sqs.purge_queue().queue_url(url).send().await.unwrap();
+    let (sqs, url) = connect(&app, "FanoutDeadLetters").await;
+    let received = sqs.receive_message().queue_url(&url).max_number_of_messages(2).send().await.unwrap();
+    let receipt = received.messages()[0].receipt_handle().unwrap();
+    sqs.delete_message().queue_url(url).receipt_handle(receipt).send().await.unwrap();
+
+    for _ in 0..2 {
+        drop(app);
+        app = TestApp::launch(in_folder(&folder)).await;
+        assert_eq!(app.settle_and_count_dead_letters().await, 2);
+        let (sqs, url) = connect(&app, "FanoutDeadLetters").await;
+        let left = sqs.receive_message().queue_url(url).max_number_of_messages(10).send().await.unwrap();
+        let bodies: Vec<_> = left.messages().iter().filter_map(|message| message.body()).collect();
+        assert_eq!(bodies, ["received", "waiting"]);
+    }
+}

@@ -1,0 +1,109 @@
+//! What `sam validate` does not check, and an emulator would not notice.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use flockline::template::{Template, Trigger};
+use serde_json::{Value, json};
+
+use crate::app::owned;
+
+fn template(parameters: &[(&str, &str)]) -> Template {
+    Template::load(&owned(parameters)).unwrap()
+}
+
+fn resources(template: &Template, kind: &str) -> Vec<Value> {
+    template.of_type(kind).unwrap().into_values().collect()
+}
+
+#[test]
+fn every_queue_is_consumed_and_keeps_its_dead_letters_for_14_days() {
+    let template = template(&[]);
+    let mut accounted_for = BTreeSet::new();
+    for trigger in template.functions.values().flat_map(|function| function.triggers()) {
+        if let Trigger::Queue { queue, .. } = trigger {
+            let redrive = template.queues[queue].redrive_policy.as_ref().expect(queue);
+            let dead_letters = &template.queues[&redrive.dead_letter_queue];
+            assert_eq!(dead_letters.message_retention_period, Some(14 * 24 * 60 * 60), "{queue}");
+            accounted_for.extend([queue, &redrive.dead_letter_queue]);
+        }
+    }
+    assert_eq!(accounted_for, template.queues.keys().collect());
+}
+
+#[test]
+fn every_consumer_reports_partial_failures_and_has_time_to_retry() {
+    let template = template(&[]);
+    for function in template.functions.values() {
+        for trigger in function.triggers() {
+            if let Trigger::Queue { queue, function_response_types, .. } = trigger {
+                assert_eq!(function_response_types, &["ReportBatchItemFailures"], "{queue}");
+                let visibility = template.queues[queue].visibility_timeout.unwrap();
+                assert!(visibility >= 6 * function.timeout().as_secs(), "{queue}");
+            }
+        }
+    }
+}
+
+#[test]
+fn every_route_needs_a_token() {
+    let routes = resources(&template(&[]), "AWS::ApiGatewayV2::Route");
+    assert!(!routes.is_empty());
+    for route in routes {
+        assert_eq!(route["AuthorizationType"], "JWT", "{route}");
+        assert_eq!(route["AuthorizerId"], "Authorizer", "{route}");
+    }
+}
+
+#[test]
+fn the_gateway_may_invoke_the_function_behind_every_route() {
+    let template = template(&[]);
+    let permissions = resources(&template, "AWS::Lambda::Permission");
+    for route in &template.routes {
+        let permits = |permission: &Value| {
+            permission["FunctionName"] == route.function
+                && permission["Principal"] == "apigateway.amazonaws.com"
+        };
+        assert!(permissions.iter().any(permits), "{} {}", route.method, route.path);
+        assert!(template.functions[&route.function].timeout().as_secs() < 30, "the gateway gives up at 30 s");
+    }
+}
+
+#[test]
+fn every_folder_under_functions_is_deployed() {
+    let folders = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/functions")).unwrap();
+    let folders = folders.map(Result::unwrap).filter(|entry| entry.path().is_dir());
+    let folders: BTreeSet<_> = folders.map(|entry| entry.file_name().into_string().unwrap()).collect();
+    assert_eq!(
+        folders,
+        template(&[]).functions.values().map(|function| function.name().to_owned()).collect()
+    );
+}
+
+#[test]
+fn an_issuer_of_ones_own_replaces_cognito() {
+    assert_eq!(resources(&template(&[]), "AWS::Cognito::UserPool").len(), 1);
+
+    let template = template(&[("JwtIssuer", "https://id.example"), ("JwtAudience", "app")]);
+    assert!(resources(&template, "AWS::Cognito::UserPool").is_empty());
+    assert_eq!(
+        resources(&template, "AWS::ApiGatewayV2::Authorizer")[0]["JwtConfiguration"],
+        json!({"Issuer": "https://id.example", "Audience": ["app"]})
+    );
+}
+
+#[test]
+fn a_refused_parameter_says_what_is_allowed() {
+    for (name, value, hint) in [
+        ("Celebrity", "3", "it has ActiveDays, CelebrityThreshold"),
+        ("CelebrityThreshold", "many", "a whole number"),
+        ("SearchShards", "0", "at least 1"),
+        ("SearchShards", "33", "at most 32"),
+        ("RateLimits", "true", "one of on, off"),
+        ("DefaultCountry", "France", "two-letter"),
+        ("Moderators", "ada", "claim=value"),
+    ] {
+        let error = format!("{:#}", Template::load(&owned(&[(name, value)])).err().unwrap());
+        assert!(error.contains(name) && error.contains(hint), "{error}");
+    }
+}
