@@ -8,6 +8,7 @@ mod data;
 mod emulators;
 mod gateway;
 mod lambda;
+mod log;
 mod net;
 pub mod serve;
 mod stack;
@@ -15,4 +16,5 @@ mod tasks;
 pub mod template;
 
 pub use aws::{Call, Interceptor, Message, Reply, Usage};
+pub use log::log_to;
 pub use stack::{Options, Stack};

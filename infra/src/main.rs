@@ -1,11 +1,7 @@
-use std::io::{IsTerminal, stderr};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use flockline::serve;
-use tracing::Level;
-use tracing_subscriber::filter::Targets;
-use tracing_subscriber::prelude::*;
 
 // The SDK and the emulators allocate heavily for every call.
 #[global_allocator]
@@ -30,7 +26,7 @@ enum Command {
 #[tokio::main]
 async fn main() -> ExitCode {
     let cli = Cli::parse();
-    log_to_stderr();
+    flockline::log_to(std::io::stderr);
     let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(serve) => serve.run().await,
     };
@@ -41,13 +37,4 @@ async fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
-}
-
-/// Warnings and errors only, unless `RUST_LOG` asks for more.
-fn log_to_stderr() {
-    let asked = std::env::var("RUST_LOG").ok().and_then(|filter| filter.parse().ok());
-    tracing_subscriber::registry()
-        .with(tracing_subscriber::fmt::layer().with_writer(stderr).with_ansi(stderr().is_terminal()))
-        .with(asked.unwrap_or_else(|| Targets::new().with_default(Level::WARN)))
-        .init();
 }

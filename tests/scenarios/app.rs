@@ -8,6 +8,7 @@ use flockline::{Call, Interceptor, Message, Options, Reply, Stack, Usage};
 use futures::future::join_all;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tracing_subscriber::fmt::TestWriter;
 
 use crate::client::{Client, User};
 
@@ -37,7 +38,7 @@ impl TestApp {
 
     pub async fn launch(options: Options) -> Self {
         // The functions' warnings then show beside a failed test.
-        tracing_subscriber::fmt().with_max_level(tracing::Level::WARN).with_test_writer().try_init().ok();
+        flockline::log_to(TestWriter::new());
         let stack = Stack::start(options).await.unwrap();
         Self { server: Server::at(stack.url()), stack }
     }

@@ -1,11 +1,15 @@
 //! The local stack's queues and pollers.
 
-use flockline::Reply;
-use reqwest::StatusCode;
+use axum::body::Bytes;
+use axum::http::HeaderMap;
+use flockline::{Options, Reply};
+use reqwest::{Method, StatusCode};
 use serde_json::json;
 use tempfile::tempdir;
+use tokio::net::TcpListener;
 
 use crate::app::TestApp;
+use crate::client::Client;
 use crate::local_stack::in_folder;
 
 /// A queue as an outside client, such as the AWS CLI, sees it.
@@ -109,4 +113,32 @@ async fn a_restart_brings_back_exactly_the_messages_not_deleted() {
         let bodies: Vec<_> = left.messages().iter().filter_map(|message| message.body()).collect();
         assert_eq!(bodies, ["received", "waiting"]);
     }
+}
+
+#[tokio::test]
+async fn the_pollers_also_work_on_an_outside_emulator() {
+    let outside = TestApp::start().await;
+    outside.pause().await;
+    let aws_endpoint = Some(both_services_on_one_port(&outside).await);
+    let app = TestApp::launch(Options { aws_endpoint, ..Options::default() }).await;
+
+    send(&outside, "IngestQueue", "poison").await;
+    assert_eq!(app.settle_and_count_dead_letters().await, 1);
+    assert_eq!(app.usage("ingest").await.invocations, 5);
+    assert_eq!(outside.usage("ingest").await.invocations, 0);
+}
+
+async fn both_services_on_one_port(app: &TestApp) -> String {
+    let info = app.get("/local/info").await.success();
+    let [dynamodb, sqs] = ["dynamodb", "sqs"].map(|service| Client::new(info[service].as_str().unwrap()));
+    let forward = move |headers: HeaderMap, body: Bytes| async move {
+        let service =
+            if headers["x-amz-target"].as_bytes().starts_with(b"AmazonSQS") { sqs } else { dynamodb };
+        let answer = service.request(Method::POST, "/").headers(headers).body(body).send().await.unwrap();
+        (answer.status(), answer.bytes().await.unwrap())
+    };
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    tokio::spawn(axum::serve(listener, axum::Router::new().fallback(forward)).into_future());
+    url
 }

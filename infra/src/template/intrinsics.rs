@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail};
-use serde_json::Value;
-use serde_norway::Value as Yaml;
+use serde_json::{Map, Value};
+use serde_norway::{Mapping, Value as Yaml};
 
 use super::{ACCOUNT, REGION};
+
+const MERGE_KEY: &str = "<<";
 
 const PSEUDO_PARAMETERS: [(&str, &str); 4] = [
     ("AWS::AccountId", ACCOUNT),
@@ -40,12 +42,21 @@ impl<'a> Scope<'a> {
         match yaml {
             Yaml::Tagged(call) => self.call(&call.tag.to_string(), &call.value),
             Yaml::Sequence(items) => items.iter().map(|item| self.evaluate(item)).collect(),
-            Yaml::Mapping(fields) => fields
-                .iter()
-                .map(|(key, value)| Ok((key.as_str().context("a key is not text")?, self.evaluate(value)?)))
-                .collect(),
+            Yaml::Mapping(fields) => self.evaluate_fields(fields).map(Value::Object),
             scalar => Ok(serde_json::to_value(scalar)?),
         }
+    }
+
+    /// Also applies a merge key. The YAML library's own way of doing so misses a merge of a merge.
+    fn evaluate_fields(&self, fields: &Mapping) -> Result<Map<String, Value>> {
+        let mut object = match fields.get(MERGE_KEY) {
+            Some(base) => self.evaluate_fields(base.as_mapping().context("only a mapping can be merged")?)?,
+            None => Map::new(),
+        };
+        for (key, value) in fields.iter().filter(|(key, _)| *key != MERGE_KEY) {
+            object.insert(key.as_str().context("a key is not text")?.to_owned(), self.evaluate(value)?);
+        }
+        Ok(object)
     }
 
     fn call(&self, function: &str, argument: &Yaml) -> Result<Value> {

@@ -43,9 +43,7 @@ struct Document {
 impl Template {
     /// Reads the template that is built into the binary.
     pub fn load(parameters: &BTreeMap<String, String>) -> Result<Self> {
-        let mut yaml: Yaml = serde_norway::from_str(include_str!("../../../template.yaml"))?;
-        yaml.apply_merge()?;
-        let document: Document = serde_norway::from_value(yaml)?;
+        let document: Document = serde_norway::from_str(include_str!("../../../template.yaml"))?;
 
         let parameters = parameters::resolve(&document.parameters, parameters)?;
         let scope = Scope::new(parameters, document.resources.keys(), &document.conditions);
