@@ -4,9 +4,11 @@
 //! SQS emulators through the real SDK, behind a stand-in for API Gateway.
 
 mod aws;
+mod client;
 mod data;
 mod emulators;
 mod gateway;
+pub mod import;
 mod lambda;
 mod log;
 mod net;

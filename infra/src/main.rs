@@ -1,7 +1,7 @@
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use flockline::serve;
+use flockline::{import, serve};
 
 // The SDK and the emulators allocate heavily for every call.
 #[global_allocator]
@@ -21,6 +21,8 @@ struct Cli {
 enum Command {
     /// Run the whole stack on this machine (the default)
     Serve(serve::Serve),
+    /// Load accounts, follows and posts from files into a running stack
+    Import(import::Import),
 }
 
 #[tokio::main]
@@ -29,6 +31,7 @@ async fn main() -> ExitCode {
     flockline::log_to(std::io::stderr);
     let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(serve) => serve.run().await,
+        Command::Import(import) => import.run().await,
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -6,6 +6,7 @@ mod app;
 mod client;
 mod command;
 mod gateway;
+mod import;
 mod local_stack;
 mod queues;
 mod template;

@@ -1,0 +1,258 @@
+//! A client of Flockline's API, for the commands that operate a running stack.
+
+use std::net::IpAddr;
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use axum::http::{Method, StatusCode};
+use backon::{ExponentialBuilder, Retryable};
+use bytes::Bytes;
+use itertools::Itertools;
+use reqwest::Url;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+/// API Gateway itself gives up after 30 seconds.
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(35);
+/// Six to twelve seconds in all: enough for a throttled table or a restart, and little to wait for a dead server.
+const BACKOFF: ExponentialBuilder =
+    ExponentialBuilder::new().with_min_delay(Duration::from_millis(100)).with_max_times(6).with_jitter();
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{detail} (HTTP {})", status.as_u16())]
+    Refused { status: StatusCode, detail: String },
+    #[error("no answer from {server}: {cause}")]
+    Unreachable { server: Url, cause: String },
+    #[error("not the JSON of Flockline's API: {0}")]
+    Json(#[from] serde_json::Error),
+}
+
+impl Error {
+    pub fn status(&self) -> Option<StatusCode> {
+        match self {
+            Self::Refused { status, .. } => Some(*status),
+            Self::Unreachable { .. } | Self::Json(_) => None,
+        }
+    }
+
+    /// Whether the same request may succeed later.
+    pub fn is_transient(&self) -> bool {
+        match self {
+            Self::Refused { status, .. } => matches!(status.as_u16(), 429 | 502..=504),
+            Self::Unreachable { .. } => true,
+            Self::Json(_) => false,
+        }
+    }
+}
+
+/// A request, apart from how it travels. It may be sent twice, so it must be one that is safe to repeat.
+pub struct Request<'a> {
+    method: Method,
+    /// Segments, not yet percent-encoded.
+    path: &'a [&'a str],
+    acting_as: Option<&'a str>,
+    body: Option<Bytes>,
+}
+
+impl<'a> Request<'a> {
+    pub fn get(path: &'a [&'a str]) -> Self {
+        Self { method: Method::GET, path, acting_as: None, body: None }
+    }
+
+    pub fn post(path: &'a [&'a str], body: &impl Serialize) -> Result<Self, Error> {
+        Ok(Self { method: Method::POST, body: Some(serde_json::to_vec(body)?.into()), ..Self::get(path) })
+    }
+
+    pub fn acting_as(self, subject: &'a str) -> Self {
+        Self { acting_as: Some(subject), ..self }
+    }
+}
+
+pub struct Response {
+    pub status: StatusCode,
+    body: Bytes,
+}
+
+impl Response {
+    pub fn json<T: DeserializeOwned>(&self) -> Result<T, Error> {
+        Ok(serde_json::from_slice(&self.body)?)
+    }
+
+    fn accepted(self) -> Result<Self, Error> {
+        if self.status.is_success() {
+            return Ok(self);
+        }
+        let detail = self.json().ok().and_then(Problem::cause);
+        let detail = detail.unwrap_or_else(|| self.status.canonical_reason().unwrap_or("Refused").to_owned());
+        Err(Error::Refused { status: self.status, detail })
+    }
+}
+
+#[derive(Deserialize)]
+struct Problem {
+    detail: Option<String>,
+    #[serde(default)]
+    errors: Vec<Fault>,
+}
+
+#[derive(Deserialize)]
+struct Fault {
+    message: String,
+}
+
+impl Problem {
+    /// Where X's format lists faults, its `detail` may say only that there are some.
+    fn cause(self) -> Option<String> {
+        if self.errors.is_empty() {
+            self.detail
+        } else {
+            Some(self.errors.iter().map(|fault| &fault.message).join("; "))
+        }
+    }
+}
+
+/// Acts for any subject, as an app's own back end does.
+pub struct Client {
+    transport: Http,
+}
+
+impl Client {
+    /// Makes sure, without retrying, that the server is there and takes `token` for a service's.
+    /// With no token, asks for one, which only `flockline serve` will give.
+    pub async fn connect(server: Url, token: Option<String>) -> anyhow::Result<Self> {
+        let mut transport = Http::new(server, token)?;
+        if transport.token.is_none() {
+            let token = local_token(&transport).await;
+            transport.token = Some(explain(token, "the server hands out no tokens, so pass --token")?);
+        }
+        let for_services_only = Request::get(&["2", "users", "by", "subject", "flockline"]);
+        let answer = transport.exchange(&for_services_only).await;
+        explain(answer, "the server did not take the token, which must be a service's")?;
+        Ok(Self { transport })
+    }
+
+    pub async fn send(&self, request: Request<'_>) -> Result<Response, Error> {
+        (|| self.transport.exchange(&request)).retry(BACKOFF).when(Error::is_transient).await
+    }
+}
+
+async fn local_token(transport: &Http) -> Result<String, Error> {
+    #[derive(Deserialize)]
+    struct Grant {
+        access_token: String,
+    }
+
+    let request = Request::post(&["local", "token"], &json!({ "subject": "flockline", "service": true }))?;
+    Ok(transport.exchange(&request).await?.json::<Grant>()?.access_token)
+}
+
+fn explain<T>(outcome: Result<T, Error>, refusal: &'static str) -> anyhow::Result<T> {
+    outcome.map_err(|error| {
+        let advice = match error.status() {
+            Some(StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN) => refusal,
+            _ => "cannot reach Flockline; start `flockline serve`, or check --url",
+        };
+        anyhow::Error::new(error).context(advice)
+    })
+}
+
+/// The only part that knows how a [`Request`] reaches the functions.
+struct Http {
+    connections: reqwest::Client,
+    server: Url,
+    token: Option<String>,
+}
+
+impl Http {
+    fn new(server: Url, token: Option<String>) -> anyhow::Result<Self> {
+        ensure!(matches!(server.scheme(), "http" | "https"), "{server} must begin with http:// or https://");
+        let builder = reqwest::Client::builder()
+            .connect_timeout(CONNECT_TIMEOUT)
+            .timeout(ANSWER_TIMEOUT)
+            // Following a 301 would turn a POST into a GET, whose success would mean nothing.
+            .redirect(reqwest::redirect::Policy::none());
+        let builder = if is_loopback(&server) { builder.no_proxy() } else { builder };
+        // A machine with no root certificates can still speak plain HTTP.
+        let builder = if server.scheme() == "http" { builder.tls_certs_only([]) } else { builder };
+        Ok(Self { connections: builder.build().context("cannot set up HTTP")?, server, token })
+    }
+
+    async fn exchange(&self, request: &Request<'_>) -> Result<Response, Error> {
+        let response = self.round_trip(request).await.map_err(|error| Error::Unreachable {
+            server: self.server.clone(),
+            cause: anyhow::Error::new(error).root_cause().to_string(),
+        })?;
+        response.accepted()
+    }
+
+    async fn round_trip(&self, request: &Request<'_>) -> reqwest::Result<Response> {
+        let mut url = self.server.clone();
+        if let Ok(mut segments) = url.path_segments_mut() {
+            segments.pop_if_empty().extend(request.path);
+        }
+        let mut builder = self.connections.request(request.method.clone(), url);
+        if let Some(token) = &self.token {
+            builder = builder.bearer_auth(token.trim());
+        }
+        if let Some(subject) = request.acting_as {
+            builder = builder.header("x-act-as", subject.as_bytes());
+        }
+        if let Some(body) = &request.body {
+            builder = builder.header("content-type", "application/json").body(body.clone());
+        }
+        let response = builder.send().await?;
+        Ok(Response { status: response.status(), body: response.bytes().await? })
+    }
+}
+
+fn is_loopback(server: &Url) -> bool {
+    let host = server.host_str().unwrap_or_default().trim_matches(['[', ']']);
+    host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use axum::Router;
+    use axum::routing::any;
+    use parking_lot::Mutex;
+    use tokio::net::TcpListener;
+
+    use super::*;
+
+    /// A client of a server that gives these answers in turn.
+    async fn client_hearing(answers: Vec<(u16, &'static str)>) -> Client {
+        let answers = Arc::new(Mutex::new(answers.into_iter()));
+        let answer = move || {
+            let (status, body) = answers.lock().next().unwrap();
+            async move { (StatusCode::from_u16(status).unwrap(), body) }
+        };
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let server = format!("http://{}", listener.local_addr().unwrap()).parse().unwrap();
+        tokio::spawn(axum::serve(listener, Router::new().fallback(any(answer))).into_future());
+        Client { transport: Http::new(server, None).unwrap() }
+    }
+
+    #[tokio::test]
+    async fn throttling_and_outages_are_waited_out() {
+        let client = client_hearing(vec![(429, ""), (503, ""), (201, "{}")]).await;
+        assert_eq!(client.send(Request::get(&["2"])).await.unwrap().status, StatusCode::CREATED);
+    }
+
+    #[tokio::test]
+    async fn a_refusal_is_final_and_gives_its_most_exact_cause() {
+        let client = client_hearing(vec![
+            (409, r#"{"detail": "Taken"}"#),
+            (400, r#"{"detail": "Something is invalid", "errors": [{"message": "Too long"}]}"#),
+            (404, "<html>"),
+        ])
+        .await;
+        for expected in ["Taken (HTTP 409)", "Too long (HTTP 400)", "Not Found (HTTP 404)"] {
+            assert_eq!(client.send(Request::get(&["2"])).await.err().unwrap().to_string(), expected);
+        }
+    }
+}

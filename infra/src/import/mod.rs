@@ -1,0 +1,85 @@
+//! `flockline import`: streams accounts, follows and posts from files into the API.
+//!
+//! Nothing is remembered between runs. Every request is safe to repeat, so to resume is to run again.
+
+mod accounts;
+mod destination;
+mod follows;
+mod json;
+mod pipeline;
+mod posts;
+mod progress;
+mod source;
+mod subject;
+mod threads;
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use anyhow::ensure;
+use reqwest::Url;
+
+use self::destination::Destination;
+use self::pipeline::Pipeline;
+use self::source::Source;
+use crate::client::Client;
+
+#[derive(clap::Args)]
+pub struct Import {
+    #[command(flatten)]
+    files: Files,
+    /// Where the API is
+    #[arg(long, default_value = "http://127.0.0.1:8080")]
+    url: Url,
+    /// A service token; `flockline serve` needs none
+    #[arg(long, env = "FLOCKLINE_TOKEN", hide_env_values = true)]
+    token: Option<String>,
+    /// How many records are sent at once
+    #[arg(long, value_name = "N", default_value = "16")]
+    concurrency: NonZeroUsize,
+}
+
+#[derive(clap::Args)]
+#[group(required = true, multiple = true)]
+struct Files {
+    /// JSON lines: {subject, username?, name?, description?, profile_image_url?, custom?}
+    #[arg(long, value_name = "FILE")]
+    accounts: Option<PathBuf>,
+    /// Two subjects a line: the follower, then the account followed
+    #[arg(long, value_name = "FILE")]
+    follows: Option<PathBuf>,
+    /// JSON lines: {author, text, created_at?, lang?, external_id?, in_reply_to?, media?, custom?}
+    #[arg(long, value_name = "FILE")]
+    posts: Option<PathBuf>,
+}
+
+impl Import {
+    /// Succeeds only if every record was taken.
+    pub async fn run(self) -> anyhow::Result<()> {
+        let Self { files, url, token, concurrency } = self;
+        // A mistyped name should stop the import now, not after an hour of follows.
+        let accounts = files.accounts.map(Source::open).transpose()?;
+        let follows = files.follows.map(Source::open).transpose()?;
+        let posts = files.posts.map(Source::open).transpose()?;
+
+        let destination = Destination::new(Client::connect(url, token).await?);
+        let pipeline = Pipeline { destination: &destination, concurrency };
+        let mut refused = 0;
+        if let Some(source) = accounts {
+            refused += pipeline.import(&source, accounts::read(source.lines()?)).await?;
+        }
+        if let Some(source) = follows {
+            refused += pipeline.import(&source, follows::read(source.lines()?)).await?;
+        }
+        if let Some(source) = posts {
+            refused += pipeline.import(&source, posts::read(&source)?).await?;
+        }
+
+        println!("{}", destination.census());
+        ensure!(
+            refused == 0,
+            "not every record was taken: correct the {refused} named above and run this again"
+        );
+        Ok(())
+    }
+}

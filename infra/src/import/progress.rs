@@ -1,0 +1,74 @@
+//! Tells how a file is going: progress and bad records on standard error, the totals on standard output.
+
+use std::time::{Duration, Instant};
+
+use indicatif::ProgressBar;
+
+use super::source::Source;
+
+const TERMINAL_INTERVAL: Duration = Duration::from_millis(100);
+const LOG_INTERVAL: Duration = Duration::from_secs(5);
+
+pub struct Progress<'a> {
+    plural: &'static str,
+    source: &'a Source,
+    /// Hidden when standard error is not a terminal.
+    spinner: ProgressBar,
+    shown_at: Instant,
+    taken: u64,
+    refused: u64,
+}
+
+impl<'a> Progress<'a> {
+    pub fn start(plural: &'static str, source: &'a Source) -> Self {
+        eprintln!("{plural}: importing {}", source.path().display());
+        Self {
+            plural,
+            source,
+            spinner: ProgressBar::new_spinner(),
+            shown_at: Instant::now(),
+            taken: 0,
+            refused: 0,
+        }
+    }
+
+    pub fn taken(&mut self) {
+        self.taken += 1;
+        self.show();
+    }
+
+    pub fn refused(&mut self, line: u64, reason: &str) {
+        self.refused += 1;
+        self.spinner.suspend(|| eprintln!("{}:{line}: {reason}", self.source.path().display()));
+        self.show();
+    }
+
+    /// Returns how many records were refused.
+    pub fn finish(self) -> u64 {
+        self.spinner.finish_and_clear();
+        println!("{}", self.totals());
+        self.refused
+    }
+
+    fn show(&mut self) {
+        let is_log = self.spinner.is_hidden();
+        if self.shown_at.elapsed() < if is_log { LOG_INTERVAL } else { TERMINAL_INTERVAL } {
+            return;
+        }
+        self.shown_at = Instant::now();
+        let share =
+            self.source.percent_read().map(|percent| format!(", {percent}% read")).unwrap_or_default();
+        let status = format!("{}{share}", self.totals());
+        if is_log {
+            eprintln!("{status}");
+        } else {
+            self.spinner.set_message(status);
+            self.spinner.tick();
+        }
+    }
+
+    fn totals(&self) -> String {
+        let Self { plural, taken, refused, .. } = self;
+        format!("{plural}: {taken} taken, {refused} refused in {:.1} s", self.spinner.elapsed().as_secs_f64())
+    }
+}
