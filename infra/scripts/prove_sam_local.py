@@ -1,0 +1,182 @@
+#!/usr/bin/env python3
+"""Carries one tweet through every function, each invoked by `sam local invoke`. Run `sam build` first.
+
+The server's own consumers stay paused, so whatever reaches a timeline or the index got there in a container.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from base_image import base_image
+from env_vars import env_vars
+from local_stack import CheckError, Server, queue_url, serve, sqs
+
+ROOT = Path(__file__).resolve().parents[2]
+EVENTS = ROOT / "infra" / "events"
+BUILD = ROOT / ".aws-sam" / "build"
+
+# SAM passes the credentials it finds into the container, so it must find none that are real.
+WITHOUT_AWS = {name: value for name, value in os.environ.items() if not name.startswith("AWS_")} | {
+    "AWS_ACCESS_KEY_ID": "local",
+    "AWS_SECRET_ACCESS_KEY": "local",
+    "AWS_DEFAULT_REGION": "us-east-1",
+    "AWS_ENDPOINT_URL": "http://127.0.0.1:9",
+    "AWS_EC2_METADATA_DISABLED": "true",
+    "SAM_CLI_TELEMETRY": "0",
+}
+
+
+def sample_event(function: str) -> Any:
+    return json.loads((EVENTS / f"{function}.json").read_text())
+
+
+def logical_id(function: str) -> str:
+    return function.title().replace("-", "") + "Function"
+
+
+def expect(claim: str, got: object, expected: object) -> None:
+    if got != expected:
+        raise CheckError(f"{claim}: expected {expected!r}, got {got!r}")
+    print(f"ok: {claim}", flush=True)
+
+
+@dataclass
+class Sam:
+    image: str
+    env_file: Path
+    invoked: set[str]
+
+    def invoke(self, function: str, event: object) -> Any:
+        command = [
+            "sam",
+            "local",
+            "invoke",
+            logical_id(function),
+            "--event",
+            "-",
+            "--env-vars",
+            str(self.env_file),
+        ]
+        command += ["--invoke-image", self.image, "--skip-pull-image"]
+        run = subprocess.run(
+            command, input=json.dumps(event), cwd=ROOT, env=WITHOUT_AWS, capture_output=True, text=True
+        )
+        # SAM exits with 0 when it is the function that fails.
+        if run.returncode != 0 or not run.stdout.strip() or '"errorMessage"' in run.stdout:
+            raise CheckError(f"{function} failed:\n{run.stdout}\n{run.stderr}")
+        self.invoked.add(function)
+        return json.loads(run.stdout)
+
+    def request(self, function: str, event: object = None) -> Any:
+        """Returns the `data` of the answer."""
+        response = self.invoke(function, event or sample_event(function))
+        if response["statusCode"] not in (200, 201):
+            raise CheckError(f"{function} answered {response['statusCode']}: {response['body']}")
+        return json.loads(response["body"]).get("data", [])
+
+
+def drain(sam: Sam, endpoint: str, function: str, queue: str) -> None:
+    """Does what Lambda's event source would: receives, invokes, and deletes."""
+    url = queue_url(endpoint, queue)
+    [sample] = sample_event(function)["Records"]
+    while messages := sqs(endpoint, "ReceiveMessage", QueueUrl=url, MaxNumberOfMessages=10).get("Messages"):
+        records = [sample | {"messageId": each["MessageId"], "body": each["Body"]} for each in messages]
+        # The sample goes too, to show that it is a message the function accepts.
+        answer = sam.invoke(function, {"Records": [*records, sample]})
+        expect(f"{function} takes what {queue} holds", answer["batchItemFailures"], [])
+        for message in messages:
+            sqs(endpoint, "DeleteMessage", QueueUrl=url, ReceiptHandle=message["ReceiptHandle"])
+
+
+def home_event(subject: str, user_id: str) -> Any:
+    event = json.loads(json.dumps(sample_event("read-timeline")).replace("/users/123/", f"/users/{user_id}/"))
+    event["pathParameters"]["id"] = user_id
+    event["requestContext"]["authorizer"]["jwt"]["claims"]["sub"] = subject
+    return event
+
+
+def ids(tweets: Any) -> list[str]:
+    return [tweet["id"] for tweet in tweets]
+
+
+def prove(server: Server, sam: Sam, sqs_endpoint: str) -> None:
+    ada = sam.request("accounts")["id"]
+    expect("accounts creates ada", server.call_as("ada", "/2/users/me")["data"]["id"], ada)
+
+    ben = server.call_as("ben", "/2/users", {})["data"]["id"]
+    server.call_as("ben", f"/2/users/{ben}/following", {"target_user_id": ada})
+    server.settle()
+    # A timeline that was never read is built on its first read, and would find the tweet without fanout.
+    server.call_as("ben", f"/2/users/{ben}/timelines/reverse_chronological")
+    server.settle()
+    server.call("/local/consumers", {"paused": True})
+
+    def tweet_count() -> Any:
+        me = server.call_as("ada", "/2/users/me?user.fields=public_metrics")
+        return me["data"]["public_metrics"]["tweet_count"]
+
+    tweet = sam.request("post")["id"]
+    expect("post stores a tweet", server.call_as("ben", f"/2/tweets/{tweet}")["data"]["id"], tweet)
+    expect("it is not yet in ben's home", ids(sam.request("read-timeline", home_event("ben", ben))), [])
+    expect("it is not yet in the index", ids(sam.request("search")), [])
+    expect("it is not yet counted", tweet_count(), 0)
+
+    drain(sam, sqs_endpoint, "fanout", "FanoutQueue")
+    expect("read-timeline returns it", ids(sam.request("read-timeline", home_event("ben", ben))), [tweet])
+    drain(sam, sqs_endpoint, "ingest", "IngestQueue")
+    expect("search finds it", ids(sam.request("search")), [tweet])
+    drain(sam, sqs_endpoint, "tally", "TallyQueue")
+    expect("it is counted", tweet_count(), 1)
+    sam.invoke("sweep", sample_event("sweep"))
+
+    built = {program.parent.name for program in BUILD.glob("*/bootstrap")}
+    expect("every function was invoked", set(map(logical_id, sam.invoked)), built)
+
+
+def docker_bridge() -> str | None:
+    """This machine's address on Docker's default network, if there is a Docker Engine here."""
+    if sys.platform != "linux" or not shutil.which("docker"):
+        return None
+    gateway = "{{(index .IPAM.Config 0).Gateway}}"
+    run = subprocess.run(
+        ["docker", "network", "inspect", "bridge", "-f", gateway], capture_output=True, text=True
+    )
+    return run.stdout.strip() if run.returncode == 0 else None
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--binary", type=Path, default=ROOT / "target/debug/flockline", help="a built `flockline`"
+    )
+    binary = parser.parse_args().binary
+    if (bridge := docker_bridge()) is None:
+        print("skipped: `sam local invoke` is proven with Docker Engine on Linux, and there is none here")
+        return
+    if not (programs := list(BUILD.glob("*/bootstrap"))):
+        sys.exit("nothing is built: run `sam build` first")
+
+    try:
+        with (
+            base_image(programs) as image,
+            serve(binary, "--emulator-host", bridge) as server,
+            TemporaryDirectory() as scratch,
+        ):
+            info = server.call("/local/info")
+            env_file = Path(scratch, "env.json")
+            env_file.write_text(json.dumps(env_vars(info)))
+            prove(server, Sam(image, env_file, invoked=set()), info["sqs"])
+    except (CheckError, OSError) as error:
+        sys.exit(f"failed: {error}")
+
+
+if __name__ == "__main__":
+    main()
