@@ -1,1 +1,3 @@
-fn main() {}
+fn main() -> Result<(), flockline_lambda::Error> {
+    flockline_lambda::run(flockline_accounts::handler)
+}

@@ -1,5 +1,25 @@
-use flockline_lambda::{Environment, Error, Handler};
+//! Timelines, and tweets by id.
 
-pub fn handler(_: &Environment) -> Result<Handler, Error> {
-    Err("not built yet".into())
+mod home;
+mod lookup;
+mod user_timeline;
+
+use flockline_api::Routes;
+use flockline_lambda::{Environment, Error, Handler};
+use utoipa_axum::routes;
+
+/// Queries that one page may spend on reading on, beyond the first of each list.
+const QUERY_BUDGET: usize = 40;
+
+pub fn handler(environment: &Environment) -> Result<Handler, Error> {
+    Ok(Handler::http(routes(), environment.store()?))
+}
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(home::get_home))
+        .routes(routes!(user_timeline::get_user_timeline))
+        .routes(routes!(lookup::get_tweet))
+        .routes(routes!(lookup::get_tweets))
+        .routes(routes!(lookup::get_tweet_by_external_id))
 }

@@ -1,7 +1,8 @@
 use std::collections::BTreeMap;
 
 use aws_config::SdkConfig;
-use flockline_model::Clock;
+use flockline_model::{Clock, InvalidSetting, Variables};
+use flockline_store::Store;
 
 /// All that a function learns about where it runs.
 #[derive(Clone)]
@@ -10,4 +11,10 @@ pub struct Environment {
     /// The function's `Environment.Variables` in the template.
     pub variables: BTreeMap<String, String>,
     pub clock: Clock,
+}
+
+impl Environment {
+    pub fn store(&self) -> Result<Store, InvalidSetting> {
+        Store::new(&self.aws, Variables(&self.variables), self.clock.clone())
+    }
 }

@@ -1,9 +1,34 @@
 //! What Flockline knows and decides, with no I/O and no AWS.
 
+mod account;
 mod clock;
+mod edge;
+mod entry;
+mod facts;
 mod id;
+mod job;
+pub mod merge;
+mod settings;
+pub mod timeline;
+pub mod token;
 mod tweet;
+pub mod visibility;
+mod window;
 
+pub use account::{Account, AccountCounts, Profile, Reach, Standing, is_valid_username};
 pub use clock::Clock;
+pub use edge::{Edge, FollowerShard};
+pub use entry::{Entry, EntryKind, Malformed};
+pub use facts::{Fact, Facts};
 pub use id::{InvalidId, Stamp, TweetId, UserId};
+pub use job::{Job, Queue};
+pub use settings::{ClaimRule, InvalidSetting, Settings, Variables};
 pub use tweet::{Entity, EntityKind, Media, MediaKind, Tweet, TweetCounts, TweetRef};
+pub use window::Window;
+
+/// Property tests draw the same cases on every run.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(2006);
+    proptest::test_runner::Config { rng_seed, failure_persistence: None, ..Default::default() }
+}

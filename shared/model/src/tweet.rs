@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{TweetId, UserId};
 
-/// A tweet as it is stored. A deleted one stays as a tombstone, whose content goes once its postings have.
+/// A tweet as it is stored. A deleted one stays as a tombstone: its references without its content.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tweet {
     pub id: TweetId,
@@ -30,8 +30,6 @@ pub struct Tweet {
     /// The app's own object, as JSON text, so that its numbers and order survive.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub custom: Option<String>,
-    /// The index shard, fixed at birth so that a change of `SearchShards` strands no posting.
-    pub shard: u16,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub withheld: Vec<String>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]

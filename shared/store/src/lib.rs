@@ -1,1 +1,91 @@
+//! Flockline's DynamoDB tables and SQS queues. Each module alone knows its items' keys and attributes.
 
+pub mod accounts;
+pub mod celebrities;
+pub mod claims;
+mod concurrency;
+mod dynamo;
+mod error;
+pub mod facts;
+pub mod feeds;
+pub mod graph;
+pub mod index;
+mod lists;
+pub mod outbox;
+pub mod queues;
+pub mod tally;
+pub mod timelines;
+pub mod tweets;
+
+use std::collections::HashMap;
+use std::ops::Deref;
+use std::sync::Arc;
+use std::time::Duration;
+
+use aws_config::SdkConfig;
+use aws_config::retry::RetryConfig;
+use aws_config::timeout::TimeoutConfig;
+pub use concurrency::{each, map};
+pub use dynamo::Consistency;
+pub use error::{Error, Result};
+use flockline_model::{Clock, InvalidSetting, Settings, Variables};
+use jiff::Timestamp;
+pub use lists::Lists;
+
+/// The clients, names and caches of one function instance. Cloning is cheap.
+#[derive(Clone)]
+pub struct Store(Arc<Connections>);
+
+pub struct Connections {
+    pub settings: Settings,
+    clock: Clock,
+    dynamo: aws_sdk_dynamodb::Client,
+    sqs: aws_sdk_sqs::Client,
+    tables: HashMap<dynamo::Table, String>,
+    queues: HashMap<flockline_model::Queue, String>,
+    timelines: timelines::Caches,
+    index: index::Caches,
+}
+
+impl Store {
+    pub fn new(aws: &SdkConfig, variables: Variables, clock: Clock) -> Result<Self, InvalidSetting> {
+        // The SDK's defaults would wait longer than a function lives.
+        let timeouts = TimeoutConfig::builder()
+            .operation_attempt_timeout(Duration::from_secs(3))
+            .operation_timeout(Duration::from_secs(8));
+        let retries =
+            RetryConfig::standard().with_max_attempts(4).with_initial_backoff(Duration::from_millis(25));
+        let aws = aws.to_builder().timeout_config(timeouts.build()).retry_config(retries).build();
+
+        let mut dynamo = aws_sdk_dynamodb::config::Builder::from(&aws);
+        if let Some(url) = variables.optional("ENDPOINT_OVERRIDE_DYNAMODB") {
+            dynamo = dynamo.endpoint_url(url);
+        }
+        let mut sqs = aws_sdk_sqs::config::Builder::from(&aws);
+        if let Some(url) = variables.optional("ENDPOINT_OVERRIDE_SQS") {
+            sqs = sqs.endpoint_url(url);
+        }
+        Ok(Self(Arc::new(Connections {
+            settings: Settings::read(variables)?,
+            clock,
+            dynamo: aws_sdk_dynamodb::Client::from_conf(dynamo.build()),
+            sqs: aws_sdk_sqs::Client::from_conf(sqs.build()),
+            tables: dynamo::Table::names(variables)?,
+            queues: queues::urls(variables)?,
+            timelines: timelines::Caches::default(),
+            index: index::Caches::default(),
+        })))
+    }
+
+    pub fn now(&self) -> Timestamp {
+        self.clock.now()
+    }
+}
+
+impl Deref for Store {
+    type Target = Connections;
+
+    fn deref(&self) -> &Connections {
+        &self.0
+    }
+}

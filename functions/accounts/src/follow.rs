@@ -1,0 +1,67 @@
+use axum::extract::State;
+use flockline_api::{Answer, Body, Caller, Id, Path, Problem, Result};
+use flockline_model::{Standing, UserId};
+use flockline_store::{Store, accounts, graph};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewFollow {
+    #[schema(value_type = Id)]
+    target_user_id: UserId,
+    /// For services only: `{}`. An imported follow notifies no one.
+    #[schema(value_type = Option<Object>)]
+    import: Option<serde::de::IgnoredAny>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Following {
+    following: bool,
+    /// Always false: all accounts are public.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pending_follow: Option<bool>,
+}
+
+/// Follow an account
+#[utoipa::path(
+    post, path = "/2/users/{id}/following", tag = "graph", request_body = NewFollow,
+    responses((status = OK, body = Answer<Following>))
+)]
+pub async fn follow(
+    State(store): State<Store>,
+    caller: Caller,
+    Path(id): Path<UserId>,
+    Body(body): Body<NewFollow>,
+) -> Result<Answer<Following>> {
+    if body.import.is_some() {
+        caller.must_be_service("`import`")?;
+    }
+    let follower = caller.must_own(id)?;
+    let followee = other_account(&store, follower, body.target_user_id, "follow").await?;
+    let blocked = |_| Problem::forbidden("You cannot follow this account: one of you blocks the other.");
+    graph::follow(&store, follower, followee).await?.map_err(blocked)?;
+    Ok(Answer::of(Following { following: true, pending_follow: Some(false) }))
+}
+
+/// Unfollow an account
+#[utoipa::path(delete, path = "/2/users/{id}/following/{target}", tag = "graph", responses((status = OK, body = Answer<Following>)))]
+pub async fn unfollow(
+    State(store): State<Store>,
+    caller: Caller,
+    Path((id, target)): Path<(UserId, UserId)>,
+) -> Result<Answer<Following>> {
+    graph::unfollow(&store, caller.must_own(id)?, target).await?;
+    Ok(Answer::of(Following { following: false, pending_follow: None }))
+}
+
+/// `target`, if it is an account, and not the caller's own.
+pub async fn other_account(store: &Store, own: UserId, target: UserId, action: &str) -> Result<UserId> {
+    if target == own {
+        return Err(Problem::invalid(format!("You cannot {action} yourself.")));
+    }
+    match accounts::get(store, target).await? {
+        Some(account) if account.standing != Standing::Erased => Ok(target),
+        _ => Err(Problem::not_found(format!("There is no account {target}."))),
+    }
+}

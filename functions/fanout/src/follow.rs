@@ -1,0 +1,41 @@
+//! What a follow or an unfollow means for the follower's home. An unfollow removes no entry: reading filters.
+
+use std::collections::HashSet;
+
+use flockline_model::timeline::{CAPACITY, TimelineId};
+use flockline_model::{UserId, Window};
+use flockline_store::Consistency::Strong;
+use flockline_store::{Result, Store, accounts, celebrities, feeds, graph, timelines};
+
+pub async fn reconcile(store: &Store, follower: UserId, followee: UserId) -> Result<()> {
+    // The edge is read before the reach: if a promotion has passed this follower by, its start shows here.
+    let mut follows = graph::edge(store, follower, followee).await?.follows();
+    let reach = accounts::get(store, followee).await?.map(|account| account.reach).unwrap_or_default();
+    if reach.has_feed() {
+        // A job for the opposite change may be marking at the same time, so the last to write looks again.
+        loop {
+            celebrities::set_mark(store, follower, followee, follows).await?;
+            let marked =
+                std::mem::replace(&mut follows, graph::edge(store, follower, followee).await?.follows());
+            if marked == follows {
+                break;
+            }
+        }
+    }
+    if follows && reach.fans_out() { backfill(store, follower, followee).await } else { Ok(()) }
+}
+
+/// Delivers the followee's tweets down to the home's floor. If they are too many, the cut raises that floor.
+async fn backfill(store: &Store, follower: UserId, followee: UserId) -> Result<()> {
+    let home = TimelineId::Home(follower);
+    // A stale or missing view costs repeats, which are harmless, so this need not be read strongly.
+    let held = timelines::load(store, home).await?;
+    let window = Window::ALL.at_least(held.as_ref().map(|home| home.floor.next()).unwrap_or_default());
+    let held_ids: HashSet<_> =
+        held.iter().flat_map(|home| &home.entries).map(|placed| placed.entry.id).collect();
+
+    let mut entries =
+        feeds::merged(store, &[followee], window, CAPACITY, Strong).take(CAPACITY + 1, |_| true).await?;
+    entries.retain(|entry| !held_ids.contains(&entry.id));
+    timelines::deliver(store, home, &entries).await
+}

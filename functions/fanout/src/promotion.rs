@@ -1,0 +1,25 @@
+//! An author's crossing to celebrity. Tweets go both ways until every follower merges the new feed.
+
+use flockline_model::timeline::TimelineId;
+use flockline_model::{FollowerShard, Job, UserId};
+use flockline_store::{Result, Store, celebrities, each, graph, queues, timelines};
+
+use crate::plan::SHARD_SIZE;
+
+const MARKS_AT_ONCE: usize = 32;
+
+pub async fn begin(store: &Store, author: UserId, followers: u64) -> Result<()> {
+    timelines::rebuild(store, TimelineId::Feed(author)).await?;
+    let shards = FollowerShard::split(followers, SHARD_SIZE as u64);
+    queues::send(store, &shards.map(|shard| Job::Mark { author, shard }).collect::<Vec<_>>()).await
+}
+
+pub async fn mark(store: &Store, author: UserId, shard: FollowerShard) -> Result<()> {
+    let followers = graph::followers(store, author, shard, usize::MAX).await?;
+    each(
+        MARKS_AT_ONCE,
+        followers.into_iter().map(|follower| celebrities::set_mark(store, follower, author, true)),
+    )
+    .await?;
+    celebrities::finish_shard(store, author, shard).await
+}

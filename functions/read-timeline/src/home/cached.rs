@@ -1,0 +1,67 @@
+//! Fetches a reader's home timeline and their celebrities' feeds. Either way of doing so counts as a visit.
+
+use std::sync::Arc;
+
+use flockline_model::UserId;
+use flockline_model::timeline::{Arrivals, Head, Timeline, TimelineId, Watermark};
+use flockline_store::Consistency::{Eventual, Strong};
+use flockline_store::{Result, Store, celebrities, timelines};
+
+/// Home first, then the feeds.
+pub async fn timelines(store: &Store, owner: UserId) -> Result<Vec<Arc<Timeline>>> {
+    let id = TimelineId::Home(owner);
+    let (home, marks) =
+        match tokio::try_join!(timelines::load(store, id), celebrities::marks(store, owner, Eventual))? {
+            (Some(home), marks) => (home, marks),
+            // A rebuild leaves out the authors whom it finds marked, so the marks must be as new as it is.
+            (None, _) => {
+                (timelines::rebuild(store, id).await?, celebrities::marks(store, owner, Strong).await?)
+            }
+        };
+    let ((), mut all) =
+        tokio::try_join!(timelines::extend(store, owner, &home.head), timelines::feeds(store, &marks))?;
+    all.insert(0, Arc::new(home));
+    Ok(all)
+}
+
+/// What has arrived since `since`, or `None` if home has begun another epoch. It reads only heads where it can.
+pub async fn arrivals(store: &Store, owner: UserId, since: &Watermark) -> Result<Option<Arrivals>> {
+    let id = TimelineId::Home(owner);
+    let with_start = |head: Option<Head>| head.and_then(|head| Some((since.position(head.epoch)?, head)));
+    let (head, marks) =
+        tokio::try_join!(timelines::head(store, id, Eventual), celebrities::marks(store, owner, Eventual))?;
+    let known = match with_start(head) {
+        None => with_start(timelines::head(store, id, Strong).await?),
+        known => known,
+    };
+    let Some((start, head)) = known else { return Ok(None) };
+    let ((), feed_heads) =
+        tokio::try_join!(timelines::extend(store, owner, &head), timelines::feed_heads(store, &marks))?;
+
+    let mut arrivals = Arrivals::default();
+    if head.base <= start {
+        arrivals.add_head(&head, start);
+    } else {
+        let home = timelines::rebuild(store, id).await?;
+        if home.head.epoch != head.epoch {
+            return Ok(None);
+        }
+        arrivals.add_timeline(&home, start);
+    }
+
+    // A feed that the token does not know is new to this reader, and so is all that is in it.
+    let start_in = |index: usize, head: &Head| match index < Watermark::MOST_FEEDS {
+        true => since.position(head.epoch).unwrap_or(0),
+        false => head.end(),
+    };
+    let is_folded_past = |index: &usize| feed_heads[*index].base > start_in(*index, &feed_heads[*index]);
+    let folded: Vec<_> = (0..marks.len()).filter(is_folded_past).map(|index| marks[index]).collect();
+    let mut feeds = timelines::feeds(store, &folded).await?.into_iter();
+    for (index, head) in feed_heads.iter().enumerate() {
+        match is_folded_past(&index).then(|| feeds.next()).flatten() {
+            Some(feed) => arrivals.add_timeline(&feed, start_in(index, &feed.head)),
+            None => arrivals.add_head(head, start_in(index, head)),
+        }
+    }
+    Ok(Some(arrivals))
+}

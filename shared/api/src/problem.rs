@@ -1,0 +1,110 @@
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
+use axum::Json;
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use flockline_model::Malformed;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+pub type Result<T, E = Problem> = std::result::Result<T, E>;
+
+/// Why a request failed.
+#[derive(Debug)]
+pub struct Problem {
+    status: StatusCode,
+    detail: String,
+    /// The parameter at fault, and its value.
+    parameter: Option<(String, String)>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = Problem)]
+pub(crate) struct ProblemJson {
+    title: &'static str,
+    /// Names the cause.
+    detail: String,
+    /// The same as `detail`, under the key that API Gateway's own errors use.
+    message: String,
+    r#type: &'static str,
+    status: u16,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    errors: Option<Vec<InvalidParameter>>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct InvalidParameter {
+    parameters: BTreeMap<String, Vec<String>>,
+    message: String,
+}
+
+impl Problem {
+    pub fn new(status: StatusCode, detail: impl Display) -> Self {
+        Self { status, detail: detail.to_string(), parameter: None }
+    }
+
+    pub fn invalid(detail: impl Display) -> Self {
+        Self::new(StatusCode::BAD_REQUEST, detail)
+    }
+
+    pub fn invalid_parameter(name: &str, value: &str, fault: impl Display) -> Self {
+        let detail = format!("The `{name}` query parameter is not valid: {fault}.");
+        Self { parameter: Some((name.into(), value.into())), ..Self::invalid(detail) }
+    }
+
+    pub fn forbidden(detail: impl Display) -> Self {
+        Self::new(StatusCode::FORBIDDEN, detail)
+    }
+
+    pub fn not_found(detail: impl Display) -> Self {
+        Self::new(StatusCode::NOT_FOUND, detail)
+    }
+
+    pub fn conflict(detail: impl Display) -> Self {
+        Self::new(StatusCode::CONFLICT, detail)
+    }
+}
+
+impl From<flockline_store::Error> for Problem {
+    fn from(error: flockline_store::Error) -> Self {
+        tracing::error!(%error, "a request failed");
+        if error.is_transient() {
+            Self::new(
+                StatusCode::SERVICE_UNAVAILABLE,
+                "Storage is throttled or unreachable. Try again shortly.",
+            )
+        } else {
+            Self::new(
+                StatusCode::INTERNAL_SERVER_ERROR,
+                "Storage refused a call. The function's log says why.",
+            )
+        }
+    }
+}
+
+impl From<Malformed> for Problem {
+    fn from(error: Malformed) -> Self {
+        flockline_store::Error::from(error).into()
+    }
+}
+
+impl IntoResponse for Problem {
+    fn into_response(self) -> Response {
+        let Self { status, detail, parameter } = self;
+        let (title, r#type) = match status {
+            StatusCode::BAD_REQUEST => ("Invalid Request", "https://api.x.com/2/problems/invalid-request"),
+            _ => (status.canonical_reason().unwrap_or("Error"), "about:blank"),
+        };
+        let errors = parameter.map(|(name, value)| {
+            vec![InvalidParameter { parameters: [(name, vec![value])].into(), message: detail.clone() }]
+        });
+        let body =
+            ProblemJson { title, message: detail.clone(), detail, r#type, status: status.as_u16(), errors };
+        let mut response = (status, Json(body)).into_response();
+        if status == StatusCode::SERVICE_UNAVAILABLE {
+            response.headers_mut().insert(header::RETRY_AFTER, HeaderValue::from(1));
+        }
+        response
+    }
+}

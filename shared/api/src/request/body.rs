@@ -1,0 +1,45 @@
+use axum::extract::{FromRequest, FromRequestParts, Request};
+use axum::http::StatusCode;
+use axum::http::request::Parts;
+use serde::de::DeserializeOwned;
+
+use crate::{Problem, Result};
+
+const LARGEST_BODY: usize = 64 * 1024;
+
+/// A JSON object, whatever the request calls its content type.
+pub struct Body<T>(pub T);
+
+impl<T: DeserializeOwned, S: Sync> FromRequest<S> for Body<T> {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, _: &S) -> Result<Self> {
+        let too_large = |_| Problem::new(StatusCode::PAYLOAD_TOO_LARGE, "The body is larger than 64 KB.");
+        let bytes = axum::body::to_bytes(request.into_body(), LARGEST_BODY).await.map_err(too_large)?;
+        let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii_start();
+        if !json.starts_with(b"{") {
+            return Err(Problem::invalid("The body must be a JSON object."));
+        }
+        let malformed =
+            |error: &serde_json::Error| Problem::invalid(format!("The body is not valid JSON: {error}."));
+        let mut parser = serde_json::Deserializer::from_slice(json);
+        let value =
+            serde_path_to_error::deserialize(&mut parser).map_err(|error| match error.inner().is_data() {
+                true => Problem::invalid(format!("The body is not valid: {error}.")),
+                false => malformed(error.inner()),
+            })?;
+        parser.end().map_err(|error| malformed(&error))?;
+        Ok(Self(value))
+    }
+}
+
+pub struct Path<T>(pub T);
+
+impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for Path<T> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
+        let path = axum::extract::Path::from_request_parts(parts, state).await;
+        path.map(|path| Self(path.0)).map_err(|rejection| Problem::invalid(format!("{rejection}.")))
+    }
+}

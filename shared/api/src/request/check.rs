@@ -1,0 +1,57 @@
+//! Limits on the values that several routes take. `what` names the value in the error.
+
+use serde_json::Value;
+use serde_json::value::RawValue;
+use url::Url;
+
+use crate::{Problem, Result};
+
+const LARGEST_CUSTOM: usize = 2048;
+const LONGEST_KEY: usize = 255;
+const LONGEST_URL: usize = 2048;
+
+/// Text that goes into an item's key, where DynamoDB counts bytes.
+pub fn key(what: &str, key: &str) -> Result<String> {
+    if !(1..=LONGEST_KEY).contains(&key.len()) || key.contains(char::is_control) {
+        return Err(Problem::invalid(format!(
+            "{what} must be 1 to {LONGEST_KEY} bytes long, without control characters."
+        )));
+    }
+    Ok(key.to_owned())
+}
+
+pub fn subject(subject: &str) -> Result<String> {
+    key("The subject", subject)
+}
+
+pub fn length(what: &str, text: &str, most: usize) -> Result<()> {
+    match text.chars().count() {
+        length if length > most => {
+            Err(Problem::invalid(format!("{what} has {length} characters; the most is {most}.")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Clients put these URLs into pages, so no other scheme is taken.
+pub fn web_url(what: &str, url: &str) -> Result<()> {
+    let plain = url.len() <= LONGEST_URL && !url.contains(|c: char| c.is_control() || c.is_whitespace());
+    if plain && Url::parse(url).is_ok_and(|url| matches!(url.scheme(), "http" | "https")) {
+        return Ok(());
+    }
+    Err(Problem::invalid(format!("{what} must be an http or https URL of at most {LONGEST_URL} bytes.")))
+}
+
+/// The app's own object as it was sent, so that large numbers survive, or compacted if only that fits.
+pub fn custom(custom: &RawValue) -> Result<String> {
+    let compact = match serde_json::from_str(custom.get()) {
+        Ok(object @ Value::Object(_)) => object.to_string(),
+        Ok(_) => return Err(Problem::invalid("`custom` must be a JSON object.")),
+        Err(error) => return Err(Problem::invalid(format!("`custom` is not valid: {error}."))),
+    };
+    let size = compact.len();
+    [custom.get().to_owned(), compact]
+        .into_iter()
+        .find(|json| json.len() <= LARGEST_CUSTOM)
+        .ok_or_else(|| Problem::invalid(format!("`custom` has {size} bytes; the most is {LARGEST_CUSTOM}.")))
+}

@@ -1,0 +1,129 @@
+//! Fields and expansions, under X's classic names and its newer ones. A name that X knows is accepted even
+//! if Flockline has nothing to put there, because clients ask for those as a matter of course.
+
+use utoipa::IntoParams;
+use utoipa::openapi::path::{Parameter, ParameterIn};
+
+use super::{FromQuery, RawQuery, describe};
+use crate::Result;
+
+#[rustfmt::skip]
+const TWEET_FIELDS: &[&str] = &[
+    "article", "article_title", "attachments", "author_id", "card_uri", "community_id", "context_annotations",
+    "conversation_id", "created_at", "custom", "display_text_range", "edit_controls", "edit_history_post_ids",
+    "edit_history_tweet_ids", "entities", "external_id", "geo", "id", "in_reply_to_user_id", "lang",
+    "matched_media_notes", "media_metadata", "non_public_metrics", "note_post", "note_request_suggestions",
+    "note_tweet", "organic_metrics", "paid_partnership", "possibly_sensitive", "promoted_metrics",
+    "public_metrics", "referenced_posts", "referenced_tweets", "reply_settings", "scopes", "source",
+    "suggested_source_links", "suggested_source_links_with_counts", "text", "withheld",
+];
+#[rustfmt::skip]
+const USER_FIELDS: &[&str] = &[
+    "affiliation", "confirmed_email", "connection_status", "created_at", "custom", "description", "entities",
+    "id", "is_identity_verified", "location", "most_recent_post_id", "most_recent_tweet_id", "name", "parody",
+    "pinned_post_id", "pinned_tweet_id", "profile_banner_url", "profile_image_url", "protected",
+    "public_metrics", "receives_your_dm", "subscribes_to_you", "subscription", "subscription_type", "url",
+    "username", "verified", "verified_followers_count", "verified_type", "withheld",
+];
+#[rustfmt::skip]
+const MEDIA_FIELDS: &[&str] = &[
+    "alt_text", "duration_ms", "height", "media_key", "non_public_metrics", "organic_metrics",
+    "preview_image_url", "promoted_metrics", "public_metrics", "type", "url", "variants", "width",
+];
+const PLACE_FIELDS: &[&str] =
+    &["contained_within", "country", "country_code", "full_name", "geo", "id", "name", "place_type"];
+const POLL_FIELDS: &[&str] = &["duration_minutes", "end_datetime", "id", "options", "voting_status"];
+#[rustfmt::skip]
+const EXPANSIONS: &[&str] = &[
+    "affiliation", "affiliation.user_id", "article.cover_media", "article.media_entities",
+    "attachments.media_keys", "attachments.media_source_tweet", "attachments.poll_ids", "author_id",
+    "edit_history_post_ids", "edit_history_tweet_ids", "entities.mentions.username",
+    "entities.note.mentions.username", "geo.place_id", "in_reply_to_user_id", "most_recent_post_id",
+    "most_recent_tweet_id", "pinned_post_id", "pinned_tweet_id", "referenced_posts", "referenced_tweets.id",
+    "referenced_tweets.id.attachments.media_keys", "referenced_tweets.id.author_id", "username",
+];
+
+/// What an answer should hold beyond its defaults.
+#[derive(Clone, Debug, Default)]
+pub struct Shape {
+    pub(crate) tweet: Names,
+    pub(crate) user: Names,
+    pub(crate) media: Names,
+    pub(crate) expansions: Names,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Names(Vec<&'static str>);
+
+impl Names {
+    pub fn has(&self, name: &str) -> bool {
+        self.0.contains(&name)
+    }
+
+    /// The value, if `name` was asked for.
+    pub fn pick<T>(&self, name: &str, value: impl FnOnce() -> Option<T>) -> Option<T> {
+        self.has(name).then(value).flatten()
+    }
+}
+
+impl Shape {
+    fn new(
+        tweet: Vec<&'static str>,
+        user: Vec<&'static str>,
+        media: Vec<&'static str>,
+        asked: Vec<&'static str>,
+    ) -> Self {
+        let (mut tweet, mut expansions) = (Names(tweet), Names(asked.clone()));
+        if tweet.has("referenced_posts") {
+            tweet.0.push("referenced_tweets");
+        }
+        // An expansion turns on the fields, and the shorter expansions, that it follows.
+        for expansion in asked {
+            let (fields, implied): (&[_], _) = match expansion {
+                "author_id" | "in_reply_to_user_id" => (&[expansion], None),
+                "entities.mentions.username" => (&["entities"], None),
+                "attachments.media_keys" => (&["attachments"], None),
+                "referenced_posts" | "referenced_tweets.id" => {
+                    (&["referenced_tweets"], Some("referenced_tweets.id"))
+                }
+                "referenced_tweets.id.author_id" => {
+                    (&["referenced_tweets", "author_id"], Some("referenced_tweets.id"))
+                }
+                "referenced_tweets.id.attachments.media_keys" => {
+                    (&["referenced_tweets", "attachments"], Some("referenced_tweets.id"))
+                }
+                _ => (&[], None),
+            };
+            tweet.0.extend(fields);
+            expansions.0.extend(implied);
+        }
+        Self { tweet, user: Names(user), media: Names(media), expansions }
+    }
+}
+
+impl FromQuery for Shape {
+    fn from_query(query: &mut RawQuery) -> Result<Self> {
+        query.choices("place.fields", PLACE_FIELDS)?;
+        query.choices("poll.fields", POLL_FIELDS)?;
+        let tweet =
+            [query.choices("tweet.fields", TWEET_FIELDS)?, query.choices("post.fields", TWEET_FIELDS)?]
+                .concat();
+        let (user, media) =
+            (query.choices("user.fields", USER_FIELDS)?, query.choices("media.fields", MEDIA_FIELDS)?);
+        Ok(Self::new(tweet, user, media, query.choices("expansions", EXPANSIONS)?))
+    }
+}
+
+impl IntoParams for Shape {
+    fn into_params(_: impl Fn() -> Option<ParameterIn>) -> Vec<Parameter> {
+        vec![
+            describe::choices("tweet.fields", "Fields to add to tweets.", TWEET_FIELDS),
+            describe::choices("post.fields", "Another name for `tweet.fields`.", TWEET_FIELDS),
+            describe::choices("user.fields", "Fields to add to users.", USER_FIELDS),
+            describe::choices("media.fields", "Fields to add to media.", MEDIA_FIELDS),
+            describe::choices("place.fields", "Accepted and never filled.", PLACE_FIELDS),
+            describe::choices("poll.fields", "Accepted and never filled.", POLL_FIELDS),
+            describe::choices("expansions", "Objects to add under `includes`.", EXPANSIONS),
+        ]
+    }
+}

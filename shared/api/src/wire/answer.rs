@@ -1,0 +1,124 @@
+use std::fmt::Display;
+
+use axum::Json;
+use axum::response::{IntoResponse, Response};
+use flockline_model::TweetId;
+use flockline_model::visibility::Reason;
+use serde::Serialize;
+use serde_with::skip_serializing_none;
+use utoipa::ToSchema;
+
+use super::{Id, MediaJson, TweetJson, UserJson};
+
+#[skip_serializing_none]
+#[derive(Serialize, ToSchema)]
+pub struct Answer<T> {
+    /// Absent when there is nothing.
+    pub data: Option<T>,
+    pub includes: Option<Includes>,
+    /// What was asked for and cannot be shown.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub errors: Vec<Missing>,
+    pub meta: Option<Meta>,
+}
+
+#[derive(Default, Serialize, ToSchema)]
+pub struct Includes {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub users: Vec<UserJson>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tweets: Vec<TweetJson>,
+    /// The same as `tweets`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub posts: Vec<TweetJson>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub media: Vec<MediaJson>,
+}
+
+#[skip_serializing_none]
+#[derive(Default, Serialize, ToSchema)]
+pub struct Meta {
+    pub result_count: usize,
+    #[schema(value_type = Option<Id>)]
+    pub newest_id: Option<TweetId>,
+    #[schema(value_type = Option<Id>)]
+    pub oldest_id: Option<TweetId>,
+    /// Present while more may exist, even after a short or empty page.
+    pub next_token: Option<String>,
+    /// Home only: send it back as `sync_token` to get what has been delivered since.
+    pub sync_token: Option<String>,
+    /// Some of what was delivered since the `sync_token` is no longer cached. Page home from the top.
+    pub gap: Option<bool>,
+    /// The page is full and more has been delivered. Poll again at once.
+    pub more: Option<bool>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Missing {
+    value: String,
+    resource_id: String,
+    resource_type: &'static str,
+    parameter: &'static str,
+    title: &'static str,
+    detail: String,
+    r#type: &'static str,
+}
+
+impl<T> Answer<T> {
+    pub fn of(data: T) -> Self {
+        Self { data: Some(data), includes: None, errors: Vec::new(), meta: None }
+    }
+
+    pub fn missing(missing: Missing) -> Self {
+        Self { data: None, includes: None, errors: vec![missing], meta: None }
+    }
+}
+
+impl<T> Answer<Vec<T>> {
+    pub fn list(items: Vec<T>) -> Self {
+        Self { data: (!items.is_empty()).then_some(items), includes: None, errors: Vec::new(), meta: None }
+    }
+
+    /// The answer to a lookup of one.
+    pub fn single(self) -> Answer<T> {
+        let Self { data, includes, errors, meta } = self;
+        Answer { data: data.and_then(|mut items| items.pop()), includes, errors, meta }
+    }
+
+    pub fn paged(self, next_token: Option<String>) -> Self {
+        let result_count = self.data.as_ref().map_or(0, Vec::len);
+        Self { meta: Some(Meta { result_count, next_token, ..self.meta.unwrap_or_default() }), ..self }
+    }
+}
+
+impl<T: Serialize> IntoResponse for Answer<T> {
+    fn into_response(self) -> Response {
+        Json(self).into_response()
+    }
+}
+
+impl Missing {
+    pub fn tweet(parameter: &'static str, value: impl Display, reason: Reason) -> Self {
+        Self::new("tweet", parameter, value.to_string(), reason)
+    }
+
+    pub fn user(parameter: &'static str, value: impl Display, reason: Reason) -> Self {
+        Self::new("user", parameter, value.to_string(), reason)
+    }
+
+    fn new(resource_type: &'static str, parameter: &'static str, value: String, reason: Reason) -> Self {
+        let (title, r#type, detail) = match reason {
+            Reason::NotFound | Reason::Deleted => (
+                "Not Found Error",
+                "https://api.x.com/2/problems/resource-not-found",
+                format!("Could not find {resource_type} with {parameter}: [{value}]."),
+            ),
+            reason => (
+                "Forbidden",
+                "https://api.x.com/2/problems/resource-unavailable",
+                format!("The {resource_type} with {parameter} [{value}] is not available: {reason}."),
+            ),
+        };
+        Self { resource_id: value.clone(), value, resource_type, parameter, title, detail, r#type }
+    }
+}

@@ -1,0 +1,186 @@
+use std::borrow::Cow;
+
+use flockline_model::{Entity, EntityKind, Facts, MediaKind, Tweet, TweetId, UserId};
+use serde::Serialize;
+use serde_json::value::RawValue;
+use serde_with::skip_serializing_none;
+use utoipa::ToSchema;
+
+use super::entities::Entities;
+use super::{Id, Withheld, raw_json, wire_time};
+use crate::Shape;
+
+const RETWEET_LENGTH: usize = 140;
+
+#[skip_serializing_none]
+#[derive(Clone, Serialize, ToSchema)]
+#[schema(as = Tweet)]
+pub struct TweetJson {
+    #[schema(value_type = Id)]
+    pub id: TweetId,
+    /// Exactly as posted. It is text, never markup.
+    text: String,
+    #[schema(value_type = Vec<Id>)]
+    edit_history_tweet_ids: [TweetId; 1],
+    #[schema(value_type = Vec<Id>)]
+    edit_history_post_ids: [TweetId; 1],
+    #[schema(value_type = Option<Id>)]
+    author_id: Option<UserId>,
+    #[schema(format = DateTime)]
+    created_at: Option<String>,
+    #[schema(value_type = Option<Id>)]
+    conversation_id: Option<TweetId>,
+    #[schema(value_type = Option<Id>)]
+    in_reply_to_user_id: Option<UserId>,
+    referenced_tweets: Option<Vec<Reference>>,
+    referenced_posts: Option<Vec<Reference>>,
+    lang: Option<String>,
+    entities: Option<Entities>,
+    attachments: Option<Attachments>,
+    public_metrics: Option<TweetMetrics>,
+    withheld: Option<Withheld>,
+    possibly_sensitive: Option<bool>,
+    reply_settings: Option<&'static str>,
+    external_id: Option<String>,
+    #[schema(value_type = Option<Object>)]
+    custom: Option<Box<RawValue>>,
+}
+
+#[derive(Clone, Serialize, ToSchema)]
+struct Reference {
+    /// `replied_to`, `quoted` or `retweeted`.
+    r#type: &'static str,
+    #[schema(value_type = Id)]
+    id: TweetId,
+}
+
+#[derive(Clone, Serialize, ToSchema)]
+struct Attachments {
+    media_keys: Vec<String>,
+}
+
+/// Flockline counts neither bookmarks nor impressions, but clients require both keys.
+#[derive(Clone, Serialize, ToSchema)]
+struct TweetMetrics {
+    retweet_count: u64,
+    repost_count: u64,
+    reply_count: u64,
+    like_count: u64,
+    quote_count: u64,
+    bookmark_count: u64,
+    impression_count: u64,
+}
+
+#[skip_serializing_none]
+#[derive(Serialize, ToSchema)]
+#[schema(as = Media)]
+pub struct MediaJson {
+    media_key: String,
+    #[schema(value_type = String)]
+    r#type: MediaKind,
+    url: Option<String>,
+    width: Option<u32>,
+    height: Option<u32>,
+    alt_text: Option<String>,
+}
+
+impl TweetJson {
+    /// A retweet borrows its content from its original, which is looked for in `facts`.
+    pub fn new(tweet: &Tweet, facts: &Facts, shape: &Shape) -> Self {
+        let (fields, subject) = (&shape.tweet, facts.tweet(tweet.subject()).unwrap_or(tweet));
+        let (text, spans) = match tweet.retweet_of.and_then(|original| facts.account(original.author)) {
+            Some(author) => retweet_text(subject, &author.profile.username),
+            None => (tweet.text.clone(), Cow::from(&tweet.entities)),
+        };
+        let links =
+            [("retweeted", tweet.retweet_of), ("quoted", tweet.quote_of), ("replied_to", tweet.reply_to)];
+        let references =
+            links.into_iter().filter_map(|(r#type, other)| Some(Reference { r#type, id: other?.id }));
+        let references = fields.pick("referenced_tweets", || non_empty(references.collect()));
+        let media_keys =
+            || non_empty((0..subject.media.len()).map(|index| media_key(subject, index)).collect());
+        Self {
+            id: tweet.id,
+            edit_history_tweet_ids: [tweet.id],
+            edit_history_post_ids: [tweet.id],
+            author_id: fields.pick("author_id", || Some(tweet.author)),
+            created_at: fields.pick("created_at", || Some(wire_time(tweet.id.time()))),
+            conversation_id: fields.pick("conversation_id", || Some(tweet.conversation())),
+            in_reply_to_user_id: fields.pick("in_reply_to_user_id", || Some(tweet.reply_to?.author)),
+            referenced_posts: references.clone(),
+            referenced_tweets: references,
+            lang: fields.pick("lang", || Some(subject.lang.clone())),
+            entities: fields.pick("entities", || Entities::new(&text, &spans)),
+            attachments: fields.pick("attachments", || Some(Attachments { media_keys: media_keys()? })),
+            public_metrics: fields.pick("public_metrics", || Some(TweetMetrics::new(tweet, subject))),
+            withheld: fields.pick("withheld", || Withheld::new(&subject.withheld)),
+            possibly_sensitive: fields.pick("possibly_sensitive", || Some(false)),
+            reply_settings: fields.pick("reply_settings", || Some("everyone")),
+            external_id: fields.pick("external_id", || tweet.external_id.clone()),
+            custom: fields.pick("custom", || raw_json(tweet.custom.as_ref()?)),
+            text,
+        }
+    }
+}
+
+impl TweetMetrics {
+    fn new(tweet: &Tweet, subject: &Tweet) -> Self {
+        Self {
+            retweet_count: subject.counts.retweets,
+            repost_count: subject.counts.retweets,
+            reply_count: tweet.counts.replies,
+            like_count: tweet.counts.likes,
+            quote_count: tweet.counts.quotes,
+            bookmark_count: 0,
+            impression_count: 0,
+        }
+    }
+}
+
+impl MediaJson {
+    pub fn all_of<'a>(tweet: &'a Tweet, shape: &'a Shape) -> impl Iterator<Item = Self> + 'a {
+        tweet.media.iter().enumerate().map(|(index, media)| Self {
+            media_key: media_key(tweet, index),
+            r#type: media.kind,
+            url: shape.media.pick("url", || Some(media.url.clone())),
+            width: shape.media.pick("width", || media.width),
+            height: shape.media.pick("height", || media.height),
+            alt_text: shape.media.pick("alt_text", || media.alt_text.clone()),
+        })
+    }
+}
+
+fn media_key(tweet: &Tweet, index: usize) -> String {
+    format!("{}_{}", index + 1, tweet.id)
+}
+
+fn non_empty<T>(items: Vec<T>) -> Option<Vec<T>> {
+    (!items.is_empty()).then_some(items)
+}
+
+/// `RT @name: …`, with those of the original's entities that survive the cut.
+fn retweet_text(original: &Tweet, username: &str) -> (String, Cow<'static, [Entity]>) {
+    let prefix = format!("RT @{username}: ");
+    let whole = format!("{prefix}{}", original.text);
+    let text = shortened(&whole, RETWEET_LENGTH);
+    let kept = if text == whole { RETWEET_LENGTH } else { RETWEET_LENGTH - 1 };
+    let mention =
+        Entity { kind: EntityKind::Mention, start: 3, end: 4 + username.len(), user: Some(original.author) };
+    let moved =
+        |span: &Entity| Entity { start: span.start + prefix.len(), end: span.end + prefix.len(), ..*span };
+    (
+        text,
+        [mention]
+            .into_iter()
+            .chain(original.entities.iter().map(moved).filter(|span| span.end <= kept))
+            .collect(),
+    )
+}
+
+/// At most `length` code points, the last an ellipsis if any were cut.
+pub(super) fn shortened(text: &str, length: usize) -> String {
+    match text.chars().nth(length) {
+        None => text.to_owned(),
+        Some(_) => text.chars().take(length - 1).chain(['…']).collect(),
+    }
+}

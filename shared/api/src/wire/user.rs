@@ -1,0 +1,83 @@
+use flockline_model::{Account, Facts, UserId};
+use serde::Serialize;
+use serde_json::value::RawValue;
+use serde_with::skip_serializing_none;
+use utoipa::ToSchema;
+
+use super::{Id, Withheld, raw_json, wire_time};
+use crate::Shape;
+
+#[skip_serializing_none]
+#[derive(Serialize, ToSchema)]
+#[schema(as = User)]
+pub struct UserJson {
+    #[schema(value_type = Id)]
+    id: UserId,
+    name: String,
+    username: String,
+    #[schema(format = DateTime)]
+    created_at: Option<String>,
+    description: Option<String>,
+    profile_image_url: Option<String>,
+    public_metrics: Option<UserMetrics>,
+    /// Any of `following`, `followed_by`, `blocking` and `muting`, as the caller stands to this account.
+    connection_status: Option<Vec<&'static str>>,
+    withheld: Option<Withheld>,
+    protected: Option<bool>,
+    verified: Option<bool>,
+    url: Option<&'static str>,
+    #[schema(value_type = Option<Object>)]
+    custom: Option<Box<RawValue>>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct UserMetrics {
+    followers_count: u64,
+    following_count: u64,
+    tweet_count: u64,
+    post_count: u64,
+    like_count: u64,
+    listed_count: u64,
+}
+
+impl UserJson {
+    pub fn new(account: &Account, facts: &Facts, shape: &Shape) -> Self {
+        let (fields, profile, counts) = (&shape.user, &account.profile, account.counts);
+        let metrics = UserMetrics {
+            followers_count: counts.followers,
+            following_count: counts.following,
+            tweet_count: counts.tweets,
+            post_count: counts.tweets,
+            like_count: counts.likes,
+            listed_count: 0,
+        };
+        Self {
+            id: account.id,
+            name: profile.name.clone(),
+            username: profile.username.clone(),
+            created_at: fields.pick("created_at", || Some(wire_time(account.id.time()))),
+            description: fields.pick("description", || Some(profile.description.clone())),
+            profile_image_url: fields.pick("profile_image_url", || {
+                Some(profile.profile_image_url.clone()).filter(|url| !url.is_empty())
+            }),
+            public_metrics: fields.pick("public_metrics", || Some(metrics)),
+            connection_status: fields.pick("connection_status", || connections(account.id, facts)),
+            withheld: fields.pick("withheld", || Withheld::new(&account.withheld)),
+            protected: fields.pick("protected", || Some(false)),
+            verified: fields.pick("verified", || Some(false)),
+            url: fields.pick("url", || Some("")),
+            custom: fields.pick("custom", || raw_json(&profile.custom)),
+        }
+    }
+}
+
+fn connections(account: UserId, facts: &Facts) -> Option<Vec<&'static str>> {
+    let (edge, back) = (facts.edges.get(&account)?, facts.edges_back.get(&account)?);
+    let relations = [
+        ("following", edge.following),
+        ("followed_by", back.following),
+        ("blocking", edge.blocking),
+        ("muting", edge.muting),
+    ];
+    Some(relations.into_iter().filter_map(|(name, since)| since.map(|_| name)).collect())
+}

@@ -1,0 +1,70 @@
+use std::time::{Duration, SystemTime};
+
+use aws_lambda_events::sqs::{SqsBatchResponse, SqsEvent};
+use flockline_model::Job;
+use futures::{StreamExt, stream};
+
+use crate::Handler;
+
+/// Kept back from the deadline for the answer, without which the whole batch would come again.
+const ANSWER_TIME: Duration = Duration::from_secs(1);
+const SINGLES_AT_ONCE: usize = 10;
+
+impl Handler {
+    /// Gives `consume` a whole batch, so that it can merge the jobs' work. If that fails it is given each job
+    /// alone, and only those that fail again are reported: one bad job takes no good one with it.
+    pub fn queue<State, Pending>(state: State, consume: fn(State, Vec<Job>) -> Pending) -> Self
+    where
+        State: Clone + Send + Sync + 'static,
+        Pending: Future<Output = flockline_store::Result<()>> + Send + 'static,
+    {
+        Self::new(move |event, deadline| {
+            let state = state.clone();
+            async move { Ok(consume_batch(event, deadline, move |jobs| consume(state.clone(), jobs)).await) }
+        })
+    }
+}
+
+async fn consume_batch<Pending>(
+    event: SqsEvent,
+    deadline: SystemTime,
+    consume: impl Fn(Vec<Job>) -> Pending,
+) -> SqsBatchResponse
+where
+    Pending: Future<Output = flockline_store::Result<()>>,
+{
+    let mut answer = SqsBatchResponse::default();
+    let mut jobs = Vec::new();
+    for record in event.records {
+        let message_id = record.message_id.unwrap_or_default();
+        match Job::from_message(&record.body.unwrap_or_default()) {
+            Ok(job) => jobs.push((message_id, job)),
+            Err(error) => {
+                tracing::error!(%error, message_id, "a message is unreadable");
+                answer.add_failure(message_id);
+            }
+        }
+    }
+    if jobs.len() > 1 && succeeds(consume(jobs.iter().map(|(_, job)| job.clone()).collect()), deadline).await
+    {
+        return answer;
+    }
+    let singles: Vec<_> =
+        jobs.into_iter().map(|(message_id, job)| (message_id, consume(vec![job]))).collect();
+    let singles =
+        singles.into_iter().map(|(id, work)| async move { (!succeeds(work, deadline).await).then_some(id) });
+    let failed: Vec<_> =
+        stream::iter(singles.collect::<Vec<_>>()).buffer_unordered(SINGLES_AT_ONCE).collect().await;
+    failed.into_iter().flatten().for_each(|message_id| answer.add_failure(message_id));
+    answer
+}
+
+async fn succeeds(work: impl Future<Output = flockline_store::Result<()>>, deadline: SystemTime) -> bool {
+    let time_left = deadline.duration_since(SystemTime::now() + ANSWER_TIME).unwrap_or_default();
+    match tokio::time::timeout(time_left, work).await {
+        Ok(Ok(())) => return true,
+        Ok(Err(error)) => tracing::warn!(%error, "jobs failed"),
+        Err(_) => tracing::warn!("jobs ran out of time"),
+    }
+    false
+}

@@ -1,0 +1,77 @@
+use serde::{Deserialize, Serialize};
+
+use crate::UserId;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Account {
+    pub id: UserId,
+    /// The `sub` of the tokens that own it.
+    pub subject: String,
+    #[serde(flatten)]
+    pub profile: Profile,
+    #[serde(default)]
+    pub standing: Standing,
+    #[serde(default)]
+    pub reach: Reach,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub withheld: Vec<String>,
+    #[serde(flatten)]
+    pub counts: AccountCounts,
+}
+
+/// What an account's owner may edit.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Profile {
+    pub username: String,
+    pub name: String,
+    pub description: String,
+    pub profile_image_url: String,
+    /// The app's own object, as JSON text. Empty if there is none.
+    pub custom: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Standing {
+    #[default]
+    Active,
+    Suspended,
+    Erased,
+}
+
+/// How an author's tweets reach their followers. It only ever moves forward.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reach {
+    /// Written into every follower's home timeline.
+    #[default]
+    Ordinary,
+    /// Both ways at once, until every follower is marked.
+    Promoting,
+    /// Written into one feed, which followers merge when they read.
+    Celebrity,
+}
+
+impl Reach {
+    pub fn fans_out(self) -> bool {
+        self != Self::Celebrity
+    }
+
+    pub fn has_feed(self) -> bool {
+        self != Self::Ordinary
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct AccountCounts {
+    pub followers: u64,
+    pub following: u64,
+    pub tweets: u64,
+    pub likes: u64,
+}
+
+pub fn is_valid_username(name: &str) -> bool {
+    (1..=15).contains(&name.len()) && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+}

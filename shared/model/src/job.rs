@@ -1,0 +1,116 @@
+use serde::{Deserialize, Serialize};
+
+use crate::{Entry, FollowerShard, TweetId, UserId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Queue {
+    Fanout,
+    /// Large audiences wait here, so that small ones never wait behind them.
+    BulkFanout,
+    Ingest,
+    Tally,
+}
+
+/// Work for a consumer. A job says what to look at, never what happened to it: the consumer reads the
+/// truth and makes its own data agree, so jobs may repeat and arrive in any order.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "job", rename_all = "snake_case")]
+pub enum Job {
+    TweetChanged {
+        tweet: TweetId,
+    },
+    FollowChanged {
+        follower: UserId,
+        followee: UserId,
+    },
+    /// One shard of a large fanout.
+    Deliver {
+        author: UserId,
+        shard: FollowerShard,
+        entries: Vec<Entry>,
+    },
+    /// Builds a new celebrity's feed and queues a `Mark` for every shard.
+    Promote {
+        author: UserId,
+        followers: u64,
+    },
+    /// Tells one shard of followers to merge the author's feed when they read.
+    Mark {
+        author: UserId,
+        shard: FollowerShard,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+struct Envelope<J> {
+    v: Format,
+    #[serde(flatten)]
+    job: J,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(try_from = "u8", into = "u8")]
+struct Format;
+
+impl From<Format> for u8 {
+    fn from(_: Format) -> Self {
+        1
+    }
+}
+
+impl TryFrom<u8> for Format {
+    type Error = String;
+
+    fn try_from(version: u8) -> Result<Self, String> {
+        (version == u8::from(Self)).then_some(Self).ok_or_else(|| format!("unknown message format {version}"))
+    }
+}
+
+impl Job {
+    pub fn queues(&self) -> &'static [Queue] {
+        match self {
+            Self::TweetChanged { .. } => &[Queue::Fanout, Queue::Ingest, Queue::Tally],
+            Self::FollowChanged { .. } => &[Queue::Fanout, Queue::Tally],
+            Self::Deliver { .. } | Self::Promote { .. } | Self::Mark { .. } => &[Queue::BulkFanout],
+        }
+    }
+
+    pub fn changed_tweet(&self) -> Option<TweetId> {
+        if let Self::TweetChanged { tweet } = self { Some(*tweet) } else { None }
+    }
+
+    /// The author whose jobs should yield to other authors' when they crowd a queue.
+    pub fn tenant(&self) -> Option<UserId> {
+        match self {
+            Self::Deliver { author, .. } | Self::Mark { author, .. } => Some(*author),
+            _ => None,
+        }
+    }
+
+    pub fn to_message(&self) -> serde_json::Result<String> {
+        serde_json::to_string(&Envelope { v: Format, job: self })
+    }
+
+    pub fn from_message(body: &str) -> serde_json::Result<Self> {
+        serde_json::from_str(body).map(|envelope: Envelope<Self>| envelope.job)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_message_format_stays_as_it_is() {
+        let (job, message) =
+            (Job::TweetChanged { tweet: TweetId::new(20) }, r#"{"v":1,"job":"tweet_changed","tweet":"20"}"#);
+        assert_eq!(job.to_message().unwrap(), message);
+        assert_eq!(Job::from_message(message).unwrap(), job);
+    }
+
+    #[test]
+    fn a_message_from_a_later_release_is_not_misread() {
+        let error = Job::from_message(r#"{"v":2,"job":"tweet_changed","tweet":"20"}"#).unwrap_err();
+        assert!(error.to_string().contains("unknown message format 2"));
+    }
+}

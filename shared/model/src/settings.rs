@@ -1,0 +1,107 @@
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::num::NonZeroU8;
+use std::str::FromStr;
+
+use jiff::SignedDuration;
+
+/// A function's environment variables.
+#[derive(Clone, Copy)]
+pub struct Variables<'a>(pub &'a BTreeMap<String, String>);
+
+#[derive(Debug, thiserror::Error)]
+#[error("the variable {name} {fault}")]
+pub struct InvalidSetting {
+    name: &'static str,
+    fault: String,
+}
+
+impl Variables<'_> {
+    /// A template cannot leave a variable out, so an empty one counts as unset.
+    pub fn optional(self, name: &str) -> Option<String> {
+        self.0.get(name).filter(|value| !value.is_empty()).cloned()
+    }
+
+    pub fn required<T: FromStr<Err: Display>>(self, name: &'static str) -> Result<T, InvalidSetting> {
+        let value = self.optional(name).ok_or_else(|| InvalidSetting { name, fault: "is not set".into() })?;
+        value.parse().map_err(|error| InvalidSetting { name, fault: format!("is invalid: {error}") })
+    }
+
+    fn claim_rules(self, name: &'static str) -> Result<Vec<ClaimRule>, InvalidSetting> {
+        let parse = |rule: &str| match rule.split_once('=') {
+            Some((claim, value)) => Ok(ClaimRule { claim: claim.trim().into(), value: value.trim().into() }),
+            None => Err(InvalidSetting { name, fault: format!("holds `{rule}`, which is not claim=value") }),
+        };
+        self.optional(name).iter().flat_map(|rules| rules.split(',')).map(parse).collect()
+    }
+}
+
+/// The template's parameters, as the functions use them.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub celebrity_threshold: u64,
+    /// How long after their last visit a reader still gets deliveries.
+    pub active_period: SignedDuration,
+    pub max_tweet_length: usize,
+    pub search_shards: NonZeroU8,
+    pub moderators: Vec<ClaimRule>,
+    pub services: Vec<ClaimRule>,
+    pub default_country: Option<String>,
+    /// What CloudFront sends to prove that the viewer's country comes from it.
+    pub origin_secret: Option<String>,
+}
+
+impl Settings {
+    pub fn read(variables: Variables) -> Result<Self, InvalidSetting> {
+        Ok(Self {
+            celebrity_threshold: variables.required("CELEBRITY_THRESHOLD")?,
+            active_period: SignedDuration::from_hours(
+                24 * i64::from(variables.required::<u16>("ACTIVE_DAYS")?),
+            ),
+            max_tweet_length: variables.required("MAX_TWEET_LENGTH")?,
+            search_shards: variables.required("SEARCH_SHARDS")?,
+            moderators: variables.claim_rules("MODERATORS")?,
+            services: variables.claim_rules("SERVICES")?,
+            default_country: variables.optional("DEFAULT_COUNTRY"),
+            origin_secret: variables.optional("ORIGIN_SECRET"),
+        })
+    }
+}
+
+/// Grants a role to the tokens whose `claim` is, or lists, `value`.
+#[derive(Clone, Debug)]
+pub struct ClaimRule {
+    claim: String,
+    value: String,
+}
+
+impl ClaimRule {
+    /// API Gateway passes a list as `[a b]`, which is not JSON.
+    pub fn matches<'a>(&self, claim: impl Fn(&str) -> Option<&'a str>) -> bool {
+        let Some(held) = claim(&self.claim) else { return false };
+        let list = held.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+        match list.or((self.claim == "scope").then_some(held)) {
+            Some(list) if self.claim != "sub" => list.split_whitespace().any(|name| name == self.value),
+            _ => held == self.value,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn grants(claim: &str, value: &str, held: &str) -> bool {
+        ClaimRule { claim: claim.into(), value: value.into() }.matches(|name| (name == claim).then_some(held))
+    }
+
+    #[test]
+    fn a_role_is_granted_by_a_whole_name() {
+        assert!(grants("cognito:groups", "moderators", "[staff moderators]"));
+        assert!(grants("client_id", "backend", "backend"));
+        assert!(grants("scope", "flockline/act", "openid flockline/act"));
+        assert!(!grants("cognito:groups", "moderators", "[ex-moderators]"));
+        assert!(!grants("client_id", "backend", "not backend"));
+        assert!(!grants("sub", "ada", "[ada ben]"));
+    }
+}

@@ -1,0 +1,78 @@
+//! A cached timeline: a small **head** that deliveries append to, folded now and then into a packed **body**.
+//!
+//! DynamoDB bills an update by the size of the whole item, so the item that is written often stays under 1 KB.
+
+mod arrivals;
+mod body;
+mod codec;
+mod head;
+mod view;
+mod watermark;
+
+pub use arrivals::Arrivals;
+pub use body::{Body, Placed};
+pub use head::Head;
+use serde::{Deserialize, Serialize};
+pub use view::HomeView;
+pub use watermark::Watermark;
+
+use crate::{Entry, TweetId, UserId};
+
+/// The most entries that any item holds.
+pub const CAPACITY: usize = 800;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum TimelineId {
+    Home(UserId),
+    /// A celebrity's tweets, shared by all their followers.
+    Feed(UserId),
+}
+
+/// An entry's place in the order of arrival.
+pub type Position = u64;
+
+/// Names one life of a timeline. Positions mean nothing outside their epoch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Epoch(#[serde(with = "postcard::fixint::le")] pub u32);
+
+impl Epoch {
+    pub fn random() -> Self {
+        Self(rand::random())
+    }
+}
+
+/// A head and its body, read as one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Timeline {
+    pub head: Head,
+    /// Newest first, each id once.
+    pub entries: Vec<Placed>,
+    /// Every tweet above this id has been delivered or is on its way.
+    pub floor: TweetId,
+    /// Some entry before this position has been cut.
+    pub lost: Position,
+}
+
+impl Timeline {
+    /// `None` if the two do not fit together: one is stale, or left over from another epoch.
+    pub fn join(head: Head, body: Body) -> Option<Self> {
+        body.continues_in(&head).then(|| {
+            let entries = body::merged(body.entries, &head);
+            Self { entries, floor: body.floor, lost: body.lost, head }
+        })
+    }
+
+    /// The position of the next delivery.
+    pub fn end(&self) -> Position {
+        self.head.end()
+    }
+
+    /// What arrived from `start` on, in order of arrival.
+    pub fn arrivals(&self, start: Position) -> Vec<(Position, Entry)> {
+        let placed = self.entries.iter().filter_map(|placed| Some((placed.position?, placed.entry)));
+        let mut arrivals: Vec<_> =
+            placed.filter(|(position, _)| (start..self.end()).contains(position)).collect();
+        arrivals.sort_unstable_by_key(|(position, _)| *position);
+        arrivals
+    }
+}

@@ -1,0 +1,110 @@
+use std::collections::HashMap;
+
+use itertools::Itertools;
+
+use super::{CAPACITY, Timeline, Watermark};
+use crate::{Entry, TweetId, Window};
+
+/// Bounds the work of a reader who follows hundreds of celebrities. What is left out lies below the floor.
+const MOST_ENTRIES: usize = 5 * CAPACITY;
+
+/// A reader's home timeline and their celebrities' feeds as one list.
+pub struct HomeView {
+    /// Newest first, all above the floor.
+    entries: Vec<Entry>,
+    /// For each retweeted tweet, its retweets, newest first.
+    retweets: HashMap<TweetId, Vec<Entry>>,
+    /// Every timeline is complete above this id.
+    pub floor: TweetId,
+}
+
+impl HomeView {
+    /// Retweets that came after `first_page`, or lie above `top`, are left out: one of them could otherwise
+    /// take the place of an older retweet that no page has shown yet.
+    pub fn merge(
+        timelines: &[&Timeline],
+        first_page: &Watermark,
+        top: TweetId,
+        keep: impl Fn(&Entry) -> bool,
+    ) -> Self {
+        let mut floor = timelines.iter().map(|timeline| timeline.floor).max().unwrap_or_default();
+        let lists = timelines.iter().map(|timeline| {
+            let end = first_page.position(timeline.head.epoch).unwrap_or(u64::MAX);
+            let placed = timeline.entries.iter();
+            placed
+                .filter(move |it| !it.entry.is_retweet() || (it.was_there_at(end) && it.entry.id <= top))
+                .map(|it| it.entry)
+        });
+        let mut merged = lists.kmerge_by(|a, b| a.id > b.id).dedup_by(|a, b| a.id == b.id).filter(keep);
+        let entries: Vec<_> =
+            merged.by_ref().take(MOST_ENTRIES).take_while(|entry| entry.id > floor).collect();
+        floor = floor.max(merged.next().map_or(floor, |left_out| left_out.id));
+        let retweets = entries.iter().copied().filter(Entry::is_retweet).into_group_map_by(Entry::subject);
+        Self { entries, retweets, floor }
+    }
+
+    pub fn within(&self, window: Window) -> impl Iterator<Item = &Entry> {
+        let start = self.entries.partition_point(|entry| entry.id > window.newest);
+        self.entries[start..].iter().take_while(move |entry| entry.id >= window.oldest)
+    }
+
+    /// The retweets of `subject` that are newer than `id`, newest first.
+    pub fn retweets_above(&self, subject: TweetId, id: TweetId) -> &[Entry] {
+        let retweets = self.retweets.get(&subject).map_or(&[][..], Vec::as_slice);
+        &retweets[..retweets.partition_point(|retweet| retweet.id > id)]
+    }
+
+    /// Adds a tweet that is on its way. False if it is there already, or lies below the floor.
+    pub fn anticipate(&mut self, entry: Entry) -> bool {
+        match self.entries.binary_search_by(|other| entry.id.cmp(&other.id)) {
+            Err(place) if entry.id > self.floor => {
+                self.entries.insert(place, entry);
+                true
+            }
+            _ => false,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::EntryKind;
+    use crate::entry::tests::plain;
+    use crate::timeline::{Body, Head};
+
+    fn timeline(entries: Vec<Entry>, floor: u64) -> Timeline {
+        let head = Head { entries, ..Head::new(None) };
+        Timeline::join(head.clone(), Body { floor: TweetId::new(floor), ..Body::rebuilt(&head, Vec::new()) })
+            .unwrap()
+    }
+
+    fn ids(view: &HomeView) -> Vec<u64> {
+        view.within(Window::ALL).map(|entry| entry.id.get()).collect()
+    }
+
+    #[test]
+    fn the_view_ends_where_any_of_its_timelines_stops_being_complete() {
+        let (home, feed) =
+            (timeline(vec![plain(2), plain(9), plain(7)], 0), timeline(vec![plain(7), plain(8)], 5));
+        let view = HomeView::merge(&[&home, &feed], &Watermark::new([]), TweetId::MAX, |_| true);
+        assert_eq!((ids(&view), view.floor.get()), (vec![9, 8, 7], 5));
+    }
+
+    #[test]
+    fn what_does_not_fit_raises_the_floor() {
+        let feed = timeline((1..=4010).map(plain).collect(), 0);
+        let view = HomeView::merge(&[&feed], &Watermark::new([]), TweetId::MAX, |_| true);
+        assert_eq!((ids(&view).last(), view.floor.get()), (Some(&11), 10));
+    }
+
+    #[test]
+    fn a_retweet_delivered_after_the_first_page_takes_no_older_ones_place() {
+        let retweet = |id| Entry { kind: EntryKind::RetweetOf(TweetId::new(1)), ..plain(id) };
+        let home = timeline(vec![retweet(3), plain(9), retweet(5), plain(4)], 0);
+        let view =
+            HomeView::merge(&[&home], &Watermark::new([(home.head.epoch, 2)]), TweetId::new(9), |_| true);
+        assert_eq!(ids(&view), [9, 4, 3]);
+        assert_eq!(view.retweets_above(TweetId::new(1), TweetId::new(1)), [retweet(3)]);
+    }
+}

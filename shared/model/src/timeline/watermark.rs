@@ -1,0 +1,68 @@
+use serde::{Deserialize, Serialize};
+
+use super::{Epoch, Position};
+use crate::{Malformed, UserId, token};
+
+/// How far a reader has got in their home timeline and in each celebrity's feed: what a sync token holds.
+///
+/// A feed is named by its epoch, which is half the size of its author's id.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Watermark {
+    /// Home first.
+    tracked: Vec<(Epoch, Position)>,
+    /// A checksum of the feeds that did not fit.
+    untracked: [u8; 4],
+}
+
+impl Watermark {
+    /// The most feeds that fit in a request beside a bearer token.
+    pub const MOST_FEEDS: usize = 500;
+
+    /// `positions` has home first, and the feeds in an order that does not change between requests.
+    pub fn new(positions: impl IntoIterator<Item = (Epoch, Position)>) -> Self {
+        let mut positions = positions.into_iter();
+        let tracked = positions.by_ref().take(1 + Self::MOST_FEEDS).collect();
+        let rest =
+            positions.flat_map(|(epoch, position)| [epoch.0.into(), position]).flat_map(u64::to_le_bytes);
+        Self { tracked, untracked: token::checksum("untracked", &rest.collect::<Vec<_>>()) }
+    }
+
+    pub fn encode(&self, reader: UserId) -> Result<String, Malformed> {
+        token::encode(&format!("sync {reader}"), self)
+    }
+
+    pub fn decode(reader: UserId, sync_token: &str) -> Result<Self, Malformed> {
+        token::decode(&format!("sync {reader}"), sync_token)
+    }
+
+    pub fn position(&self, epoch: Epoch) -> Option<Position> {
+        self.tracked.iter().find(|(tracked, _)| *tracked == epoch).map(|(_, position)| *position)
+    }
+
+    /// Whether something arrived between the two in a feed that neither has room for.
+    pub fn misses_arrivals_before(&self, later: &Self) -> bool {
+        self.untracked != later.untracked
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn watermark(feeds: u32, last_position: Position) -> Watermark {
+        let earlier = (0..feeds).map(|feed| (Epoch(u32::MAX - feed), 100_000));
+        Watermark::new(earlier.chain([(Epoch(0), last_position)]))
+    }
+
+    #[test]
+    fn the_largest_token_leaves_half_of_a_request_free() {
+        assert!(token::encode("sync", &watermark(5000, 1)).unwrap().len() < 5000);
+    }
+
+    #[test]
+    fn an_arrival_in_a_feed_past_the_limit_is_noticed() {
+        assert!(!watermark(500, 1).misses_arrivals_before(&watermark(500, 2)));
+        assert!(!watermark(501, 1).misses_arrivals_before(&watermark(501, 1)));
+        assert!(watermark(501, 1).misses_arrivals_before(&watermark(501, 2)));
+    }
+}

@@ -1,0 +1,67 @@
+//! The opaque strings that clients hand back: a format byte, a packed value and a checksum, in base64url.
+//!
+//! The checksum covers a scope, such as "the home timeline of account 7", so a token that is damaged or
+//! meant for something else is refused rather than misread. It is no secret: a token grants nothing.
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use sha2::{Digest, Sha256};
+
+use crate::Malformed;
+
+const FORMAT: u8 = 1;
+const MALFORMED: Malformed = Malformed("token");
+
+pub fn encode(scope: &str, value: &impl Serialize) -> Result<String, Malformed> {
+    let mut bytes = postcard::to_extend(value, vec![FORMAT]).map_err(|_| MALFORMED)?;
+    bytes.extend(checksum(scope, &bytes));
+    Ok(URL_SAFE_NO_PAD.encode(bytes))
+}
+
+pub fn decode<T: DeserializeOwned>(scope: &str, token: &str) -> Result<T, Malformed> {
+    let bytes = URL_SAFE_NO_PAD.decode(token).map_err(|_| MALFORMED)?;
+    match bytes.split_last_chunk() {
+        Some((content @ [FORMAT, packed @ ..], sum)) if *sum == checksum(scope, content) => {
+            postcard::from_bytes(packed).map_err(|_| MALFORMED)
+        }
+        _ => Err(MALFORMED),
+    }
+}
+
+/// A short name for some text that does not give the text away.
+pub fn digest<const BYTES: usize>(content: impl AsRef<[u8]>) -> String {
+    URL_SAFE_NO_PAD.encode(&Sha256::digest(content)[..BYTES])
+}
+
+pub(crate) fn checksum(scope: &str, content: &[u8]) -> [u8; 4] {
+    let hash = Sha256::new().chain_update(scope).chain_update([0]).chain_update(content).finalize();
+    [hash[0], hash[1], hash[2], hash[3]]
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn a_token_opens_in_its_own_scope_alone(value: (u64, Vec<u32>)) {
+            let token = encode("home 1", &value).unwrap();
+            prop_assert!(decode::<(u64, Vec<u32>)>("home 2", &token).is_err());
+            prop_assert_eq!(decode("home 1", &token), Ok(value));
+        }
+
+        #[test]
+        fn a_damaged_token_is_refused(value: u64, place: prop::sample::Index) {
+            let mut token = encode("home", &value).unwrap();
+            let place = place.index(token.len());
+            token.replace_range(place..=place, if &token[place..=place] == "A" { "Q" } else { "A" });
+            prop_assert!(decode::<u64>("home", &token).is_err());
+        }
+    }
+}

@@ -1,0 +1,155 @@
+use super::Surface::{Home, Requested, Unsolicited};
+use super::*;
+use crate::{Account, Fact, Stamp, TweetRef};
+
+const ME: UserId = UserId::new(1);
+const FRIEND: UserId = UserId::new(2);
+const OTHER_FRIEND: UserId = UserId::new(3);
+const STRANGER: UserId = UserId::new(4);
+
+struct World(Facts);
+
+impl World {
+    fn new() -> Self {
+        let mut facts = Facts::default();
+        for id in [ME, FRIEND, OTHER_FRIEND, STRANGER] {
+            facts.accounts.insert(id, Some(Account { id, ..Account::default() }));
+            let following = [FRIEND, OTHER_FRIEND].contains(&id).then_some(Stamp::MIN);
+            facts.edges.insert(id, Edge { following, ..Edge::default() });
+        }
+        Self(facts)
+    }
+
+    fn add(&mut self, author: UserId, tweet: Tweet) -> TweetRef {
+        let id = TweetId::new(self.0.tweets.len() as u64 + 1);
+        self.0.tweets.insert(id, Some(Tweet { id, author, ..tweet }));
+        TweetRef { id, author }
+    }
+
+    fn post(&mut self, author: UserId) -> TweetRef {
+        self.add(author, Tweet::default())
+    }
+
+    fn reply(&mut self, author: UserId, to: UserId) -> TweetRef {
+        let parent = self.post(to);
+        self.add(author, Tweet { reply_to: Some(parent), ..Tweet::default() })
+    }
+
+    fn retweet(&mut self, author: UserId, original: TweetRef) -> TweetRef {
+        self.add(author, Tweet { retweet_of: Some(original), ..Tweet::default() })
+    }
+
+    fn quote(&mut self, author: UserId, quoted: TweetRef) -> TweetRef {
+        self.add(author, Tweet { quote_of: Some(quoted), ..Tweet::default() })
+    }
+
+    fn edge(&mut self, to: UserId) -> &mut Edge {
+        self.0.edges.get_mut(&to).unwrap()
+    }
+
+    fn tweet(&mut self, tweet: TweetRef) -> &mut Tweet {
+        self.0.tweets.get_mut(&tweet.id).unwrap().as_mut().unwrap()
+    }
+
+    fn account(&mut self, id: UserId) -> &mut Account {
+        self.0.accounts.get_mut(&id).unwrap().as_mut().unwrap()
+    }
+
+    fn hides(&self, surface: Surface, tweet: TweetRef) -> Option<Reason> {
+        let viewer = Viewer { id: Some(ME), country: Some("FR".into()) };
+        let reason = judge(surface, &viewer, tweet.id, &self.0).err().map(|hidden| hidden.reason);
+        let ruled_out =
+            self.0.tweet(tweet.id).is_some_and(|tweet| rules_out(surface, &viewer, &tweet.into(), &self.0));
+        assert!(reason.is_some() || !ruled_out, "the shortcut hides what the rules show");
+        reason
+    }
+}
+
+#[test]
+fn home_holds_own_and_followed_tweets_alone() {
+    let mut world = World::new();
+    let tweets = [ME, FRIEND, STRANGER].map(|author| world.post(author));
+    assert_eq!(tweets.map(|tweet| world.hides(Home, tweet)), [None, None, Some(Reason::NotFollowing)]);
+    assert_eq!(world.hides(Requested, tweets[2]), None);
+}
+
+#[test]
+fn a_reply_reaches_home_unless_it_is_to_a_stranger() {
+    let mut world = World::new();
+    for (author, to) in [(FRIEND, OTHER_FRIEND), (FRIEND, ME), (FRIEND, FRIEND), (ME, STRANGER)] {
+        let reply = world.reply(author, to);
+        assert_eq!(world.hides(Home, reply), None);
+    }
+    let aside = world.reply(FRIEND, STRANGER);
+    assert_eq!(world.hides(Home, aside), Some(Reason::ReplyToStranger));
+    let retweet = world.retweet(OTHER_FRIEND, aside);
+    assert_eq!(world.hides(Home, retweet), None);
+}
+
+#[test]
+fn a_mute_hides_only_what_was_not_asked_for() {
+    let mut world = World::new();
+    let tweet = world.post(FRIEND);
+    world.edge(FRIEND).muting = Some(Stamp::MIN);
+    let reasons = [Home, Unsolicited, Requested].map(|surface| world.hides(surface, tweet));
+    assert_eq!(reasons, [Some(Reason::Muting), Some(Reason::Muting), None]);
+}
+
+#[test]
+fn what_hides_a_tweet_also_hides_its_retweets_and_quotes() {
+    let causes: [(fn(&mut World, TweetRef), _); 5] = [
+        (|world, _| world.edge(STRANGER).muting = Some(Stamp::MIN), Reason::Muting),
+        (|world, _| world.edge(STRANGER).blocking = Some(Stamp::MIN), Reason::Blocking),
+        (|world, _| world.edge(STRANGER).blocked_by = true, Reason::BlockedBy),
+        (|world, tweet| world.tweet(tweet).withheld = vec!["FR".into()], Reason::TweetWithheld),
+        (|world, _| world.account(STRANGER).withheld = vec![EVERYWHERE.into()], Reason::AuthorWithheld),
+    ];
+    for (cause, reason) in causes {
+        let mut world = World::new();
+        let tweet = world.post(STRANGER);
+        let (retweet, quote, own_quote) =
+            (world.retweet(FRIEND, tweet), world.quote(FRIEND, tweet), world.quote(ME, tweet));
+        let retweeted_quote = world.retweet(OTHER_FRIEND, quote);
+        cause(&mut world, tweet);
+        for carrier in [retweet, quote, retweeted_quote] {
+            assert_eq!(world.hides(Home, carrier), Some(reason));
+        }
+        assert_eq!(world.hides(Home, own_quote), None);
+    }
+}
+
+#[test]
+fn a_deleted_tweet_takes_its_retweets_along_but_not_its_quotes() {
+    let mut world = World::new();
+    let tweet = world.post(STRANGER);
+    let (retweet, quote) = (world.retweet(FRIEND, tweet), world.quote(FRIEND, tweet));
+    world.tweet(tweet).deleted = true;
+    assert_eq!([retweet, quote].map(|carrier| world.hides(Home, carrier)), [Some(Reason::Deleted), None]);
+}
+
+#[test]
+fn withholding_elsewhere_hides_nothing_here() {
+    let mut world = World::new();
+    let tweet = world.post(FRIEND);
+    world.tweet(tweet).withheld = vec!["DE".into()];
+    assert_eq!(world.hides(Home, tweet), None);
+}
+
+#[test]
+fn any_missing_fact_hides_the_tweet() {
+    let mut world = World::new();
+    let quoted = world.post(STRANGER);
+    let quote = world.quote(OTHER_FRIEND, quoted);
+    let retweet = world.retweet(FRIEND, quote);
+    let needed = world.0.needed_for(retweet.id);
+    assert_eq!((world.hides(Home, retweet), needed.len()), (None, 9));
+    for fact in needed {
+        let mut partial = World(world.0.clone());
+        match fact {
+            Fact::Tweet(id) => drop(partial.0.tweets.remove(&id)),
+            Fact::Account(id) => drop(partial.0.accounts.remove(&id)),
+            Fact::Edge(id) | Fact::EdgeBack(id) => partial.0.edges.retain(|other, _| *other != id),
+        }
+        assert_eq!(partial.hides(Home, retweet), Some(Reason::Undecided), "{fact:?}");
+    }
+}

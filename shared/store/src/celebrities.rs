@@ -1,0 +1,73 @@
+//! Which feeds a reader merges, and an author's way from ordinary to celebrity.
+//!
+//! | Table | `pk` | `sk` | Holds |
+//! |---|---|---|---|
+//! | Graph | `marks#reader` | `marks` | `authors`, a set. It is durable: rebuilds leave it alone |
+//! | Accounts | the account | | `reach`, and while promoting, `marked`: the shards that are done |
+
+use flockline_model::{Account, FollowerShard, Job, Reach, UserId};
+use serde::Deserialize;
+
+use crate::dynamo::{Key, Table, Transaction, Write, from_item, string, string_set};
+use crate::{Consistency, Result, Store, accounts, outbox};
+
+#[derive(Default, Deserialize)]
+struct Marks {
+    #[serde(default)]
+    authors: Vec<UserId>,
+}
+
+#[derive(Deserialize)]
+struct Progress {
+    marked: Vec<String>,
+}
+
+fn marks_key(reader: UserId) -> Key {
+    Table::Graph.key(format!("marks#{reader}"), "marks")
+}
+
+/// The authors whose feeds `reader` merges, in order of id. One just unfollowed may still be among them.
+pub async fn marks(store: &Store, reader: UserId, consistency: Consistency) -> Result<Vec<UserId>> {
+    let mut marks: Marks = store.get(&marks_key(reader), consistency).await?.unwrap_or_default();
+    marks.authors.sort_unstable();
+    Ok(marks.authors)
+}
+
+pub async fn set_mark(store: &Store, reader: UserId, author: UserId, marked: bool) -> Result<()> {
+    let change = if marked { "ADD #authors :author" } else { "DELETE #authors :author" };
+    Write::update(marks_key(reader), change)
+        .bind(":author", string_set([author]))
+        .apply(store)
+        .await
+        .map(drop)
+}
+
+/// Starts the promotion of an ordinary author who has reached the threshold.
+pub async fn promote_if_due(store: &Store, author: &Account) -> Result<()> {
+    let followers = author.counts.followers;
+    if author.reach != Reach::Ordinary || followers < store.settings.celebrity_threshold {
+        return Ok(());
+    }
+    let start = Write::update(accounts::key(author.id), "SET #reach = :promoting")
+        .when("#reach = :ordinary")
+        .bind(":promoting", string("promoting"))
+        .bind(":ordinary", string("ordinary"));
+    let job = Job::Promote { author: author.id, followers };
+    outbox::commit(store, Transaction::new().unless((), start), &[job]).await.map(drop)
+}
+
+/// Records that a shard's followers are all marked. The last shard ends the promotion.
+pub async fn finish_shard(store: &Store, author: UserId, shard: FollowerShard) -> Result<()> {
+    let while_promoting = |change| {
+        Write::update(accounts::key(author), change)
+            .when("#reach = :promoting")
+            .bind(":promoting", string("promoting"))
+    };
+    let record = while_promoting("ADD #marked :shard").bind(":shard", string_set([shard.index]));
+    let Some(account) = record.apply(store).await?.item() else { return Ok(()) };
+    if from_item::<Progress>(account)?.marked.len() == usize::from(shard.of) {
+        let finish = while_promoting("SET #reach = :celebrity REMOVE #marked");
+        finish.bind(":celebrity", string("celebrity")).apply(store).await?;
+    }
+    Ok(())
+}

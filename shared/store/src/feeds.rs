@@ -1,0 +1,39 @@
+//! Each author's own timeline, in the Feeds table: the truth from which home timelines are rebuilt.
+//!
+//! | `pk` | `sk` | Holds |
+//! |---|---|---|
+//! | `feed#author` | tweet id | a packed entry |
+
+use flockline_model::merge::Node;
+use flockline_model::{Tweet, UserId, Window};
+
+use crate::dynamo::{Table, Write};
+use crate::lists::{self, List};
+use crate::{Consistency, Lists, Store};
+
+fn partition(author: UserId) -> String {
+    format!("feed#{author}")
+}
+
+pub(crate) fn add(tweet: &Tweet) -> Write {
+    Write::put(Table::Feeds.key(partition(tweet.author), tweet.id.sortable()), lists::row(&tweet.into()))
+}
+
+pub(crate) fn remove(tweet: &Tweet) -> Write {
+    Write::delete(Table::Feeds.key(partition(tweet.author), tweet.id.sortable()))
+}
+
+/// The tweets of `authors` as one list. `expected` is about how many will be taken from it.
+pub fn merged(
+    store: &Store,
+    authors: &[UserId],
+    window: Window,
+    expected: usize,
+    consistency: Consistency,
+) -> Lists {
+    // Authors differ widely in how much they post, so each is first asked for three times a fair share.
+    let first_page = (3 * expected / authors.len().max(1) + 4).min(expected + 1);
+    let lists =
+        authors.iter().map(|author| List::stored(Table::Feeds, partition(*author), first_page)).collect();
+    Lists::new(store, Node::Any((0..authors.len()).map(Node::List).collect()), lists, window, consistency)
+}

@@ -1,0 +1,136 @@
+//! The Index table: a list of postings for each term, in shards, so that no common word makes a hot partition.
+//!
+//! | `pk` | `sk` | Holds |
+//! |---|---|---|
+//! | a term's digest, then the shard | tweet id | a packed entry |
+//! | `ledger#tweet` | `ledger` | `lists`: the `pk` of each posting that may have been written |
+//! | `layout` | `layout` | `shards`: the most that were ever in use |
+//!
+//! Keys hold digests, so a term's length does not matter and no text outlives its tweet. A collision costs a
+//! read and nothing else, since every candidate is checked against the query.
+
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use flockline_model::merge::Node;
+use flockline_model::{Entry, EntryKind, TweetId, UserId, Window, token};
+use flockline_text::{Plan, Term};
+use jiff::SignedDuration;
+use moka::sync::Cache;
+use serde::Deserialize;
+
+use crate::Consistency::{Eventual, Strong};
+use crate::dynamo::{Key, Table, Write, number, string_set};
+use crate::lists::{self, List};
+use crate::{Lists, Result, Store};
+
+/// As many postings as the smallest read pays for.
+const POSTINGS_PER_PAGE: usize = 80;
+/// A ledger outlives its tweet by longer than SQS keeps a message, since a repeat may yet write the postings again.
+const LEDGER_AFTERLIFE: SignedDuration = SignedDuration::from_hours(15 * 24);
+
+pub(crate) struct Caches {
+    layout_recorded: OnceLock<()>,
+    shards: Cache<(), u8>,
+}
+
+impl Default for Caches {
+    fn default() -> Self {
+        let shards = Cache::builder().time_to_live(Duration::from_secs(1)).build();
+        Self { layout_recorded: OnceLock::new(), shards }
+    }
+}
+
+#[derive(Default, Deserialize)]
+struct Ledger {
+    #[serde(default)]
+    lists: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Layout {
+    shards: u8,
+}
+
+fn ledger_key(tweet: TweetId) -> Key {
+    Table::Index.key(format!("ledger#{tweet}"), "ledger")
+}
+
+fn layout_key() -> Key {
+    Table::Index.key("layout", "layout")
+}
+
+fn partition(term: &Term, shard: u8) -> String {
+    format!("{}{shard}", token::digest::<6>(term.as_str()))
+}
+
+/// Writes the ledger first, so that no posting can exist that [`remove`] would not find.
+pub async fn add(store: &Store, entry: Entry, terms: impl IntoIterator<Item = Term>) -> Result<()> {
+    record_layout(store).await?;
+    let shard = (entry.id.get() % u64::from(store.settings.search_shards.get())) as u8;
+    let mut lists: Vec<_> = terms.into_iter().map(|term| partition(&term, shard)).collect();
+    lists.sort_unstable();
+    lists.dedup();
+    Write::update(ledger_key(entry.id), "ADD #lists :lists")
+        .bind(":lists", string_set(&lists))
+        .apply(store)
+        .await?;
+    let postings = lists.iter().map(|list| (Table::Index.key(list, entry.id.sortable()), lists::row(&entry)));
+    store.put_all(Table::Index, postings.collect()).await
+}
+
+pub async fn remove(store: &Store, tweet: TweetId) -> Result<()> {
+    let Some(ledger) = store.get::<Ledger>(&ledger_key(tweet), Strong).await? else { return Ok(()) };
+    let postings = ledger.lists.iter().map(|list| Table::Index.key(list, tweet.sortable()));
+    store.delete_all(Table::Index, postings.collect()).await?;
+    let expiry = number((store.now() + LEDGER_AFTERLIFE).as_second());
+    Write::update(ledger_key(tweet), "SET #ttl = :expiry")
+        .bind(":expiry", expiry)
+        .apply(store)
+        .await
+        .map(drop)
+}
+
+/// The tweets that `plan` may match, from all shards at once.
+pub async fn candidates(store: &Store, plan: &Plan, window: Window) -> Result<Lists> {
+    let mut lists = Vec::new();
+    let root = Node::Any((0..shards_ever(store).await?).map(|shard| node(plan, shard, &mut lists)).collect());
+    Ok(Lists::new(store, root, lists, window, Eventual))
+}
+
+fn node(plan: &Plan, shard: u8, lists: &mut Vec<List>) -> Node {
+    let list = match plan {
+        Plan::All(plans) => return Node::All(plans.iter().map(|plan| node(plan, shard, lists)).collect()),
+        Plan::Any(plans) => return Node::Any(plans.iter().map(|plan| node(plan, shard, lists)).collect()),
+        Plan::Term(term) => List::stored(Table::Index, partition(term, shard), POSTINGS_PER_PAGE),
+        Plan::Tweet(id) => List::Known(Entry { id: *id, author: UserId::MIN, kind: EntryKind::Plain }),
+    };
+    lists.push(list);
+    Node::List(lists.len() - 1)
+}
+
+/// Lowering `SearchShards` leaves postings in the higher shards, so searches go on asking those.
+async fn shards_ever(store: &Store) -> Result<u8> {
+    if let Some(shards) = store.index.shards.get(&()) {
+        return Ok(shards);
+    }
+    let recorded = store.get::<Layout>(&layout_key(), Eventual).await?.map_or(0, |layout| layout.shards);
+    let shards = recorded.max(store.settings.search_shards.get());
+    store.index.shards.insert((), shards);
+    Ok(shards)
+}
+
+async fn record_layout(store: &Store) -> Result<()> {
+    if store.index.layout_recorded.get().is_none() {
+        let shards = store.settings.search_shards.get();
+        if store.get::<Layout>(&layout_key(), Eventual).await?.is_none_or(|layout| layout.shards < shards) {
+            let raise = Write::update(layout_key(), "SET #shards = :shards");
+            let raise = raise
+                .when("attribute_not_exists(#shards) OR #shards < :shards")
+                .bind(":shards", number(shards));
+            raise.apply(store).await?;
+        }
+        store.index.layout_recorded.get_or_init(|| ());
+    }
+    Ok(())
+}

@@ -1,0 +1,128 @@
+//! Drives a [`Merge`] over partitions whose rows are entries, sorted by id.
+
+use flockline_model::merge::{Merge, Node, Step};
+use flockline_model::{Entry, TweetId, Window};
+
+use crate::dynamo::{Item, Query, Table, binary, text};
+use crate::{Consistency, Error, Result, Store, map};
+
+const QUERIES_AT_ONCE: usize = 64;
+const LARGEST_PAGE: usize = 1000;
+
+pub(crate) fn row(entry: &Entry) -> Item {
+    Item::from([("e".into(), binary(entry.pack()))])
+}
+
+fn entry_in(row: &Item) -> Result<Entry> {
+    let packed = row.get("e").and_then(|value| value.as_b().ok());
+    Ok(Entry::unpack(packed.ok_or_else(|| Error::Unreadable("a row lacks its entry".into()))?.as_ref())?)
+}
+
+pub(crate) enum List {
+    Stored {
+        table: Table,
+        pk: String,
+        page: usize,
+        /// Where the last page ended.
+        rest: Option<TweetId>,
+    },
+    Known(Entry),
+}
+
+impl List {
+    pub fn stored(table: Table, pk: String, page: usize) -> Self {
+        Self::Stored { table, pk, page, rest: None }
+    }
+
+    /// The next page, and the highest id that a page after it could hold.
+    async fn fetch(
+        &mut self,
+        store: &Store,
+        wanted: Window,
+        consistency: Consistency,
+    ) -> Result<(Vec<Entry>, Option<TweetId>)> {
+        let (table, pk, page, rest) = match self {
+            Self::Known(entry) => return Ok((vec![*entry], None)),
+            Self::Stored { table, pk, page, rest } => (*table, pk, page, rest),
+        };
+        // A list that is being read through gets longer pages. One that is being skipped through does not.
+        if *rest == Some(wanted.newest) {
+            *page = (*page * 2).min(LARGEST_PAGE);
+        }
+        let query = Query::partition(table, pk, consistency)
+            .between(wanted.oldest.sortable()..=wanted.newest.sortable());
+        let answer = query.page(store, *page, None).await?;
+        *rest = answer
+            .resume
+            .map(|key| Ok::<_, Error>(text(&key, "sk")?.parse::<TweetId>()?.previous()))
+            .transpose()?;
+        Ok((answer.items.iter().map(entry_in).collect::<Result<_>>()?, *rest))
+    }
+}
+
+/// Several stored lists read as one, newest first.
+pub struct Lists {
+    store: Store,
+    merge: Merge,
+    lists: Vec<List>,
+    consistency: Consistency,
+    queries_left: usize,
+}
+
+impl Lists {
+    pub(crate) fn new(
+        store: &Store,
+        root: Node,
+        lists: Vec<List>,
+        window: Window,
+        consistency: Consistency,
+    ) -> Self {
+        let merge = Merge::new(root, lists.len(), window);
+        Self { store: store.clone(), merge, lists, consistency, queries_left: usize::MAX }
+    }
+
+    /// Stops after about this many queries beyond the first of each list.
+    pub fn with_budget(self, queries: usize) -> Self {
+        Self { queries_left: self.lists.len() + queries, ..self }
+    }
+
+    /// The next `count` entries that `keep` accepts. Fewer means that the lists or the budget ran out.
+    pub async fn take(
+        &mut self,
+        count: usize,
+        mut keep: impl FnMut(&Entry) -> bool + Send,
+    ) -> Result<Vec<Entry>> {
+        let mut taken = Vec::new();
+        while taken.len() < count {
+            match self.merge.peek() {
+                Step::Found(entry) => {
+                    self.merge.pass(entry.id);
+                    taken.extend(Some(entry).filter(&mut keep));
+                }
+                Step::Blocked { lists, .. } if self.queries_left > 0 => self.fetch(lists).await?,
+                Step::Blocked { .. } | Step::Done => break,
+            }
+        }
+        Ok(taken)
+    }
+
+    /// The highest id that may still come, or `None` at the end.
+    pub fn rest(&mut self) -> Option<TweetId> {
+        self.merge.peek().ceiling()
+    }
+
+    async fn fetch(&mut self, mut blocked: Vec<usize>) -> Result<()> {
+        self.queries_left = self.queries_left.saturating_sub(blocked.len());
+        blocked.sort_unstable();
+        let (store, merge, consistency) = (&self.store, &self.merge, self.consistency);
+        let lists =
+            self.lists.iter_mut().enumerate().filter(|(index, _)| blocked.binary_search(index).is_ok());
+        let pages = lists.map(|(index, list)| async move {
+            Ok((index, list.fetch(store, merge.wanted(index), consistency).await?))
+        });
+        for (index, (entries, rest)) in map(QUERIES_AT_ONCE, pages).await? {
+            self.merge.supply(index, entries, rest);
+        }
+        Ok(())
+    }
+}

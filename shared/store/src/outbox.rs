@@ -1,0 +1,88 @@
+//! The outbox, which makes "acknowledged" mean "delivered".
+//!
+//! A write commits its rows and its jobs in one transaction. The jobs are then sent and their row removed;
+//! whatever a crash or an outage leaves behind, [`sweep`] sends again.
+//!
+//! | `pk` | `sk` | Holds |
+//! |---|---|---|
+//! | shard, 0 to 15 | random | `jobs` (as message bodies), `at` |
+
+use std::time::Duration;
+
+use flockline_model::Job;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::Consistency::Strong;
+use crate::dynamo::{Item, Key, Query, Table, Transaction, Write, from_item, to_item};
+use crate::{Result, Store, map, queues};
+
+const SHARDS: u8 = 16;
+const ROWS_PER_PAGE: usize = 100;
+/// Past this the caller is answered and the sending is left to the sweep: the write itself has succeeded.
+const SENDING_TIME: Duration = Duration::from_secs(3);
+
+#[derive(Serialize, Deserialize)]
+struct Row {
+    jobs: Vec<String>,
+    at: Timestamp,
+}
+
+pub(crate) async fn commit<Refusal>(
+    store: &Store,
+    transaction: Transaction<Refusal>,
+    jobs: &[Job],
+) -> Result<Result<(), Refusal>> {
+    // A random sort key lets DynamoDB split a busy partition, which a rising one would not.
+    let key = Table::Outbox.key(rand::random_range(0..SHARDS), format!("{:032x}", rand::random::<u128>()));
+    let row = Row { jobs: jobs.iter().map(Job::to_message).collect::<Result<_, _>>()?, at: store.now() };
+    let outcome = transaction.with(Write::put(key.clone(), to_item(&row)?)).commit(store).await?;
+    if outcome.is_ok() {
+        let send = async {
+            queues::send(store, jobs).await?;
+            Write::delete(key).apply(store).await
+        };
+        match tokio::time::timeout(SENDING_TIME, send).await {
+            Ok(Ok(_)) => {}
+            Ok(Err(error)) => tracing::warn!(%error, "jobs are left for the sweep"),
+            Err(_) => tracing::warn!("jobs are left for the sweep: sending timed out"),
+        }
+    }
+    Ok(outcome)
+}
+
+/// Sends every row's jobs and removes the row. A row that its writer is still sending is merely sent twice.
+pub async fn sweep(store: &Store) -> Result<usize> {
+    Ok(map(SHARDS.into(), (0..SHARDS).map(|shard| sweep_shard(store, shard))).await?.into_iter().sum())
+}
+
+async fn sweep_shard(store: &Store, shard: u8) -> Result<usize> {
+    let query = Query::partition(Table::Outbox, shard, Strong);
+    let (mut resume, mut swept) = (None, 0);
+    loop {
+        let page = query.page(store, ROWS_PER_PAGE, resume).await?;
+        let (mut keys, mut jobs) = (Vec::new(), Vec::new());
+        for item in page.items {
+            let key = Key::of(Table::Outbox, &item)?;
+            match jobs_in(item) {
+                Ok(row) => {
+                    keys.push(key);
+                    jobs.extend(row);
+                }
+                // It may be from a later release. It stays, and must not hold up the rows behind it.
+                Err(error) => tracing::error!(%error, key.pk, key.sk, "an outbox row is unreadable"),
+            }
+        }
+        swept += keys.len();
+        queues::send(store, &jobs).await?;
+        store.delete_all(Table::Outbox, keys).await?;
+        resume = page.resume;
+        if resume.is_none() {
+            return Ok(swept);
+        }
+    }
+}
+
+fn jobs_in(item: Item) -> Result<Vec<Job>> {
+    from_item::<Row>(item)?.jobs.iter().map(|message| Ok(Job::from_message(message)?)).collect()
+}

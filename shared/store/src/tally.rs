@@ -1,0 +1,128 @@
+//! Exact counters over calls and messages that repeat.
+//!
+//! Whatever is counted (a tweet, a follow) has a `counted` flag. When the flag and the truth differ, one
+//! transaction flips the flag and moves the counters, so a repeat finds nothing to do. Requests never take
+//! part: a hot counter can delay its own count, but cannot fail a like.
+
+use std::collections::BTreeMap;
+
+use flockline_model::{Edge, Job, Tweet};
+use itertools::Itertools;
+
+use crate::Consistency::Strong;
+use crate::concurrency::Patience;
+use crate::dynamo::{Item, Key, Transaction, Write, boolean, from_item, number};
+use crate::{Result, Store, accounts, graph, tweets};
+
+/// Each job touches up to four items, and a transaction takes a hundred.
+const JOBS_PER_TRANSACTION: usize = 25;
+
+/// A fact whose `counted` flag is wrong.
+struct Miscount {
+    holds: bool,
+    /// A condition on its item that is true as long as `holds` is right.
+    still: &'static str,
+    counters: Vec<(Key, &'static str)>,
+}
+
+/// All that one transaction does to one item, which it may touch only once.
+#[derive(Default)]
+struct Adjustment {
+    flag: Option<(bool, &'static str)>,
+    counters: BTreeMap<&'static str, i64>,
+}
+
+/// Makes the counters agree with what the jobs point at.
+pub async fn reconcile(store: &Store, jobs: &[Job]) -> Result<()> {
+    for jobs in jobs.chunks(JOBS_PER_TRANSACTION) {
+        let mut patience = Patience::new("counting");
+        while adjustments(store, jobs).await?.commit_if_any(store).await?.is_err() {
+            patience.pause().await?;
+        }
+    }
+    Ok(())
+}
+
+struct Adjustments(BTreeMap<Key, Adjustment>);
+
+async fn adjustments(store: &Store, jobs: &[Job]) -> Result<Adjustments> {
+    let subjects: Vec<_> = jobs.iter().filter_map(|job| Some((subject(job)?, job))).collect();
+    let mut items = store.get_all(subjects.iter().map(|(key, _)| key.clone()).collect(), Strong).await?;
+    let mut adjustments = BTreeMap::<Key, Adjustment>::new();
+    for (key, job) in subjects {
+        let Some(item) = items.remove(&key) else { continue };
+        let Some(Miscount { holds, still, counters }) = miscount(job, item)? else { continue };
+        adjustments.entry(key).or_default().flag = Some((holds, still));
+        for (key, counter) in counters {
+            *adjustments.entry(key).or_default().counters.entry(counter).or_default() +=
+                if holds { 1 } else { -1 };
+        }
+    }
+    Ok(Adjustments(adjustments))
+}
+
+fn subject(job: &Job) -> Option<Key> {
+    match *job {
+        Job::TweetChanged { tweet } => Some(tweets::key(tweet)),
+        Job::FollowChanged { follower, followee } => Some(graph::edge_key(follower, followee)),
+        _ => None,
+    }
+}
+
+fn miscount(job: &Job, item: Item) -> Result<Option<Miscount>> {
+    let (counted, miscount) = match *job {
+        Job::FollowChanged { follower, followee } => {
+            let edge: Edge = from_item(item)?;
+            let holds = edge.follows();
+            let still =
+                if holds { "attribute_exists(#following)" } else { "attribute_not_exists(#following)" };
+            let counters =
+                vec![(accounts::key(follower), "following"), (accounts::key(followee), "followers")];
+            (edge.counted, Miscount { holds, still, counters })
+        }
+        _ => {
+            let tweet: Tweet = from_item(item)?;
+            let holds = !tweet.deleted;
+            let still = if holds { "attribute_not_exists(#deleted)" } else { "attribute_exists(#deleted)" };
+            let links =
+                [(tweet.reply_to, "replies"), (tweet.quote_of, "quotes"), (tweet.retweet_of, "retweets")];
+            let linked =
+                links.into_iter().filter_map(|(other, counter)| Some((tweets::key(other?.id), counter)));
+            let counters = linked.chain([(accounts::key(tweet.author), "tweets")]).collect();
+            (tweet.counted, Miscount { holds, still, counters })
+        }
+    };
+    Ok((counted != miscount.holds).then_some(miscount))
+}
+
+impl Adjustments {
+    /// The inner error means that a fact changed meanwhile.
+    async fn commit_if_any(self, store: &Store) -> Result<Result<(), ()>> {
+        if self.0.is_empty() {
+            return Ok(Ok(()));
+        }
+        let writes = self.0.into_iter().map(|(key, adjustment)| adjustment.write(key));
+        writes
+            .fold(Transaction::new(), |transaction, write| transaction.unless((), write))
+            .commit(store)
+            .await
+    }
+}
+
+impl Adjustment {
+    fn write(self, key: Key) -> Write {
+        let additions = self.counters.keys().map(|counter| format!("#{counter} :{counter}")).join(", ");
+        let add = if additions.is_empty() { additions } else { format!("ADD {additions}") };
+        let write = match self.flag {
+            None => Write::update(key, add).when("attribute_exists(pk)"),
+            Some((true, still)) => Write::update(key, format!("SET #counted = :true {add}"))
+                .when(format!("attribute_not_exists(#counted) AND {still}"))
+                .bind(":true", boolean(true)),
+            Some((false, still)) => Write::update(key, format!("REMOVE #counted {add}"))
+                .when(format!("attribute_exists(#counted) AND {still}")),
+        };
+        self.counters
+            .into_iter()
+            .fold(write, |write, (counter, change)| write.bind(format!(":{counter}"), number(change)))
+    }
+}

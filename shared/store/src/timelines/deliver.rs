@@ -1,0 +1,86 @@
+use flockline_model::Entry;
+use flockline_model::timeline::{Head, TimelineId};
+use itertools::Itertools;
+use jiff::Timestamp;
+
+use super::items::{entry_list, get_body, get_head, get_heads, head_from, head_key, put_body};
+use crate::Consistency::Strong;
+use crate::concurrency::Patience;
+use crate::dynamo::{Write, number};
+use crate::{Result, Store};
+
+/// Those of `ids` that take deliveries. Finding out by a refused append would cost five times as much.
+pub async fn taking_deliveries(store: &Store, ids: Vec<TimelineId>) -> Result<Vec<TimelineId>> {
+    let (now, expiries) = (store.now(), &store.timelines.expiries);
+    let (mut taking, unknown): (Vec<_>, Vec<_>) =
+        ids.into_iter().partition(|id| expiries.get(id).is_some_and(|expires| now < expires));
+    for (id, head) in get_heads(store, &unknown, Strong).await? {
+        if head.takes_deliveries(now) {
+            expiries.insert(id, head.expires.unwrap_or(Timestamp::MAX));
+            taking.push(id);
+        }
+    }
+    Ok(taking)
+}
+
+/// Appends to a timeline, if it takes deliveries, and folds it when that is due.
+pub async fn deliver(store: &Store, id: TimelineId, entries: &[Entry]) -> Result<()> {
+    for entries in entries.chunks(Head::LARGEST_APPEND) {
+        let Some(head) = append(store, id, entries).await? else { break };
+        if head.fold_falls_to(entries.len()) {
+            // The entries are in. Failing the job would only deliver them again.
+            fold(store, id, &head)
+                .await
+                .unwrap_or_else(|error| tracing::warn!(%error, "a fold is left for later"));
+        }
+    }
+    Ok(())
+}
+
+/// The head with the entries in it, or `None` if it takes no deliveries.
+async fn append(store: &Store, id: TimelineId, entries: &[Entry]) -> Result<Option<Head>> {
+    let append = Write::update(head_key(id), "SET e = list_append(e, :entries)")
+        .when("size(e) < :full AND (attribute_not_exists(#ttl) OR #ttl > :now)")
+        .bind(":entries", entry_list(entries))
+        .bind(":full", number(Head::FULL as u64))
+        .bind(":now", number(store.now().as_second()));
+    let mut patience = Patience::new("an append");
+    loop {
+        if let Some(item) = append.apply(store).await?.item() {
+            return head_from(item).map(Some);
+        }
+        match get_head(store, id, Strong).await?.filter(|head| head.takes_deliveries(store.now())) {
+            None => return Ok(None),
+            Some(head) if head.entries.len() >= Head::FULL => fold(store, id, &head).await?,
+            Some(_) => {}
+        }
+        patience.pause().await?;
+    }
+}
+
+/// Copies the head's entries into the body, and only then trims them off, so that they are always somewhere.
+async fn fold(store: &Store, id: TimelineId, head: &Head) -> Result<()> {
+    let unchanged = |write: Write| {
+        write
+            .when("#epoch = :epoch AND #base = :base")
+            .bind(":epoch", number(head.epoch.0))
+            .bind(":base", number(head.base))
+    };
+    let Some(body) = get_body(store, id).await?.filter(|body| body.continues_in(head)) else {
+        // A rebuild is under way, or was abandoned. A full head can wait no longer, so the next read starts afresh.
+        if head.entries.len() >= Head::FULL {
+            unchanged(Write::delete(head_key(id))).apply(store).await?;
+        }
+        return Ok(());
+    };
+    if body.upto < head.end() {
+        let replaces = Some(body.version);
+        if put_body(store, id, &body.fold(head), head, replaces)?.apply(store).await?.item().is_none() {
+            return Ok(());
+        }
+    }
+    let folded = (0..head.entries.len()).map(|index| format!("e[{index}]")).join(",");
+    let trim = Write::update(head_key(id), format!("SET #base = :end REMOVE {folded}"))
+        .bind(":end", number(head.end()));
+    unchanged(trim).apply(store).await.map(drop)
+}

@@ -1,0 +1,45 @@
+//! The Timelines table, a cache: see [`flockline_model::timeline`].
+//!
+//! | `pk` | `sk` | Holds |
+//! |---|---|---|
+//! | reader id, or `feed#author` | `head` | `epoch`, `base`, `e` (a list of packed entries), `ttl` |
+//! | the same | `body` | `epoch`, `version`, `upto`, `floor`, `lost`, `e` (packed), `ttl` |
+//!
+//! Only a rebuild creates items. A delivery that finds none knows that a rebuild will see its tweet.
+
+mod deliver;
+mod items;
+mod read;
+mod rebuild;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use deliver::{deliver, taking_deliveries};
+use flockline_model::UserId;
+use flockline_model::timeline::{Head, Timeline, TimelineId};
+use jiff::Timestamp;
+use moka::sync::Cache;
+pub use read::{extend, feed_heads, feeds, head, load};
+pub(crate) use rebuild::empty;
+pub use rebuild::rebuild;
+
+/// Many readers ask for the same feeds, and one item serves only 3,000 reads a second.
+const FEED_FRESHNESS: Duration = Duration::from_secs(1);
+
+pub(crate) struct Caches {
+    feeds: Cache<UserId, Arc<Timeline>>,
+    feed_heads: Cache<UserId, Head>,
+    /// Expiries only move later, and an append checks for itself, so this can be as old as it likes.
+    expiries: Cache<TimelineId, Timestamp>,
+}
+
+impl Default for Caches {
+    fn default() -> Self {
+        Self {
+            feeds: Cache::builder().max_capacity(500).time_to_live(FEED_FRESHNESS).build(),
+            feed_heads: Cache::builder().max_capacity(5_000).time_to_live(FEED_FRESHNESS).build(),
+            expiries: Cache::new(50_000),
+        }
+    }
+}

@@ -1,0 +1,95 @@
+use std::sync::Arc;
+
+use flockline_model::UserId;
+use flockline_model::timeline::{Head, Timeline, TimelineId};
+
+use super::items::{body_from, body_key, get_head, get_heads, head_from, head_key};
+use super::rebuild;
+use crate::Consistency::Eventual;
+use crate::dynamo::{Write, number};
+use crate::{Consistency, Result, Store, map};
+
+const REBUILDS_AT_ONCE: usize = 8;
+
+/// The timeline as it is stored, if it is whole and current.
+pub async fn load(store: &Store, id: TimelineId) -> Result<Option<Timeline>> {
+    Ok(load_all(store, &[id]).await?.pop().flatten())
+}
+
+async fn load_all(store: &Store, ids: &[TimelineId]) -> Result<Vec<Option<Timeline>>> {
+    let mut items =
+        store.get_all(ids.iter().flat_map(|id| [head_key(*id), body_key(*id)]).collect(), Eventual).await?;
+    let join = |id: &TimelineId| {
+        let head = items
+            .remove(&head_key(*id))
+            .map(head_from)
+            .transpose()?
+            .filter(|head| head.is_current(store.now()));
+        let body = items.remove(&body_key(*id)).map(body_from).transpose()?;
+        Ok(head.zip(body).and_then(|(head, body)| Timeline::join(head, body)))
+    };
+    ids.iter().map(join).collect()
+}
+
+/// The head alone, if it is current.
+pub async fn head(store: &Store, id: TimelineId, consistency: Consistency) -> Result<Option<Head>> {
+    Ok(get_head(store, id, consistency).await?.filter(|head| head.is_current(store.now())))
+}
+
+/// The authors' feeds, in the same order, at most a second old.
+pub async fn feeds(store: &Store, authors: &[UserId]) -> Result<Vec<Arc<Timeline>>> {
+    let cache = &store.timelines.feeds;
+    let mut feeds: Vec<_> = authors.iter().map(|author| cache.get(author)).collect();
+    let missing: Vec<_> = (0..authors.len()).filter(|index| feeds[*index].is_none()).collect();
+    let ids: Vec<_> = missing.iter().map(|index| TimelineId::Feed(authors[*index])).collect();
+    let loaded = missing.into_iter().zip(load_all(store, &ids).await?).map(|(index, feed)| async move {
+        match feed {
+            Some(feed) => Ok((index, feed)),
+            None => Ok((index, rebuild(store, TimelineId::Feed(authors[index])).await?)),
+        }
+    });
+    for (index, feed) in map(REBUILDS_AT_ONCE, loaded).await? {
+        let feed = Arc::new(feed);
+        cache.insert(authors[index], feed.clone());
+        feeds[index] = Some(feed);
+    }
+    Ok(feeds.into_iter().flatten().collect())
+}
+
+/// The heads of the authors' feeds, in the same order, at most a second old.
+pub async fn feed_heads(store: &Store, authors: &[UserId]) -> Result<Vec<Head>> {
+    let cache = &store.timelines.feed_heads;
+    let cached: Vec<_> = authors.iter().map(|author| (*author, cache.get(author))).collect();
+    let missing =
+        cached.iter().filter(|(_, head)| head.is_none()).map(|(author, _)| TimelineId::Feed(*author));
+    let mut stored = get_heads(store, &missing.collect::<Vec<_>>(), Eventual).await?;
+    let mut heads = Vec::new();
+    for (author, cached) in cached {
+        if let Some(head) = cached {
+            heads.push(head);
+            continue;
+        }
+        let head = match stored.remove(&TimelineId::Feed(author)) {
+            Some(head) => head,
+            None => rebuild(store, TimelineId::Feed(author)).await?.head,
+        };
+        cache.insert(author, head.clone());
+        heads.push(head);
+    }
+    Ok(heads)
+}
+
+/// Records a visit, so that deliveries go on. It never revives a head that they may have passed by.
+pub async fn extend(store: &Store, reader: UserId, head: &Head) -> Result<()> {
+    let (now, period) = (store.now(), store.settings.active_period);
+    if head.needs_extending(now, period) {
+        Write::update(head_key(TimelineId::Home(reader)), "SET #ttl = :expires")
+            .when("#epoch = :epoch AND #ttl BETWEEN :now AND :expires")
+            .bind(":expires", number(Head::expiry(now, period).as_second()))
+            .bind(":epoch", number(head.epoch.0))
+            .bind(":now", number(now.as_second()))
+            .apply(store)
+            .await?;
+    }
+    Ok(())
+}

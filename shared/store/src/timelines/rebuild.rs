@@ -1,0 +1,76 @@
+use flockline_model::timeline::{Body, CAPACITY, Head, Timeline, TimelineId};
+use flockline_model::{UserId, Window};
+
+use super::items::{get_body, get_head, put_body, put_head};
+use crate::Consistency::Strong;
+use crate::concurrency::Patience;
+use crate::dynamo::{Write, number};
+use crate::{Error, Result, Store, celebrities, feeds, graph};
+
+/// The items of a timeline that nothing has been delivered to yet.
+pub(crate) fn empty(store: &Store, id: TimelineId) -> Result<[Write; 2]> {
+    let head = new_head(store, id);
+    Ok([
+        put_head(id, &head)?,
+        put_body(store, id, &Body::rebuilt(&head, Vec::new()), &head, None)?.unconditional(),
+    ])
+}
+
+/// The timeline, read strongly, and rebuilt from its authors' own timelines if it is not whole.
+///
+/// The head comes first and the authors are read after it, so a tweet posted meanwhile is either delivered
+/// to that head or found here. A head left without its body by a crash is simply joined.
+pub async fn rebuild(store: &Store, id: TimelineId) -> Result<Timeline> {
+    let head = current_head(store, id).await?;
+    let body = match get_body(store, id).await? {
+        Some(body) if body.continues_in(&head) => body,
+        stale => {
+            let mut tweets =
+                feeds::merged(store, &authors(store, id).await?, Window::ALL, CAPACITY + 1, Strong);
+            let body = Body::rebuilt(&head, tweets.take(CAPACITY + 1, |_| true).await?);
+            // If another rebuild got there first, its body is as good as this one.
+            put_body(store, id, &body, &head, stale.map(|body| body.version))?.apply(store).await?;
+            body
+        }
+    };
+    Timeline::join(head, body).ok_or_else(|| Error::contended("a rebuild"))
+}
+
+async fn current_head(store: &Store, id: TimelineId) -> Result<Head> {
+    let mut patience = Patience::new("starting an epoch");
+    loop {
+        let head = new_head(store, id);
+        let start = match get_head(store, id, Strong).await? {
+            Some(head) if head.is_current(store.now()) => return Ok(head),
+            Some(lapsed) => {
+                put_head(id, &head)?.when("#epoch = :lapsed").bind(":lapsed", number(lapsed.epoch.0))
+            }
+            None => put_head(id, &head)?.when("attribute_not_exists(pk)"),
+        };
+        if start.apply(store).await?.item().is_some() {
+            return Ok(head);
+        }
+        patience.pause().await?;
+    }
+}
+
+fn new_head(store: &Store, id: TimelineId) -> Head {
+    Head::new(
+        matches!(id, TimelineId::Home(_)).then(|| Head::expiry(store.now(), store.settings.active_period)),
+    )
+}
+
+/// Whose tweets the timeline holds. Those of a marked author are in that author's feed instead.
+async fn authors(store: &Store, id: TimelineId) -> Result<Vec<UserId>> {
+    let reader = match id {
+        TimelineId::Feed(author) => return Ok(vec![author]),
+        TimelineId::Home(reader) => reader,
+    };
+    let (edges, marks) = tokio::try_join!(
+        graph::edges_from(store, reader, Strong),
+        celebrities::marks(store, reader, Strong)
+    )?;
+    let followed =
+        edges.into_iter().filter(|(other, edge)| edge.follows() && marks.binary_search(other).is_err());
+    Ok(followed.map(|(other, _)| other).chain([reader]).collect())
+}

@@ -1,0 +1,58 @@
+//! The Tweets table.
+//!
+//! | `pk` | `sk` | Holds |
+//! |---|---|---|
+//! | tweet id | `tweet` | a [`Tweet`], or its tombstone |
+
+use flockline_model::{Job, Tweet, TweetId};
+
+use crate::Consistency::Strong;
+use crate::claims::ClaimKey;
+use crate::dynamo::{Key, Table, Transaction, Write, boolean, from_item, to_item};
+use crate::{Result, Store, feeds, outbox};
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Taken {
+    Claim,
+    Id,
+}
+
+pub(crate) fn key(id: TweetId) -> Key {
+    Table::Tweets.key(id, "tweet")
+}
+
+/// Read strongly.
+pub async fn get(store: &Store, id: TweetId) -> Result<Option<Tweet>> {
+    store.get(&key(id), Strong).await
+}
+
+/// Read strongly, tombstones included.
+pub async fn get_all(store: &Store, ids: Vec<TweetId>) -> Result<Vec<Tweet>> {
+    store.get_all(ids.into_iter().map(key).collect(), Strong).await?.into_values().map(from_item).collect()
+}
+
+pub async fn create(
+    store: &Store,
+    tweet: &Tweet,
+    claims: &[ClaimKey],
+    fingerprint: &str,
+) -> Result<Result<(), Taken>> {
+    let mut transaction = Transaction::new();
+    for claim in claims {
+        transaction =
+            transaction.unless(Taken::Claim, claim.claim(store, tweet.author, tweet.id, fingerprint)?);
+    }
+    let transaction =
+        transaction.unless(Taken::Id, Write::insert(key(tweet.id), to_item(tweet)?)).with(feeds::add(tweet));
+    outbox::commit(store, transaction, &[Job::TweetChanged { tweet: tweet.id }]).await
+}
+
+/// Leaves a tombstone, so that a stale read can be told from a deleted tweet. Deleting twice is harmless.
+pub async fn delete(store: &Store, tweet: &Tweet) -> Result<()> {
+    let bury = "SET #deleted = :true REMOVE #text, #lang, #entities, #media, #custom, #external_id";
+    let bury = Write::update(key(tweet.id), bury)
+        .when("attribute_not_exists(#deleted)")
+        .bind(":true", boolean(true));
+    let transaction = Transaction::new().unless((), bury).with(feeds::remove(tweet));
+    outbox::commit(store, transaction, &[Job::TweetChanged { tweet: tweet.id }]).await.map(drop)
+}
