@@ -30,7 +30,7 @@ Parameters:
     MinValue: 1
     MaxValue: 10000
   SearchShards:
-    Description: The number of parts of the search index. Choose it before the first tweet.
+    Description: The number of parts of the search index. Each takes about 1,000 tweets a second that share a word.
     Type: Number
     Default: 4
     MinValue: 1

@@ -1,1 +1,47 @@
-fn main() {}
+//! Measures what Flockline costs and how fast it is, on the local stack, and prints Markdown tables.
+//!
+//! Capacity units are the emulator's own figures for the real SDK's calls. Times are this machine's.
+
+#![expect(clippy::unwrap_used, reason = "a benchmark that cannot go on has nothing to report")]
+
+#[expect(dead_code, reason = "the scenarios use the rest")]
+#[path = "../scenarios/app.rs"]
+mod app;
+#[expect(dead_code, reason = "the scenarios use the rest")]
+#[path = "../scenarios/client.rs"]
+mod client;
+mod delivery;
+mod report;
+
+use clap::{Parser, ValueEnum};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo bench --")]
+struct Cli {
+    /// The sections to run [default: all]
+    sections: Vec<Section>,
+    /// Cargo passes this.
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Section {
+    /// What writing a tweet into a full home timeline costs
+    Delivery,
+}
+
+#[tokio::main]
+async fn main() {
+    let cli = Cli::parse();
+    let chosen = Section::value_variants().iter().filter(|it| cli.sections.is_empty() || cli.sections.contains(it));
+    for section in chosen {
+        let table = match section {
+            Section::Delivery => delivery::measure().await,
+        };
+        println!("{table}");
+    }
+}

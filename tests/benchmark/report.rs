@@ -1,0 +1,37 @@
+use std::fmt;
+
+#[derive(Clone, Copy)]
+pub enum Target {
+    None,
+    AtMost(f64),
+}
+
+pub struct Table {
+    title: &'static str,
+    rows: Vec<(String, f64, Target)>,
+}
+
+impl Table {
+    pub fn new(title: &'static str) -> Self {
+        Self { title, rows: Vec::new() }
+    }
+
+    pub fn add(&mut self, measure: impl Into<String>, value: f64, target: Target) {
+        self.rows.push((measure.into(), value, target));
+    }
+}
+
+impl fmt::Display for Table {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(out, "## {}\n\n| Measure | Value | Target |\n|---|--:|---|", self.title)?;
+        for (measure, value, target) in &self.rows {
+            let target = match *target {
+                Target::None => String::new(),
+                Target::AtMost(most) if *value <= most => format!("at most {most}: met"),
+                Target::AtMost(most) => format!("at most {most}: **missed**"),
+            };
+            writeln!(out, "| {measure} | {} | {target} |", (value * 100.0).round() / 100.0)?;
+        }
+        Ok(())
+    }
+}
