@@ -34,7 +34,11 @@ pub async fn measure() -> Table {
     assert_eq!(reader.home().await.len(), FILL + MEASURED);
 
     let mut table = Table::new("Delivery");
-    table.add("Write units per delivery, folds included", used.write_units / MEASURED as f64, Target::AtMost(1.3));
+    table.add(
+        "Write units per delivery, folds included",
+        used.write_units / MEASURED as f64,
+        Target::AtMost(1.3),
+    );
     table.add("Read units per tweet, in fanout", used.read_units / MEASURED as f64, Target::None);
     table
 }

@@ -37,7 +37,8 @@ enum Section {
 #[tokio::main]
 async fn main() {
     let cli = Cli::parse();
-    let chosen = Section::value_variants().iter().filter(|it| cli.sections.is_empty() || cli.sections.contains(it));
+    let chosen =
+        Section::value_variants().iter().filter(|it| cli.sections.is_empty() || cli.sections.contains(it));
     for section in chosen {
         let table = match section {
             Section::Delivery => delivery::measure().await,

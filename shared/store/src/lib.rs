@@ -1,6 +1,7 @@
 //! Flockline's DynamoDB tables and SQS queues. Each module alone knows its items' keys and attributes.
 
 pub mod accounts;
+mod call;
 pub mod celebrities;
 pub mod claims;
 mod concurrency;

@@ -6,6 +6,7 @@ use aws_sdk_sqs::types::SendMessageBatchRequestEntry;
 use flockline_model::{InvalidSetting, Job, Queue, Variables};
 use itertools::Itertools;
 
+use crate::call::Call;
 use crate::concurrency::Patience;
 use crate::{Error, Result, Store, each};
 
@@ -46,7 +47,7 @@ async fn send_batch(store: &Store, queue: Queue, jobs: &[&Job]) -> Result<()> {
             .send_message_batch()
             .queue_url(&store.queues[&queue])
             .set_entries(Some(pending.clone()));
-        let answer = request.send().await.map_err(|error| Error::from_sdk("SendMessageBatch", error))?;
+        let answer = request.call().await.map_err(|error| Error::from_sdk("SendMessageBatch", error))?;
         if let Some(failure) = answer.failed.iter().find(|failure| failure.sender_fault) {
             return Err(Error::Rejected { operation: "SendMessageBatch", cause: failure.code.clone() });
         }

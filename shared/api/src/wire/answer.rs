@@ -55,8 +55,8 @@ pub struct Meta {
 
 #[derive(Serialize, ToSchema)]
 pub struct Missing {
-    value: String,
-    resource_id: String,
+    value: Box<str>,
+    resource_id: Box<str>,
     resource_type: &'static str,
     parameter: &'static str,
     title: &'static str,
@@ -119,6 +119,14 @@ impl Missing {
                 format!("The {resource_type} with {parameter} [{value}] is not available: {reason}."),
             ),
         };
-        Self { resource_id: value.clone(), value, resource_type, parameter, title, detail, r#type }
+        Self {
+            resource_id: value.as_str().into(),
+            value: value.into(),
+            resource_type,
+            parameter,
+            title,
+            detail,
+            r#type,
+        }
     }
 }

@@ -97,7 +97,8 @@ fn a_mute_hides_only_what_was_not_asked_for() {
 
 #[test]
 fn what_hides_a_tweet_also_hides_its_retweets_and_quotes() {
-    let causes: [(fn(&mut World, TweetRef), _); 5] = [
+    type Cause = fn(&mut World, TweetRef);
+    let causes: [(Cause, _); 5] = [
         (|world, _| world.edge(STRANGER).muting = Some(Stamp::MIN), Reason::Muting),
         (|world, _| world.edge(STRANGER).blocking = Some(Stamp::MIN), Reason::Blocking),
         (|world, _| world.edge(STRANGER).blocked_by = true, Reason::BlockedBy),

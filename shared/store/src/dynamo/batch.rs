@@ -1,12 +1,11 @@
 use std::collections::HashMap;
 
-use aws_sdk_dynamodb::types::{
-    DeleteRequest, KeysAndAttributes, PutRequest, ReturnConsumedCapacity, WriteRequest,
-};
+use aws_sdk_dynamodb::types::{DeleteRequest, KeysAndAttributes, PutRequest, WriteRequest};
 use itertools::Itertools;
 use serde::de::DeserializeOwned;
 
 use super::{Consistency, Item, Key, Table, from_item};
+use crate::call::Call;
 use crate::concurrency::Patience;
 use crate::{Error, Result, Store, each, map};
 
@@ -23,7 +22,7 @@ impl Store {
         let request =
             self.dynamo.get_item().table_name(&self.tables[&key.table]).set_key(Some(key.attributes()));
         let request = request.consistent_read(consistency == Consistency::Strong);
-        let answer = request.return_consumed_capacity(ReturnConsumedCapacity::Total).send().await;
+        let answer = request.call().await;
         answer.map_err(|error| Error::from_sdk("GetItem", error))?.item.map(from_item).transpose()
     }
 
@@ -53,7 +52,7 @@ impl Store {
                 .values_mut()
                 .for_each(|wanted| wanted.consistent_read = Some(consistency == Consistency::Strong));
             let request = self.dynamo.batch_get_item().set_request_items(Some(pending));
-            let answer = request.return_consumed_capacity(ReturnConsumedCapacity::Total).send().await;
+            let answer = request.call().await;
             let answer = answer.map_err(|error| Error::from_sdk("BatchGetItem", error))?;
             for (name, items) in answer.responses.unwrap_or_default() {
                 let table = *tables
@@ -103,7 +102,7 @@ impl Store {
         let mut patience = Patience::new("BatchWriteItem");
         loop {
             let request = self.dynamo.batch_write_item().request_items(&self.tables[&table], pending);
-            let answer = request.return_consumed_capacity(ReturnConsumedCapacity::Total).send().await;
+            let answer = request.call().await;
             let answer = answer.map_err(|error| Error::from_sdk("BatchWriteItem", error))?;
             pending = answer.unprocessed_items.unwrap_or_default().into_values().flatten().collect();
             if pending.is_empty() {

@@ -1,8 +1,7 @@
 use std::ops::RangeInclusive;
 
-use aws_sdk_dynamodb::types::ReturnConsumedCapacity;
-
 use super::{Consistency, Item, Table, attribute_names, string};
+use crate::call::Call;
 use crate::{Error, Result, Store};
 
 /// The items of one partition, from the highest sort key down.
@@ -53,9 +52,8 @@ impl Query {
             .scan_index_forward(false)
             .consistent_read(self.consistency == Consistency::Strong)
             .set_limit(limit.try_into().ok())
-            .set_exclusive_start_key(resume)
-            .return_consumed_capacity(ReturnConsumedCapacity::Total);
-        let answer = request.send().await.map_err(|error| Error::from_sdk("Query", error))?;
+            .set_exclusive_start_key(resume);
+        let answer = request.call().await.map_err(|error| Error::from_sdk("Query", error))?;
         Ok(Page { items: answer.items.unwrap_or_default(), resume: answer.last_evaluated_key })
     }
 

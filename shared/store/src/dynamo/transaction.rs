@@ -1,7 +1,7 @@
 use aws_sdk_dynamodb::operation::transact_write_items::TransactWriteItemsError;
-use aws_sdk_dynamodb::types::ReturnConsumedCapacity;
 
 use super::Write;
+use crate::call::Call;
 use crate::concurrency::Patience;
 use crate::{Error, Result, Store};
 
@@ -34,8 +34,7 @@ impl<Refusal> Transaction<Refusal> {
         let mut patience = Patience::new("TransactWriteItems");
         loop {
             let request = store.dynamo.transact_write_items().set_transact_items(Some(parts.clone()));
-            let Err(error) = request.return_consumed_capacity(ReturnConsumedCapacity::Total).send().await
-            else {
+            let Err(error) = request.call().await else {
                 return Ok(Ok(()));
             };
             let Some(TransactWriteItemsError::TransactionCanceledException(cancelled)) =

@@ -1,9 +1,8 @@
 use aws_sdk_dynamodb::error::ProvideErrorMetadata;
-use aws_sdk_dynamodb::types::{
-    AttributeValue, Delete, Put, ReturnConsumedCapacity, ReturnValue, TransactWriteItem, Update,
-};
+use aws_sdk_dynamodb::types::{AttributeValue, Delete, Put, ReturnValue, TransactWriteItem, Update};
 
 use super::{Item, Key, attribute_names};
+use crate::call::Call;
 use crate::concurrency::Patience;
 use crate::{Error, Result, Store};
 
@@ -52,11 +51,7 @@ macro_rules! with_expressions {
 
 macro_rules! send {
     ($request:expr, $operation:literal, $write:expr, $store:expr) => {
-        match with_expressions!($request, $write, $store)
-            .return_consumed_capacity(ReturnConsumedCapacity::Total)
-            .send()
-            .await
-        {
+        match with_expressions!($request, $write, $store).call().await {
             Ok(answer) => Some(Outcome::Applied(answer.attributes.unwrap_or_default())),
             Err(error) => match error.code() {
                 Some("ConditionalCheckFailedException") => Some(Outcome::Refused),
