@@ -1,9 +1,10 @@
 //! A stack of one's own for each test.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Deref;
 use std::time::Duration;
 
+use aws_sdk_dynamodb::types::AttributeValue;
 use flockline::{Call, Interceptor, Message, Options, Reply, Stack, Usage};
 use futures::future::join_all;
 use serde::Deserialize;
@@ -11,6 +12,8 @@ use serde_json::{Value, json};
 use tracing_subscriber::fmt::TestWriter;
 
 use crate::client::{Client, User};
+
+pub type Item = HashMap<String, AttributeValue>;
 
 /// A stack inside the test's process. It has all the methods of a [`Server`].
 pub struct TestApp {
@@ -51,6 +54,15 @@ impl TestApp {
     /// Hands held messages to their consumer as one batch, which must succeed.
     pub async fn deliver(&self, queue: &str, batch: &[Message]) {
         assert_eq!(self.stack.deliver(queue, batch).await.unwrap(), [], "the consumer failed these");
+    }
+
+    pub fn dynamodb(&self) -> aws_sdk_dynamodb::Client {
+        aws_sdk_dynamodb::Client::new(&self.stack.aws())
+    }
+
+    /// Everything in a table, such as `IndexTable`.
+    pub async fn items(&self, table: &str) -> Vec<Item> {
+        self.dynamodb().scan().table_name(table).into_paginator().items().send().try_collect().await.unwrap()
     }
 }
 

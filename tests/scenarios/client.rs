@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use reqwest::header::{HeaderMap, HeaderName};
+use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 use reqwest::{Method, RequestBuilder};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -24,7 +24,8 @@ impl Client {
 
     pub fn with_header(&self, name: &str, value: &str) -> Self {
         let mut client = self.clone();
-        client.headers.insert(name.parse::<HeaderName>().unwrap(), value.parse().unwrap());
+        let value = HeaderValue::from_bytes(value.as_bytes()).unwrap();
+        client.headers.insert(name.parse::<HeaderName>().unwrap(), value);
         client
     }
 
@@ -100,6 +101,11 @@ pub struct Tweet {
     pub text: String,
 }
 
+/// The tweets of one answer.
+pub fn tweets_in(page: &Value) -> Vec<Tweet> {
+    Option::deserialize(&page["data"]).unwrap().unwrap_or_default()
+}
+
 /// A client that has an account. Its methods panic unless the API says yes.
 #[derive(Clone)]
 pub struct User {
@@ -119,15 +125,46 @@ impl User {
         Tweet::deserialize(&created["data"]).unwrap()
     }
 
+    /// Posts `count` tweets in turn, and gives them newest first, as a timeline would.
+    pub async fn post_many(&self, count: usize) -> Vec<Tweet> {
+        let mut tweets = Vec::new();
+        for number in 0..count {
+            tweets.push(self.post(&format!("tweet {number}")).await);
+        }
+        tweets.reverse();
+        tweets
+    }
+
+    pub async fn delete_tweet(&self, tweet: &Tweet) {
+        self.delete(&format!("/2/tweets/{}", tweet.id)).await.success();
+    }
+
     pub async fn follow(&self, other: &Self) {
         let path = format!("/2/users/{}/following", self.id);
         self.post_json(&path, json!({"target_user_id": other.id})).await.success();
     }
 
+    pub async fn unfollow(&self, other: &Self) {
+        self.delete(&format!("/2/users/{}/following/{}", self.id, other.id)).await.success();
+    }
+
+    pub fn home_path(&self) -> String {
+        format!("/2/users/{}/timelines/reverse_chronological", self.id)
+    }
+
     /// The whole home timeline, newest first.
     pub async fn home(&self) -> Vec<Tweet> {
-        let path = format!("/2/users/{}/timelines/reverse_chronological", self.id);
-        self.list(&path, &[("max_results", "100")]).await
+        self.list(&self.home_path(), &[("max_results", "100")]).await
+    }
+
+    /// One answer from home, to a query string such as `max_results=2`.
+    pub async fn home_page(&self, query: &str) -> Value {
+        self.get(&format!("{}?{query}", self.home_path())).await.success()
+    }
+
+    /// The account's own timeline, newest first.
+    pub async fn tweets(&self) -> Vec<Tweet> {
+        self.list(&format!("/2/users/{}/tweets", self.id), &[("max_results", "100")]).await
     }
 
     /// Every match, newest first.

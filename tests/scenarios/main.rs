@@ -2,11 +2,17 @@
 
 #![expect(clippy::unwrap_used, reason = "the helpers fail a test by panicking, as the tests do")]
 
+mod accounts;
 mod app;
+mod bad_input;
 mod client;
 mod command;
 mod gateway;
+mod home;
+mod home_cache;
 mod import;
 mod local_stack;
+mod posting;
 mod queues;
+mod search;
 mod template;
