@@ -11,6 +11,7 @@ import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
+from ipaddress import ip_network
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -145,11 +146,12 @@ def docker_bridge() -> str | None:
     """This machine's address on Docker's default network, if there is a Docker Engine here."""
     if sys.platform != "linux" or not shutil.which("docker"):
         return None
-    gateway = "{{(index .IPAM.Config 0).Gateway}}"
-    run = subprocess.run(
-        ["docker", "network", "inspect", "bridge", "-f", gateway], capture_output=True, text=True
-    )
-    return run.stdout.strip() if run.returncode == 0 else None
+    run = subprocess.run(["docker", "network", "inspect", "bridge"], capture_output=True, text=True)
+    if run.returncode != 0:
+        return None
+    network = json.loads(run.stdout)[0]["IPAM"]["Config"][0]
+    # A daemon that has never been restarted names no gateway. It is then the subnet's first address.
+    return str(network.get("Gateway") or ip_network(network["Subnet"])[1])
 
 
 def main() -> None:
