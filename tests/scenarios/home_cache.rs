@@ -95,3 +95,16 @@ async fn a_home_that_loses_its_head_or_its_body_is_rebuilt_and_takes_deliveries_
         }
     }
 }
+// For tests/scenarios/home_cache.rs. Gives 801, not 810.
+#[tokio::test]
+async fn following_a_prolific_author_does_not_end_home_where_the_backfill_did() {
+    let app = TestApp::start().await;
+    let [ada, ben] = app.accounts(["ada", "ben"]).await;
+    app.pause().await;
+    let tweets = ben.post_many(810).await;
+    app.hold("FanoutQueue").await;
+
+    ada.follow(&ben).await;
+    app.deliver("FanoutQueue", &app.hold("FanoutQueue").await).await;
+    assert_eq!(ada.home().await.len(), tweets.len());
+}

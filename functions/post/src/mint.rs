@@ -1,7 +1,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use flockline_model::{Tweet, TweetId};
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 /// The last id that this instance gave to a live post.
 static LATEST: AtomicU64 = AtomicU64::new(0);
@@ -15,7 +15,7 @@ pub fn id_at(time: Timestamp, tweet: &Tweet) -> TweetId {
 /// As [`id_at`], and two posts within one millisecond keep their order.
 pub fn live_id(now: Timestamp, tweet: &Tweet) -> TweetId {
     let (id, latest) = (id_at(now, tweet), TweetId::new(LATEST.load(Ordering::Relaxed)));
-    let id = if latest.time() == id.time() { id.after(latest) } else { id };
+    let id = if latest.time() < now + SignedDuration::from_millis(10) { id.after(latest) } else { id };
     LATEST.store(id.get(), Ordering::Relaxed);
     id
 }

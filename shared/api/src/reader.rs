@@ -1,4 +1,4 @@
-use flockline_model::visibility::{self, Surface, Verdict, Viewer};
+use flockline_model::visibility::{self, Reason, Surface, Verdict, Viewer};
 use flockline_model::{Entry, Fact, Facts, TweetId};
 use flockline_store::{Consistency, Result, Store, facts};
 
@@ -50,6 +50,17 @@ impl Reader {
         visibility::rules_out(surface, &self.viewer, entry, &self.facts)
     }
 
+    /// A tweet in home by an account that is not followed may mean a stale edge and a new follow. The page's sync
+    /// token will be past that tweet, so the edge is read again strongly.
+    async fn confirm_unfollows(&mut self, ids: &[TweetId]) -> Result<()> {
+        let unfollowed = |id: &&TweetId| self.judge(Surface::Home, **id) == Err(Reason::NotFollowing.into());
+        let authors: Vec<_> =
+            ids.iter().filter(unfollowed).filter_map(|id| Some(self.facts.tweet(*id)?.author)).collect();
+        self.facts.edges.retain(|other, _| !authors.contains(other));
+        let edges = authors.into_iter().map(Fact::Edge).collect();
+        facts::load(&self.store, self.viewer.id, edges, Consistency::Strong, &mut self.facts).await
+    }
+
     /// Those of `entries` that the viewer may see, in the same order.
     pub async fn visible(&mut self, surface: Surface, entries: &[Entry]) -> Result<Vec<TweetId>> {
         let mut ids: Vec<_> =
@@ -57,6 +68,9 @@ impl Reader {
         let foreseen =
             entries.iter().filter(|entry| !self.rules_out(surface, entry)).flat_map(Fact::named_by).collect();
         self.hydrate(&ids, foreseen).await?;
+        if surface == Surface::Home && self.consistency == Consistency::Eventual {
+            self.confirm_unfollows(&ids).await?;
+        }
         ids.retain(|id| self.judge(surface, *id).is_ok());
         Ok(ids)
     }

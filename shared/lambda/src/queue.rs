@@ -45,23 +45,26 @@ where
             }
         }
     }
-    if jobs.len() > 1 && succeeds(consume(jobs.iter().map(|(_, job)| job.clone()).collect()), deadline).await
+    let time_left = || deadline.duration_since(SystemTime::now() + ANSWER_TIME).unwrap_or_default();
+    // Half the time is kept for the single tries, or one slow job would fail them all.
+    if jobs.len() > 1
+        && succeeds(consume(jobs.iter().map(|(_, job)| job.clone()).collect()), time_left() / 2).await
     {
         return answer;
     }
     let singles: Vec<_> =
         jobs.into_iter().map(|(message_id, job)| (message_id, consume(vec![job]))).collect();
-    let singles =
-        singles.into_iter().map(|(id, work)| async move { (!succeeds(work, deadline).await).then_some(id) });
+    let singles = singles
+        .into_iter()
+        .map(|(id, work)| async move { (!succeeds(work, time_left()).await).then_some(id) });
     let failed: Vec<_> =
         stream::iter(singles.collect::<Vec<_>>()).buffer_unordered(SINGLES_AT_ONCE).collect().await;
     failed.into_iter().flatten().for_each(|message_id| answer.add_failure(message_id));
     answer
 }
 
-async fn succeeds(work: impl Future<Output = flockline_store::Result<()>>, deadline: SystemTime) -> bool {
-    let time_left = deadline.duration_since(SystemTime::now() + ANSWER_TIME).unwrap_or_default();
-    match tokio::time::timeout(time_left, work).await {
+async fn succeeds(work: impl Future<Output = flockline_store::Result<()>>, time: Duration) -> bool {
+    match tokio::time::timeout(time, work).await {
         Ok(Ok(())) => return true,
         Ok(Err(error)) => tracing::warn!(%error, "jobs failed"),
         Err(_) => tracing::warn!("jobs ran out of time"),

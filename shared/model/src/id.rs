@@ -51,7 +51,7 @@ macro_rules! id {
 
             /// This id, or if it does not sort after `earlier`, a new one just past that.
             pub fn after(self, earlier: Self) -> Self {
-                if self > earlier { self } else { Self(earlier.0 + rand::random_range(1..1024)) }
+                if self > earlier { self } else { Self(earlier.0 + rand::random_range(1..1 << (RANDOM_BITS - 2))) }
             }
 
             pub fn next(self) -> Self {

@@ -19,12 +19,14 @@ where
     stream::iter(calls.into_iter().collect::<Vec<_>>()).buffer_unordered(limit).try_collect()
 }
 
+/// Runs every one of `calls`, `limit` at a time, and only then reports the first error: one timeline that
+/// cannot be written must not keep a tweet from the others.
 pub fn each<Call>(limit: usize, calls: impl IntoIterator<Item = Call>) -> impl Future<Output = Result<()>>
 where
     Call: Future<Output = Result<()>>,
 {
-    let all = map(limit, calls);
-    async { all.await.map(drop) }
+    let outcomes = stream::iter(calls.into_iter().collect::<Vec<_>>()).buffer_unordered(limit);
+    outcomes.fold(Ok(()), |first: Result<()>, outcome| std::future::ready(first.and(outcome)))
 }
 
 /// Paces the retries that the SDK leaves to us: conflicts, and batches that succeed in part.

@@ -58,7 +58,9 @@ impl Timeline {
     pub fn join(head: Head, body: Body) -> Option<Self> {
         body.continues_in(&head).then(|| {
             let entries = body::merged(body.entries, &head);
-            Self { entries, floor: body.floor, lost: body.lost, head }
+            // The cut that the next fold will make. A backfill counts on it to show that there was more.
+            let floor = entries.get(CAPACITY).map_or(body.floor, |cut| cut.entry.id.max(body.floor));
+            Self { entries, floor, lost: body.lost, head }
         })
     }
 
