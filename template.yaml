@@ -13,10 +13,18 @@ Metadata:
 
 Parameters:
   CelebrityThreshold:
-    Description: Past this many followers, an author's tweets are merged in when reading instead of fanned out.
+    Description: From this many followers on, an author's tweets are merged in when reading instead of fanned out.
     Type: Number
     Default: 10000
     MinValue: 1
+  BulkConcurrency:
+    Description: >-
+      How many invocations serve large audiences at once. Each makes up to 700 deliveries a second, which take
+      about 850 write units. Keep the sum below the Timelines table's throughput.
+    Type: Number
+    Default: 4
+    MinValue: 2
+    MaxValue: 1000
   ActiveDays:
     Description: Only readers seen within this many days get deliveries. The others' timelines are rebuilt on return.
     Type: Number
@@ -92,6 +100,7 @@ Globals:
         FEEDS_TABLE: !Ref FeedsTable
         ACCOUNTS_TABLE: !Ref AccountsTable
         GRAPH_TABLE: !Ref GraphTable
+        LIKES_TABLE: !Ref LikesTable
         TIMELINES_TABLE: !Ref TimelinesTable
         INDEX_TABLE: !Ref IndexTable
         OUTBOX_TABLE: !Ref OutboxTable
@@ -143,11 +152,33 @@ Resources:
         - {AttributeName: pk, AttributeType: S}
         - {AttributeName: sk, AttributeType: S}
         - {AttributeName: following, AttributeType: S}
+        - {AttributeName: muting, AttributeType: S}
+        - {AttributeName: blocking, AttributeType: S}
       GlobalSecondaryIndexes:
         - IndexName: following
-          KeySchema:
-            - {AttributeName: pk, KeyType: HASH}
-            - {AttributeName: following, KeyType: RANGE}
+          KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: following, KeyType: RANGE}]
+          Projection: {ProjectionType: KEYS_ONLY}
+        - IndexName: muting
+          KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: muting, KeyType: RANGE}]
+          Projection: {ProjectionType: KEYS_ONLY}
+        - IndexName: blocking
+          KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: blocking, KeyType: RANGE}]
+          Projection: {ProjectionType: KEYS_ONLY}
+
+  LikesTable:
+    Type: AWS::DynamoDB::Table
+    Properties:
+      <<: *table
+      AttributeDefinitions:
+        - {AttributeName: pk, AttributeType: S}
+        - {AttributeName: sk, AttributeType: S}
+        - {AttributeName: liked, AttributeType: S}
+      GlobalSecondaryIndexes:
+        - IndexName: by-account
+          KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: liked, KeyType: RANGE}]
+          Projection: {ProjectionType: KEYS_ONLY}
+        - IndexName: by-tweet
+          KeySchema: [{AttributeName: sk, KeyType: HASH}, {AttributeName: liked, KeyType: RANGE}]
           Projection: {ProjectionType: KEYS_ONLY}
 
   TimelinesTable: # Home timelines: a cache.
@@ -227,7 +258,9 @@ Resources:
                 - !GetAtt FeedsTable.Arn
                 - !GetAtt AccountsTable.Arn
                 - !GetAtt GraphTable.Arn
-                - !Sub ${GraphTable.Arn}/index/following
+                - !Sub ${GraphTable.Arn}/index/*
+                - !GetAtt LikesTable.Arn
+                - !Sub ${LikesTable.Arn}/index/*
                 - !GetAtt TimelinesTable.Arn
                 - !GetAtt OutboxTable.Arn
             - &send-to-queues
@@ -269,7 +302,9 @@ Resources:
                 - !GetAtt FeedsTable.Arn
                 - !GetAtt AccountsTable.Arn
                 - !GetAtt GraphTable.Arn
-                - !Sub ${GraphTable.Arn}/index/following
+                - !Sub ${GraphTable.Arn}/index/*
+                - !GetAtt LikesTable.Arn
+                - !Sub ${LikesTable.Arn}/index/*
                 - !GetAtt TimelinesTable.Arn
                 - !GetAtt IndexTable.Arn
             - Effect: Allow
@@ -305,7 +340,7 @@ Resources:
           Properties:
             Queue: !GetAtt BulkFanoutQueue.Arn
             BatchSize: 2
-            ScalingConfig: {MaximumConcurrency: 4} # All deliveries share one table's throughput.
+            ScalingConfig: {MaximumConcurrency: !Ref BulkConcurrency}
             FunctionResponseTypes: [ReportBatchItemFailures]
       Policies:
         - Statement:
@@ -365,6 +400,7 @@ Resources:
                 - !GetAtt TweetsTable.Arn
                 - !GetAtt AccountsTable.Arn
                 - !GetAtt GraphTable.Arn
+                - !GetAtt LikesTable.Arn
                 - !GetAtt OutboxTable.Arn
 
   SweepFunction:
@@ -462,6 +498,24 @@ Resources:
   DeleteTweet:
     Type: AWS::ApiGatewayV2::Route
     Properties: {<<: *post, RouteKey: "DELETE /2/tweets/{id}"}
+  Retweet:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *post, RouteKey: "POST /2/users/{id}/retweets"}
+  Unretweet:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *post, RouteKey: "DELETE /2/users/{id}/retweets/{tweet_id}"}
+  Like:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *post, RouteKey: "POST /2/users/{id}/likes"}
+  Unlike:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *post, RouteKey: "DELETE /2/users/{id}/likes/{tweet_id}"}
+  WithholdTweet:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *post, RouteKey: "PUT /2/tweets/{id}/withheld"}
+  WithholdAccount:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *post, RouteKey: "PUT /2/users/{id}/withheld"}
 
   # ---- Routes to accounts ----
 
@@ -508,6 +562,27 @@ Resources:
   ListFollowers:
     Type: AWS::ApiGatewayV2::Route
     Properties: {<<: *accounts, RouteKey: "GET /2/users/{id}/followers"}
+  EditProfile:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *accounts, RouteKey: "PATCH /2/users/me"}
+  Mute:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *accounts, RouteKey: "POST /2/users/{id}/muting"}
+  Unmute:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *accounts, RouteKey: "DELETE /2/users/{id}/muting/{target}"}
+  ListMuted:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *accounts, RouteKey: "GET /2/users/{id}/muting"}
+  Block:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *accounts, RouteKey: "POST /2/users/{id}/blocking"}
+  Unblock:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *accounts, RouteKey: "DELETE /2/users/{id}/blocking/{target}"}
+  ListBlocked:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *accounts, RouteKey: "GET /2/users/{id}/blocking"}
 
   # ---- Routes to read-timeline ----
 
@@ -536,6 +611,27 @@ Resources:
   GetHomeTimeline:
     Type: AWS::ApiGatewayV2::Route
     Properties: {<<: *read-timeline, RouteKey: "GET /2/users/{id}/timelines/reverse_chronological"}
+  ExplainHome:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *read-timeline, RouteKey: "GET /2/users/{id}/timelines/explain"}
+  ListMentions:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *read-timeline, RouteKey: "GET /2/users/{id}/mentions"}
+  ListQuotes:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *read-timeline, RouteKey: "GET /2/tweets/{id}/quote_tweets"}
+  ListRetweets:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *read-timeline, RouteKey: "GET /2/tweets/{id}/retweets"}
+  ListRetweeters:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *read-timeline, RouteKey: "GET /2/tweets/{id}/retweeted_by"}
+  ListLikedTweets:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *read-timeline, RouteKey: "GET /2/users/{id}/liked_tweets"}
+  ListLikers:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *read-timeline, RouteKey: "GET /2/tweets/{id}/liking_users"}
 
   # ---- Routes to search ----
 

@@ -10,8 +10,10 @@ mod app;
 #[expect(dead_code, reason = "the scenarios use the rest")]
 #[path = "../scenarios/client.rs"]
 mod client;
+mod budgets;
 mod delivery;
 mod report;
+mod rig;
 
 use clap::{Parser, ValueEnum};
 
@@ -32,6 +34,8 @@ struct Cli {
 enum Section {
     /// What writing a tweet into a full home timeline costs
     Delivery,
+    /// What pages, polls, rebuilds and posts cost
+    Budgets,
 }
 
 #[tokio::main]
@@ -42,6 +46,7 @@ async fn main() {
     for section in chosen {
         let table = match section {
             Section::Delivery => delivery::measure().await,
+            Section::Budgets => budgets::measure().await,
         };
         println!("{table}");
     }

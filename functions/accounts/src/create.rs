@@ -5,10 +5,8 @@ use flockline_model::{Account, Facts, Profile, UserId};
 use flockline_store::accounts::{self, Taken};
 use flockline_store::{Error, Store};
 
+use crate::TRIES;
 use crate::profile::{ProfileChanges, username_taken};
-
-/// A try is lost to a repeat of the same request, or to a clash of random ids or names.
-const TRIES: usize = 4;
 
 /// Create the caller's account
 ///

@@ -1,7 +1,9 @@
 //! Accounts, and the graph between them.
 
 mod create;
+mod edit;
 mod follow;
+mod hide;
 mod listings;
 mod lookup;
 mod profile;
@@ -9,6 +11,9 @@ mod profile;
 use flockline_api::Routes;
 use flockline_lambda::{Environment, Error, Handler};
 use utoipa_axum::routes;
+
+/// A try is lost to another request by the same caller, or to a clash of random ids or names.
+const TRIES: usize = 4;
 
 pub fn handler(environment: &Environment) -> Result<Handler, Error> {
     Ok(Handler::http(routes(), environment.store()?))
@@ -27,4 +32,11 @@ pub fn routes() -> Routes {
         .routes(routes!(follow::unfollow))
         .routes(routes!(listings::list_followers))
         .routes(routes!(listings::list_following))
+        .routes(routes!(edit::edit_profile))
+        .routes(routes!(hide::mute))
+        .routes(routes!(hide::unmute))
+        .routes(routes!(listings::list_muted))
+        .routes(routes!(hide::block))
+        .routes(routes!(hide::unblock))
+        .routes(routes!(listings::list_blocked))
 }

@@ -2,9 +2,9 @@ use std::collections::HashMap;
 
 use flockline_model::Entry;
 use flockline_model::timeline::TimelineId;
-use flockline_store::{Result, Store, each, timelines};
+use flockline_store::{Result, Store, timelines};
 
-const WRITES_AT_ONCE: usize = 32;
+use crate::Pace;
 
 /// Entries on their way, by timeline.
 #[derive(Default)]
@@ -17,12 +17,12 @@ impl Deliveries {
         }
     }
 
-    pub async fn write(mut self, store: &Store) -> Result<()> {
+    pub async fn write(mut self, store: &Store, pace: Pace) -> Result<()> {
         for entries in self.0.values_mut() {
             entries.sort_unstable_by_key(|entry| entry.id);
             entries.dedup();
         }
         let active = timelines::taking_deliveries(store, self.0.keys().copied().collect()).await?;
-        each(WRITES_AT_ONCE, active.into_iter().map(|id| timelines::deliver(store, id, &self.0[&id]))).await
+        pace.run(active.into_iter().map(|id| timelines::deliver(store, id, &self.0[&id])).collect()).await
     }
 }

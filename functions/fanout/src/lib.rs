@@ -2,6 +2,7 @@
 
 mod deliveries;
 mod follow;
+mod pace;
 mod plan;
 mod promotion;
 
@@ -9,6 +10,7 @@ use deliveries::Deliveries;
 use flockline_lambda::{Environment, Error, Handler};
 use flockline_model::Job;
 use flockline_store::{Result, Store, each};
+use pace::Pace;
 
 const JOBS_AT_ONCE: usize = 10;
 
@@ -26,7 +28,8 @@ async fn deliver(store: &Store, jobs: &[Job]) -> Result<()> {
     let mut deliveries = Deliveries::default();
     plan::new_tweets(store, jobs.iter().filter_map(Job::changed_tweet).collect(), &mut deliveries).await?;
     plan::shards(store, jobs, &mut deliveries).await?;
-    deliveries.write(store).await
+    let is_bulk = jobs.iter().any(|job| matches!(job, Job::Deliver { .. }));
+    deliveries.write(store, if is_bulk { Pace::Bulk } else { Pace::Full }).await
 }
 
 async fn follow_the_graph(store: &Store, job: &Job) -> Result<()> {

@@ -2,11 +2,10 @@
 
 use flockline_model::timeline::TimelineId;
 use flockline_model::{FollowerShard, Job, UserId};
-use flockline_store::{Result, Store, celebrities, each, graph, queues, timelines};
+use flockline_store::{Result, Store, celebrities, graph, queues, timelines};
 
+use crate::Pace;
 use crate::plan::SHARD_SIZE;
-
-const MARKS_AT_ONCE: usize = 32;
 
 pub async fn begin(store: &Store, author: UserId, followers: u64) -> Result<()> {
     timelines::rebuild(store, TimelineId::Feed(author)).await?;
@@ -16,10 +15,13 @@ pub async fn begin(store: &Store, author: UserId, followers: u64) -> Result<()> 
 
 pub async fn mark(store: &Store, author: UserId, shard: FollowerShard) -> Result<()> {
     let followers = graph::followers(store, author, shard, usize::MAX).await?;
-    each(
-        MARKS_AT_ONCE,
-        followers.into_iter().map(|follower| celebrities::set_mark(store, follower, author, true)),
-    )
-    .await?;
+    Pace::Bulk
+        .run(
+            followers
+                .into_iter()
+                .map(|follower| celebrities::set_mark(store, follower, author, true))
+                .collect(),
+        )
+        .await?;
     celebrities::finish_shard(store, author, shard).await
 }

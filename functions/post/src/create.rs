@@ -1,16 +1,12 @@
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode};
 use flockline_api::{Answer, Body, Caller, Problem, Reader, Result, Shape, TweetJson, check};
-use flockline_model::visibility::{Reason, Surface};
 use flockline_model::{Entity, EntityKind, Facts, Tweet, TweetId};
 use flockline_store::claims::{self, ClaimKey};
 use flockline_store::{Error, Store, accounts, tweets};
 
 use crate::draft::{Draft, NewTweet};
-use crate::mint;
-
-/// A try is lost to a repeat of the same request, or to a clash of random ids.
-const TRIES: usize = 4;
+use crate::{TRIES, mint, target};
 
 /// Post a tweet
 #[utoipa::path(
@@ -48,7 +44,7 @@ async fn publish(draft: &mut Draft, reader: &mut Reader) -> Result<TweetId> {
             Some(time) => mint::id_at(time, &draft.tweet),
             None => mint::live_id(store.now(), &draft.tweet),
         };
-        if tweets::create(&store, &draft.tweet, &draft.claims, &fingerprint).await?.is_ok() {
+        if tweets::create(&store, &draft.tweet, Some((&draft.claims, &fingerprint))).await?.is_ok() {
             return Ok(draft.tweet.id);
         }
     }
@@ -81,7 +77,7 @@ async fn earlier_tweet(store: &Store, draft: &Draft, fingerprint: &str) -> Resul
     }
 }
 
-/// Ties the draft to the accounts that it mentions and the tweet that it answers.
+/// Ties the draft to the accounts that it mentions and the tweets that it answers and quotes.
 async fn link(draft: &mut Draft, reader: &mut Reader) -> Result<()> {
     let Tweet { text, entities, .. } = &mut draft.tweet;
     let mut mentions: Vec<&mut Entity> =
@@ -91,23 +87,11 @@ async fn link(draft: &mut Draft, reader: &mut Reader) -> Result<()> {
     mentions.iter_mut().zip(&names).for_each(|(mention, name)| mention.user = ids.get(name).copied());
 
     if let Some(parent) = draft.parent {
-        let parent = target(reader, parent, "reply to").await?;
+        let parent = target::visible(reader, parent, "reply to").await?;
         (draft.tweet.reply_to, draft.tweet.root) = (Some(parent.reference()), Some(parent.conversation()));
     }
+    if let Some(quoted) = draft.quoted {
+        draft.tweet.quote_of = Some(target::visible(reader, quoted, "quote").await?.reference());
+    }
     Ok(())
-}
-
-/// The tweet that an action is aimed at, which the caller must be able to see. A retweet stands for its original.
-pub async fn target(reader: &mut Reader, id: TweetId, action: &str) -> Result<Tweet> {
-    reader.hydrate(&[id], Vec::new()).await?;
-    let subject = reader.facts.tweet(id).and_then(|tweet| reader.facts.tweet(tweet.subject()));
-    let verdict = reader.judge(Surface::Requested, id).map_err(|hidden| hidden.reason);
-    verdict.and_then(|()| subject.cloned().ok_or(Reason::NotFound)).map_err(|reason| {
-        let detail = format!("You cannot {action} tweet {id}: {reason}.");
-        if matches!(reason, Reason::NotFound | Reason::Deleted) {
-            Problem::not_found(detail)
-        } else {
-            Problem::forbidden(detail)
-        }
-    })
 }

@@ -21,6 +21,8 @@ pub struct NewTweet {
     text: Option<String>,
     media: Option<NewMedia>,
     reply: Option<Reply>,
+    #[schema(value_type = Option<Id>)]
+    quote_tweet_id: Option<TweetId>,
     /// The app's own id for the post: unique among its author's for good.
     external_id: Option<String>,
     /// The app's own object, up to 2 KB.
@@ -63,6 +65,7 @@ pub struct Import {
 pub struct Draft {
     pub tweet: Tweet,
     pub parent: Option<TweetId>,
+    pub quoted: Option<TweetId>,
     pub claims: Vec<ClaimKey>,
     pub imported: bool,
     pub created_at: Option<Timestamp>,
@@ -99,6 +102,7 @@ impl NewTweet {
             claims: claims.collect(),
             tweet: Tweet { author, text, lang, entities, media, external_id, custom, ..Tweet::default() },
             parent: self.reply.map(|reply| reply.in_reply_to_tweet_id),
+            quoted: self.quote_tweet_id,
             imported,
             created_at: import.created_at,
         })
@@ -127,7 +131,7 @@ impl Draft {
     pub fn fingerprint(&self) -> String {
         let Tweet { text, media, external_id, custom, .. } = &self.tweet;
         let custom = custom.as_deref().and_then(|json| serde_json::from_str::<Value>(json).ok());
-        let mut meaning = json!([text, media, external_id, custom, self.parent]);
+        let mut meaning = json!([text, media, external_id, custom, self.parent, self.quoted]);
         meaning.sort_all_objects();
         token::digest::<12>(meaning.to_string())
     }

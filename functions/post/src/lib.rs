@@ -1,18 +1,33 @@
-//! Writes about tweets.
+//! Writes about tweets, and their moderation.
 
 mod create;
 mod delete;
 mod draft;
+mod like;
 mod mint;
+mod retweet;
+mod target;
+mod withhold;
 
 use flockline_api::Routes;
 use flockline_lambda::{Environment, Error, Handler};
 use utoipa_axum::routes;
+
+/// A try is lost to a repeat of the same request, or to a clash of random ids.
+const TRIES: usize = 4;
 
 pub fn handler(environment: &Environment) -> Result<Handler, Error> {
     Ok(Handler::http(routes(), environment.store()?))
 }
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(create::create_tweet)).routes(routes!(delete::delete_tweet))
+    Routes::new()
+        .routes(routes!(create::create_tweet))
+        .routes(routes!(delete::delete_tweet))
+        .routes(routes!(retweet::retweet))
+        .routes(routes!(retweet::unretweet))
+        .routes(routes!(like::like))
+        .routes(routes!(like::unlike))
+        .routes(routes!(withhold::withhold_tweet))
+        .routes(routes!(withhold::withhold_account))
 }

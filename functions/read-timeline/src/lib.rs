@@ -1,7 +1,9 @@
 //! Timelines, and tweets by id.
 
 mod home;
+mod likes;
 mod lookup;
+mod references;
 mod user_timeline;
 
 use flockline_api::Routes;
@@ -22,4 +24,11 @@ pub fn routes() -> Routes {
         .routes(routes!(lookup::get_tweet))
         .routes(routes!(lookup::get_tweets))
         .routes(routes!(lookup::get_tweet_by_external_id))
+        .routes(routes!(home::explain::explain))
+        .routes(routes!(references::list_mentions))
+        .routes(routes!(references::list_quotes))
+        .routes(routes!(references::list_retweets))
+        .routes(routes!(references::list_retweeters))
+        .routes(routes!(likes::list_liked_tweets))
+        .routes(routes!(likes::list_likers))
 }

@@ -5,7 +5,7 @@ use flockline_model::TweetId;
 use flockline_text::Query;
 use jiff::SignedDuration;
 
-use crate::matches::Matches;
+use crate::matches;
 
 const RECENT: SignedDuration = SignedDuration::from_hours(7 * 24);
 const LONGEST_QUERY: usize = 512;
@@ -38,6 +38,6 @@ pub async fn search_recent(
 ) -> Result<Answer<Vec<TweetJson>>> {
     let scope = format!("search {}", search.text);
     let window = paging.window(&scope, bounds.0)?.at_least(TweetId::first_at(reader.store.now() - RECENT));
-    let mut matches = Matches::open(&reader.store, &search.query, window).await?;
+    let mut matches = matches::open(&reader.store, &search.query, window).await?;
     Page::fill(&mut matches, paging.limit, &mut reader).await?.answer(&scope, &shape, &mut reader).await
 }

@@ -158,7 +158,14 @@ pub enum Trigger {
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
 pub struct Scaling {
+    #[serde(deserialize_with = "number")]
     pub maximum_concurrency: usize,
+}
+
+/// CloudFormation's parameters are text, even those whose type is `Number`.
+fn number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<usize, D::Error> {
+    let value = serde_json::Value::deserialize(deserializer)?;
+    value.as_str().map_or_else(|| value.to_string(), String::from).parse().map_err(D::Error::custom)
 }
 
 fn rate<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Duration, D::Error> {

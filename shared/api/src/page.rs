@@ -1,7 +1,7 @@
 //! Fills a page from entries of which any number may turn out to be hidden.
 
 use flockline_model::visibility::Surface;
-use flockline_model::{Entry, TweetId, token};
+use flockline_model::{Entry, Facts, Tweet, TweetId, token};
 use flockline_store::{Lists, Result};
 
 use crate::{Answer, Exclude, Reader, Shape, TweetJson};
@@ -21,10 +21,8 @@ pub trait Source: Send {
     fn refine(
         &mut self,
         visible: Vec<TweetId>,
-        _: &mut Reader,
-    ) -> impl Future<Output = Result<Vec<TweetId>>> + Send {
-        async { Ok(visible) }
-    }
+        reader: &mut Reader,
+    ) -> impl Future<Output = Result<Vec<TweetId>>> + Send;
 
     /// The highest id that may still be selected, or `None` at the end.
     fn rest(&mut self) -> Option<TweetId>;
@@ -67,19 +65,24 @@ impl Page {
         shape: &Shape,
         reader: &mut Reader,
     ) -> crate::Result<Answer<Vec<TweetJson>>> {
-        let next_token = self.rest.map(|rest| token::encode(scope, &rest)).transpose()?;
-        Ok(reader.present_page(&self.tweets, shape, next_token).await?)
+        Ok(reader.present_page(&self.tweets, shape, self.next_token(scope)?).await?)
+    }
+
+    pub fn next_token(&self, scope: &str) -> crate::Result<Option<String>> {
+        Ok(self.rest.map(|rest| token::encode(scope, &rest)).transpose()?)
     }
 }
 
 /// Stored lists, taken as they come.
-pub struct ListSource {
+pub struct ListSource<Admits> {
     pub lists: Lists,
     pub surface: Surface,
     pub exclude: Exclude,
+    /// What the lists only suggest, checked on the tweet itself.
+    pub admits: Admits,
 }
 
-impl Source for ListSource {
+impl<Admits: Fn(&Tweet, &Facts) -> bool + Send + Sync> Source for ListSource<Admits> {
     fn surface(&self) -> Surface {
         self.surface
     }
@@ -88,6 +91,11 @@ impl Source for ListSource {
         self.lists
             .take(count, |entry| self.exclude.keeps(entry) && !reader.rules_out(self.surface, entry))
             .await
+    }
+
+    async fn refine(&mut self, mut visible: Vec<TweetId>, reader: &mut Reader) -> Result<Vec<TweetId>> {
+        visible.retain(|id| reader.facts.tweet(*id).is_some_and(|tweet| (self.admits)(tweet, &reader.facts)));
+        Ok(visible)
     }
 
     fn rest(&mut self) -> Option<TweetId> {

@@ -65,6 +65,12 @@ impl Reader {
         Ok(reason.map(|reason| Answer::missing(Missing::user("id", id, reason)).paged(None)))
     }
 
+    /// The same, for a list that belongs to a tweet.
+    pub async fn refusal_for_tweet<T>(&mut self, id: TweetId) -> Result<Option<Answer<Vec<T>>>> {
+        self.hydrate(&[id], Vec::new()).await?;
+        Ok(self.sift_tweets([id], "id").1.pop().map(|missing| Answer::missing(missing).paged(None)))
+    }
+
     /// Those of `ids` that may be listed to the viewer.
     pub async fn list_users(&mut self, ids: &[UserId], shape: &Shape) -> Result<Answer<Vec<UserJson>>> {
         self.load(ids.iter().flat_map(|id| user_facts(*id, shape).chain([Fact::Edge(*id)])).collect())

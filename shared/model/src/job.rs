@@ -23,6 +23,10 @@ pub enum Job {
         follower: UserId,
         followee: UserId,
     },
+    LikeChanged {
+        account: UserId,
+        tweet: TweetId,
+    },
     /// One shard of a large fanout.
     Deliver {
         author: UserId,
@@ -71,6 +75,7 @@ impl Job {
         match self {
             Self::TweetChanged { .. } => &[Queue::Fanout, Queue::Ingest, Queue::Tally],
             Self::FollowChanged { .. } => &[Queue::Fanout, Queue::Tally],
+            Self::LikeChanged { .. } => &[Queue::Tally],
             Self::Deliver { .. } | Self::Promote { .. } | Self::Mark { .. } => &[Queue::BulkFanout],
         }
     }

@@ -59,6 +59,11 @@ impl Tweet {
     pub fn mentioned(&self) -> impl Iterator<Item = UserId> {
         self.entities.iter().filter_map(|entity| entity.user)
     }
+
+    /// The accounts that it answers or mentions.
+    pub fn addressees(&self) -> impl Iterator<Item = UserId> {
+        self.reply_to.map(|parent| parent.author).into_iter().chain(self.mentioned())
+    }
 }
 
 /// Another tweet, with its author, so that both can be fetched in one batch.

@@ -9,11 +9,12 @@
 use std::collections::HashMap;
 
 use flockline_model::timeline::TimelineId;
-use flockline_model::{Account, Standing, UserId};
+use flockline_model::{Account, Profile, Standing, UserId};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::Consistency::{Eventual, Strong};
-use crate::dynamo::{Key, Table, Transaction, Write, from_item, to_item};
+use crate::dynamo::{Key, Table, Transaction, Write, from_item, string_list, to_item};
 use crate::{Result, Store, timelines};
 
 /// Whom a subject or a username stands for. It repeats the standing, so that one read admits a caller.
@@ -29,6 +30,12 @@ pub enum Taken {
     Subject,
     Username,
     Id,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum EditRefused {
+    EditedMeanwhile,
+    UsernameTaken,
 }
 
 pub(crate) fn key(id: UserId) -> Key {
@@ -78,4 +85,30 @@ pub async fn ids_by_username(store: &Store, usernames: &[String]) -> Result<Hash
     let mut items = store.get_all(usernames.iter().map(|name| username_key(name)).collect(), Strong).await?;
     let found = usernames.iter().filter_map(|name| Some((name, items.remove(&username_key(name))?)));
     found.map(|(name, item)| Ok((name.to_ascii_lowercase(), from_item::<Owner>(item)?.id))).collect()
+}
+
+/// Replaces the profile, provided that it is still the one in `account`.
+pub async fn edit(store: &Store, account: &Account, profile: &Profile) -> Result<Result<(), EditRefused>> {
+    let (old, new) = (to_item(&account.profile)?, to_item(profile)?);
+    let equal = |suffix, joint| new.keys().map(|name| format!("#{name} = :{name}{suffix}")).join(joint);
+    let update =
+        Write::update(key(account.id), format!("SET {}", equal("", ", "))).when(equal("_was", " AND "));
+    let values = old.into_iter().map(|(name, value)| (format!("{name}_was"), value)).chain(new.clone());
+    let update = values.fold(update, |update, (name, value)| update.bind(format!(":{name}"), value));
+
+    let mut transaction = Transaction::new().unless(EditRefused::EditedMeanwhile, update);
+    let (old_name, new_name) = (username_key(&account.profile.username), username_key(&profile.username));
+    if old_name != new_name {
+        let owner = to_item(&Owner { id: account.id, standing: account.standing })?;
+        transaction = transaction
+            .unless(EditRefused::UsernameTaken, Write::insert(new_name, owner))
+            .with(Write::delete(old_name));
+    }
+    transaction.commit(store).await
+}
+
+/// False if there is no such account.
+pub async fn withhold(store: &Store, id: UserId, countries: &[String]) -> Result<bool> {
+    let withhold = Write::update(key(id), "SET #withheld = :countries").when("attribute_exists(pk)");
+    Ok(withhold.bind(":countries", string_list(countries)).apply(store).await?.item().is_some())
 }

@@ -10,7 +10,7 @@
 use flockline_model::{Edge, FollowerShard, Job, Stamp, UserId};
 
 use crate::Consistency::Strong;
-use crate::dynamo::{Item, Key, Query, Table, Transaction, Write, from_item, string, text};
+use crate::dynamo::{Index, Item, Key, Query, Table, Transaction, Write, boolean, from_item, string, text};
 use crate::{Consistency, Result, Store, outbox};
 
 const SLOT_DIGITS: usize = 4;
@@ -19,6 +19,8 @@ const SLOT_DIGITS: usize = 4;
 pub enum Listing {
     Followers,
     Following,
+    Muting,
+    Blocking,
 }
 
 impl Listing {
@@ -26,6 +28,8 @@ impl Listing {
         match self {
             Self::Followers => "followers",
             Self::Following => "following",
+            Self::Muting => "muting",
+            Self::Blocking => "blocking",
         }
     }
 }
@@ -78,6 +82,45 @@ pub async fn unfollow(store: &Store, follower: UserId, followee: UserId) -> Resu
     outbox::commit(store, transaction, &[Job::FollowChanged { follower, followee }]).await.map(drop)
 }
 
+pub async fn mute(store: &Store, muter: UserId, muted: UserId) -> Result<()> {
+    let mute = Write::update(edge_key(muter, muted), "SET #muting = if_not_exists(#muting, :now)");
+    mute.bind(":now", string(Stamp::mint(store.now()).sortable())).apply(store).await.map(drop)
+}
+
+pub async fn unmute(store: &Store, muter: UserId, muted: UserId) -> Result<()> {
+    Write::update(edge_key(muter, muted), "REMOVE #muting")
+        .when("attribute_exists(#muting)")
+        .apply(store)
+        .await
+        .map(drop)
+}
+
+/// Marks both edges and ends both follows in one step, so that no follow can slip in between.
+pub async fn block(store: &Store, blocker: UserId, blocked: UserId) -> Result<()> {
+    let forward = Write::update(
+        edge_key(blocker, blocked),
+        "SET #blocking = if_not_exists(#blocking, :now) REMOVE #following",
+    );
+    let backward = Write::update(edge_key(blocked, blocker), "SET #blocked_by = :true REMOVE #following");
+    let pairs = [(blocker, blocked), (blocked, blocker)];
+    let transaction = Transaction::<()>::new()
+        .with(forward.bind(":now", string(Stamp::mint(store.now()).sortable())))
+        .with(backward.bind(":true", boolean(true)))
+        .with_all(pairs.map(|(follower, followee)| Write::delete(follower_key(follower, followee))));
+    let jobs = pairs.map(|(follower, followee)| Job::FollowChanged { follower, followee });
+    outbox::commit(store, transaction, &jobs).await.map(drop)
+}
+
+pub async fn unblock(store: &Store, blocker: UserId, blocked: UserId) -> Result<()> {
+    if blocker == blocked {
+        return Ok(());
+    }
+    let forward =
+        Write::update(edge_key(blocker, blocked), "REMOVE #blocking").when("attribute_exists(#blocking)");
+    let backward = Write::update(edge_key(blocked, blocker), "REMOVE #blocked_by");
+    Transaction::new().unless((), forward).with(backward).commit(store).await.map(drop)
+}
+
 /// Every account that `account` has an edge to.
 pub async fn edges_from(
     store: &Store,
@@ -109,14 +152,14 @@ pub async fn list(
     at_most: Stamp,
     limit: usize,
 ) -> Result<Vec<(Stamp, UserId)>> {
-    let (index, partition) = match listing {
-        Listing::Followers => ("following", followers_partition(account)),
-        Listing::Following => ("following", account.to_string()),
+    let (name, partition, id_start) = match listing {
+        Listing::Followers => ("following", followers_partition(account), SLOT_DIGITS),
+        listing => (listing.name(), account.to_string(), 0),
     };
-    let query = Query::index(Table::Graph, index, ("pk", partition))
-        .between(Stamp::MIN.sortable()..=at_most.sortable());
-    let other = |row: &Item| {
-        if listing == Listing::Followers { follower_in(row) } else { Ok(text(row, "sk")?.parse()?) }
-    };
-    query.take(store, limit).await?.iter().map(|row| Ok((text(row, index)?.parse()?, other(row)?))).collect()
+    let rows = Index { table: Table::Graph, name, partition: "pk", sort: name }
+        .newest(store, partition, at_most, limit)
+        .await?;
+    rows.into_iter()
+        .map(|(since, key)| Ok((since, key.sk.get(id_start..).unwrap_or_default().parse()?)))
+        .collect()
 }

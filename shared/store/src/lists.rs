@@ -13,7 +13,7 @@ pub(crate) fn row(entry: &Entry) -> Item {
     Item::from([("e".into(), binary(entry.pack()))])
 }
 
-fn entry_in(row: &Item) -> Result<Entry> {
+pub(crate) fn entry_in(row: &Item) -> Result<Entry> {
     let packed = row.get("e").and_then(|value| value.as_b().ok());
     Ok(Entry::unpack(packed.ok_or_else(|| Error::Unreadable("a row lacks its entry".into()))?.as_ref())?)
 }

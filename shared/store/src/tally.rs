@@ -1,6 +1,6 @@
 //! Exact counters over calls and messages that repeat.
 //!
-//! Whatever is counted (a tweet, a follow) has a `counted` flag. When the flag and the truth differ, one
+//! Whatever is counted (a tweet, a follow, a like) has a `counted` flag. When the flag and the truth differ, one
 //! transaction flips the flag and moves the counters, so a repeat finds nothing to do. Requests never take
 //! part: a hot counter can delay its own count, but cannot fail a like.
 
@@ -12,7 +12,7 @@ use itertools::Itertools;
 use crate::Consistency::Strong;
 use crate::concurrency::Patience;
 use crate::dynamo::{Item, Key, Transaction, Write, boolean, from_item, number};
-use crate::{Result, Store, accounts, graph, tweets};
+use crate::{Result, Store, accounts, graph, likes, tweets};
 
 /// Each job touches up to four items, and a transaction takes a hundred.
 const JOBS_PER_TRANSACTION: usize = 25;
@@ -65,6 +65,7 @@ fn subject(job: &Job) -> Option<Key> {
     match *job {
         Job::TweetChanged { tweet } => Some(tweets::key(tweet)),
         Job::FollowChanged { follower, followee } => Some(graph::edge_key(follower, followee)),
+        Job::LikeChanged { account, tweet } => Some(likes::key(account, tweet)),
         _ => None,
     }
 }
@@ -79,6 +80,13 @@ fn miscount(job: &Job, item: Item) -> Result<Option<Miscount>> {
             let counters =
                 vec![(accounts::key(follower), "following"), (accounts::key(followee), "followers")];
             (edge.counted, Miscount { holds, still, counters })
+        }
+        Job::LikeChanged { account, tweet } => {
+            let like: likes::Like = from_item(item)?;
+            let holds = like.liked.is_some();
+            let still = if holds { "attribute_exists(#liked)" } else { "attribute_not_exists(#liked)" };
+            let counters = vec![(accounts::key(account), "likes"), (tweets::key(tweet), "likes")];
+            (like.counted, Miscount { holds, still, counters })
         }
         _ => {
             let tweet: Tweet = from_item(item)?;

@@ -8,8 +8,8 @@ use flockline_model::{Job, Tweet, TweetId};
 
 use crate::Consistency::Strong;
 use crate::claims::ClaimKey;
-use crate::dynamo::{Key, Table, Transaction, Write, boolean, from_item, to_item};
-use crate::{Result, Store, feeds, outbox};
+use crate::dynamo::{Key, Table, Transaction, Write, boolean, from_item, string_list, to_item};
+use crate::{Result, Store, feeds, outbox, retweets};
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Taken {
@@ -31,16 +31,17 @@ pub async fn get_all(store: &Store, ids: Vec<TweetId>) -> Result<Vec<Tweet>> {
     store.get_all(ids.into_iter().map(key).collect(), Strong).await?.into_values().map(from_item).collect()
 }
 
+/// `claims` are the keys that the tweet takes, with the fingerprint of the request that made it.
 pub async fn create(
     store: &Store,
     tweet: &Tweet,
-    claims: &[ClaimKey],
-    fingerprint: &str,
+    claims: Option<(&[ClaimKey], &str)>,
 ) -> Result<Result<(), Taken>> {
+    let (keys, fingerprint) = claims.unwrap_or_default();
+    let claims = keys.iter().map(|key| key.claim(store, tweet.author, tweet.id, fingerprint));
     let mut transaction = Transaction::new();
-    for claim in claims {
-        transaction =
-            transaction.unless(Taken::Claim, claim.claim(store, tweet.author, tweet.id, fingerprint)?);
+    for claim in claims.chain(retweets::add(tweet).map(Ok)) {
+        transaction = transaction.unless(Taken::Claim, claim?);
     }
     let transaction =
         transaction.unless(Taken::Id, Write::insert(key(tweet.id), to_item(tweet)?)).with(feeds::add(tweet));
@@ -53,6 +54,14 @@ pub async fn delete(store: &Store, tweet: &Tweet) -> Result<()> {
     let bury = Write::update(key(tweet.id), bury)
         .when("attribute_not_exists(#deleted)")
         .bind(":true", boolean(true));
-    let transaction = Transaction::new().unless((), bury).with(feeds::remove(tweet));
+    let transaction =
+        Transaction::new().unless((), bury).with(feeds::remove(tweet)).with_all(retweets::remove(tweet));
     outbox::commit(store, transaction, &[Job::TweetChanged { tweet: tweet.id }]).await.map(drop)
+}
+
+/// False if there is no such tweet.
+pub async fn withhold(store: &Store, id: TweetId, countries: &[String]) -> Result<bool> {
+    let withhold = Write::update(key(id), "SET #withheld = :countries")
+        .when("attribute_exists(pk) AND attribute_not_exists(#deleted)");
+    Ok(withhold.bind(":countries", string_list(countries)).apply(store).await?.item().is_some())
 }

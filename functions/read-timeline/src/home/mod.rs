@@ -1,7 +1,10 @@
 //! The home timeline: pages by id, and polls by order of arrival.
 
 mod cached;
+pub mod explain;
+mod parents;
 mod poll;
+mod repeats;
 mod source;
 
 use axum::extract::State;

@@ -11,7 +11,7 @@ use std::collections::HashMap;
 use aws_sdk_dynamodb::primitives::Blob;
 use aws_sdk_dynamodb::types::AttributeValue;
 use flockline_model::{InvalidSetting, Variables};
-pub(crate) use query::Query;
+pub(crate) use query::{Index, Query};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 pub(crate) use transaction::Transaction;
@@ -34,6 +34,7 @@ pub(crate) enum Table {
     Feeds,
     Graph,
     Index,
+    Likes,
     Outbox,
     Timelines,
     Tweets,
@@ -46,6 +47,7 @@ impl Table {
             (Self::Feeds, "FEEDS_TABLE"),
             (Self::Graph, "GRAPH_TABLE"),
             (Self::Index, "INDEX_TABLE"),
+            (Self::Likes, "LIKES_TABLE"),
             (Self::Outbox, "OUTBOX_TABLE"),
             (Self::Timelines, "TIMELINES_TABLE"),
             (Self::Tweets, "TWEETS_TABLE"),
@@ -94,6 +96,10 @@ pub(crate) fn boolean(value: bool) -> AttributeValue {
 
 pub(crate) fn string_set(values: impl IntoIterator<Item = impl ToString>) -> AttributeValue {
     AttributeValue::Ss(values.into_iter().map(|value| value.to_string()).collect())
+}
+
+pub(crate) fn string_list(values: &[String]) -> AttributeValue {
+    AttributeValue::L(values.iter().map(string).collect())
 }
 
 pub(crate) fn text<'a>(item: &'a Item, attribute: &str) -> Result<&'a str> {

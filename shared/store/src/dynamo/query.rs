@@ -1,6 +1,8 @@
 use std::ops::RangeInclusive;
 
-use super::{Consistency, Item, Table, attribute_names, string};
+use flockline_model::Stamp;
+
+use super::{Consistency, Item, Key, Table, attribute_names, string, text};
 use crate::call::Call;
 use crate::{Error, Result, Store};
 
@@ -8,8 +10,8 @@ use crate::{Error, Result, Store};
 #[derive(Clone)]
 pub(crate) struct Query {
     table: Table,
-    index: Option<&'static str>,
-    partition: (&'static str, String),
+    index: Option<Index>,
+    partition: String,
     range: Option<RangeInclusive<String>>,
     consistency: Consistency,
 }
@@ -22,12 +24,7 @@ pub(crate) struct Page {
 
 impl Query {
     pub fn partition(table: Table, pk: impl ToString, consistency: Consistency) -> Self {
-        Self { table, index: None, partition: ("pk", pk.to_string()), range: None, consistency }
-    }
-
-    /// Each index is named after its sort key.
-    pub fn index(table: Table, index: &'static str, partition: (&'static str, String)) -> Self {
-        Self { table, index: Some(index), partition, range: None, consistency: Consistency::Eventual }
+        Self { table, index: None, partition: pk.to_string(), range: None, consistency }
     }
 
     pub fn between(self, range: RangeInclusive<String>) -> Self {
@@ -35,17 +32,18 @@ impl Query {
     }
 
     pub async fn page(&self, store: &Store, limit: usize, resume: Option<Item>) -> Result<Page> {
-        let mut condition = format!("#{} = :partition", self.partition.0);
-        let mut values = Item::from([(":partition".into(), string(&self.partition.1))]);
+        let (partition, sort) = self.index.map_or(("pk", "sk"), |index| (index.partition, index.sort));
+        let mut condition = format!("#{partition} = :partition");
+        let mut values = Item::from([(":partition".into(), string(&self.partition))]);
         if let Some(range) = &self.range {
-            condition += &format!(" AND #{} BETWEEN :low AND :high", self.index.unwrap_or("sk"));
+            condition += &format!(" AND #{sort} BETWEEN :low AND :high");
             values.extend([(":low".into(), string(range.start())), (":high".into(), string(range.end()))]);
         }
         let request = store
             .dynamo
             .query()
             .table_name(&store.tables[&self.table])
-            .set_index_name(self.index.map(String::from))
+            .set_index_name(self.index.map(|index| index.name.into()))
             .set_expression_attribute_names(attribute_names([condition.as_str()]))
             .key_condition_expression(condition)
             .set_expression_attribute_values(Some(values))
@@ -70,5 +68,29 @@ impl Query {
 
     pub async fn all(&self, store: &Store) -> Result<Vec<Item>> {
         self.take(store, usize::MAX).await
+    }
+}
+
+/// A sparse index whose sort key is a [`Stamp`]: it lists the items that have that attribute, by time.
+#[derive(Clone, Copy)]
+pub(crate) struct Index {
+    pub table: Table,
+    pub name: &'static str,
+    pub partition: &'static str,
+    pub sort: &'static str,
+}
+
+impl Index {
+    pub async fn newest(
+        self,
+        store: &Store,
+        partition: impl ToString,
+        at_most: Stamp,
+        limit: usize,
+    ) -> Result<Vec<(Stamp, Key)>> {
+        let query =
+            Query { index: Some(self), ..Query::partition(self.table, partition, Consistency::Eventual) };
+        let rows = query.between(Stamp::MIN.sortable()..=at_most.sortable()).take(store, limit).await?;
+        rows.iter().map(|row| Ok((text(row, self.sort)?.parse()?, Key::of(self.table, row)?))).collect()
     }
 }

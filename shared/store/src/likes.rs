@@ -1,0 +1,84 @@
+//! The Likes table.
+//!
+//! | `pk` | `sk` | Holds |
+//! |---|---|---|
+//! | account id | tweet id | a [`Like`] |
+//!
+//! Two sparse indexes list likes newest first: by account, and by tweet.
+
+use flockline_model::{Job, Stamp, TweetId, UserId};
+use serde::Deserialize;
+
+use crate::Consistency::Strong;
+use crate::dynamo::{Index, Key, Table, Transaction, Write, string};
+use crate::{Result, Store, outbox};
+
+const BY_ACCOUNT: Index = Index { table: Table::Likes, name: "by-account", partition: "pk", sort: "liked" };
+const BY_TWEET: Index = Index { table: Table::Likes, name: "by-tweet", partition: "sk", sort: "liked" };
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Like {
+    pub liked: Option<Stamp>,
+    pub counted: bool,
+}
+
+pub(crate) fn key(account: UserId, tweet: TweetId) -> Key {
+    Table::Likes.key(account, tweet)
+}
+
+/// Read strongly.
+pub async fn get(store: &Store, account: UserId, tweet: TweetId) -> Result<Like> {
+    Ok(store.get(&key(account, tweet), Strong).await?.unwrap_or_default())
+}
+
+/// Liking again changes nothing.
+pub async fn like(store: &Store, account: UserId, tweet: TweetId) -> Result<()> {
+    let like = Write::update(key(account, tweet), "SET #liked = :now").when("attribute_not_exists(#liked)");
+    change(store, account, tweet, like.bind(":now", string(Stamp::mint(store.now()).sortable()))).await
+}
+
+/// The row stays, because its `counted` flag has yet to be lowered.
+pub async fn unlike(store: &Store, account: UserId, tweet: TweetId) -> Result<()> {
+    change(
+        store,
+        account,
+        tweet,
+        Write::update(key(account, tweet), "REMOVE #liked").when("attribute_exists(#liked)"),
+    )
+    .await
+}
+
+async fn change(store: &Store, account: UserId, tweet: TweetId, write: Write) -> Result<()> {
+    outbox::commit(store, Transaction::new().unless((), write), &[Job::LikeChanged { account, tweet }])
+        .await
+        .map(drop)
+}
+
+pub async fn by_account(
+    store: &Store,
+    account: UserId,
+    at_most: Stamp,
+    limit: usize,
+) -> Result<Vec<(Stamp, TweetId)>> {
+    BY_ACCOUNT
+        .newest(store, account, at_most, limit)
+        .await?
+        .into_iter()
+        .map(|(at, key)| Ok((at, key.sk.parse()?)))
+        .collect()
+}
+
+pub async fn of_tweet(
+    store: &Store,
+    tweet: TweetId,
+    at_most: Stamp,
+    limit: usize,
+) -> Result<Vec<(Stamp, UserId)>> {
+    BY_TWEET
+        .newest(store, tweet, at_most, limit)
+        .await?
+        .into_iter()
+        .map(|(at, key)| Ok((at, key.pk.parse()?)))
+        .collect()
+}

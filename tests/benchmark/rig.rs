@@ -1,0 +1,94 @@
+//! A stack whose calls are watched.
+
+use std::ops::Deref;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use flockline::{Call, Interceptor, Options};
+use futures::{StreamExt, stream};
+use parking_lot::Mutex;
+
+use crate::app::{TestApp, owned};
+use crate::client::User;
+
+/// Long enough that calls which are made together always overlap.
+const ROUND_TRIP: Duration = Duration::from_millis(20);
+pub const AT_ONCE: usize = 16;
+
+/// While a measurement is on, when each call began and ended.
+type Spans = Arc<Mutex<Option<Vec<(Instant, Instant)>>>>;
+
+pub struct Rig {
+    app: TestApp,
+    spans: Spans,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Cost {
+    pub read_units: f64,
+    pub write_units: f64,
+    pub requests: f64,
+    /// The longest chain of calls of which each began after the one before had ended.
+    pub round_trips: f64,
+}
+
+impl Rig {
+    pub async fn with(parameters: &[(&str, &str)]) -> Self {
+        let spans = Spans::default();
+        let shared = spans.clone();
+        let watch = Interceptor::new(move |call| watch(call, shared.clone()));
+        let app = TestApp::launch(Options { parameters: owned(parameters), interceptor: Some(watch), ..Options::default() });
+        Self { app: app.await, spans }
+    }
+
+    /// What `function` spends on `request`, from cold caches.
+    pub async fn cost<T>(&self, function: &str, request: impl Future<Output = T>) -> (T, Cost) {
+        self.settle().await;
+        self.pause().await;
+        let before = self.usage(function).await;
+        *self.spans.lock() = Some(Vec::new());
+        let answer = request.await;
+        let mut spans = self.spans.lock().take().unwrap();
+        let used = self.usage(function).await - before;
+        self.resume().await;
+
+        // Taking the call that ends first, again and again, gives the longest chain.
+        spans.sort_by_key(|(_, end)| *end);
+        let (mut round_trips, mut free) = (0.0, None);
+        for (start, end) in spans {
+            if free.is_none_or(|free| start >= free) {
+                (round_trips, free) = (round_trips + 1.0, Some(end));
+            }
+        }
+        (answer, Cost { read_units: used.read_units, write_units: used.write_units, requests: used.requests as f64, round_trips })
+    }
+
+    /// Accounts named `prefix0`, `prefix1` and so on.
+    pub async fn crowd(&self, prefix: &str, size: usize) -> Vec<User> {
+        let names = (0..size).map(|index| format!("{prefix}{index}"));
+        stream::iter(names).map(async |name| self.account(&name).await).buffered(AT_ONCE).collect().await
+    }
+}
+
+async fn watch(call: Call, spans: Spans) -> Result<flockline::Reply, aws_sdk_dynamodb::error::ConnectorError> {
+    if spans.lock().is_none() || call.function() == "sweep" {
+        return call.send().await;
+    }
+    let start = Instant::now();
+    tokio::time::sleep(ROUND_TRIP).await;
+    let reply = call.send().await;
+    spans.lock().iter_mut().for_each(|spans| spans.push((start, Instant::now())));
+    reply
+}
+
+impl Deref for Rig {
+    type Target = TestApp;
+
+    fn deref(&self) -> &TestApp {
+        &self.app
+    }
+}
+
+pub async fn for_all<T>(items: impl IntoIterator<Item = T>, work: impl AsyncFn(T)) {
+    stream::iter(items).for_each_concurrent(AT_ONCE, |item| work(item)).await;
+}
