@@ -91,7 +91,10 @@ impl Stack {
 
         let tasks = OwnedTasks(Tasks::default());
         let clock = MovableClock::open(&data)?;
-        let interceptor = options.interceptor;
+        let interceptor = match emulators {
+            Some(_) => Some(Interceptor::dropping_request_tokens(options.interceptor)),
+            None => options.interceptor,
+        };
         let host = Host { aws: &aws, queues: &queues, clock: clock.reader(), interceptor, tasks: &tasks.0 };
         let lambda = Arc::new(Lambda::start(&template, &host).await?);
 

@@ -48,12 +48,17 @@ async fn reading(table: &mut Table, follows: usize) {
     for author in authors.iter().cycle().take(follows.max(1000)) {
         tweets.push(author.post("a tweet of ordinary length, with nothing much to say").await);
     }
-    let mut add = |what: &str, value, target| table.add(format!("Following {follows}: {what}"), value, target);
+    let mut add =
+        |what: &str, value, target| table.add(format!("Following {follows}: {what}"), value, target);
 
     let (first, cost) = page(&rig, &reader, "").await;
     add("read units for a page of 20", cost.read_units, Target::AtMost(35.0));
     add("round trips for it", cost.round_trips, Target::AtMost(4.0));
-    add("read units for an empty poll", empty_poll(&rig, &reader, &first).await.read_units, Target::AtMost(2.0));
+    add(
+        "read units for an empty poll",
+        empty_poll(&rig, &reader, &first).await.read_units,
+        Target::AtMost(2.0),
+    );
 
     let (_, cost) = page(&rig, &reader, &format!("until_id={}", tweets[tweets.len() - 900].id)).await;
     add("read units for a page past the cache", cost.read_units, Target::None);
@@ -91,9 +96,17 @@ async fn celebrities(table: &mut Table) {
         star.post("hello, everyone").await;
         rig.settle().await;
         let used = rig.usage("fanout").await - before;
-        table.add(format!("Write units in fanout for a celebrity with {followers} followers"), used.write_units, Target::AtMost(2.0));
+        table.add(
+            format!("Write units in fanout for a celebrity with {followers} followers"),
+            used.write_units,
+            Target::AtMost(2.0),
+        );
     }
     let cost = empty_poll(&rig, &fans[0], &home(&fans[0], "").await).await;
     let budget = Target::AtMost(2.0 + CELEBRITIES as f64);
-    table.add(format!("Read units for an empty poll, following {CELEBRITIES} celebrities"), cost.read_units, budget);
+    table.add(
+        format!("Read units for an empty poll, following {CELEBRITIES} celebrities"),
+        cost.read_units,
+        budget,
+    );
 }

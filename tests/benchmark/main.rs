@@ -7,10 +7,10 @@
 #[expect(dead_code, reason = "the scenarios use the rest")]
 #[path = "../scenarios/app.rs"]
 mod app;
+mod budgets;
 #[expect(dead_code, reason = "the scenarios use the rest")]
 #[path = "../scenarios/client.rs"]
 mod client;
-mod budgets;
 mod delivery;
 mod report;
 mod rig;

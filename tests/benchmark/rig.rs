@@ -37,7 +37,11 @@ impl Rig {
         let spans = Spans::default();
         let shared = spans.clone();
         let watch = Interceptor::new(move |call| watch(call, shared.clone()));
-        let app = TestApp::launch(Options { parameters: owned(parameters), interceptor: Some(watch), ..Options::default() });
+        let app = TestApp::launch(Options {
+            parameters: owned(parameters),
+            interceptor: Some(watch),
+            ..Options::default()
+        });
         Self { app: app.await, spans }
     }
 
@@ -60,7 +64,15 @@ impl Rig {
                 (round_trips, free) = (round_trips + 1.0, Some(end));
             }
         }
-        (answer, Cost { read_units: used.read_units, write_units: used.write_units, requests: used.requests as f64, round_trips })
+        (
+            answer,
+            Cost {
+                read_units: used.read_units,
+                write_units: used.write_units,
+                requests: used.requests as f64,
+                round_trips,
+            },
+        )
     }
 
     /// Accounts named `prefix0`, `prefix1` and so on.
@@ -70,7 +82,10 @@ impl Rig {
     }
 }
 
-async fn watch(call: Call, spans: Spans) -> Result<flockline::Reply, aws_sdk_dynamodb::error::ConnectorError> {
+async fn watch(
+    call: Call,
+    spans: Spans,
+) -> Result<flockline::Reply, aws_sdk_dynamodb::error::ConnectorError> {
     if spans.lock().is_none() || call.function() == "sweep" {
         return call.send().await;
     }

@@ -1,5 +1,6 @@
 //! The seam through which every call from a function to a service passes.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -14,6 +15,7 @@ use bytes::Bytes;
 use futures::FutureExt;
 use futures::future::BoxFuture;
 use parking_lot::Mutex;
+use serde_json::value::RawValue;
 use tokio::sync::Semaphore;
 
 use super::{Queues, Usage};
@@ -35,6 +37,24 @@ impl Interceptor {
         Pending: Future<Output = Outcome> + Send + 'static,
     {
         Self(Arc::new(move |call| intercept(call).boxed()))
+    }
+
+    /// For each transaction, the embedded DynamoDB walks every request token of the last ten minutes, which
+    /// makes an import quadratic. On loopback no answer gets lost, so the tokens can be done without.
+    pub(crate) fn dropping_request_tokens(next: Option<Self>) -> Self {
+        Self(Arc::new(move |mut call| {
+            if call.operation() == "TransactWriteItems"
+                && let Ok(mut fields) = serde_json::from_slice::<BTreeMap<&str, &RawValue>>(call.body())
+                && fields.remove("ClientRequestToken").is_some()
+                && let Ok(body) = serde_json::to_vec(&fields)
+            {
+                call.set_body(body);
+            }
+            match &next {
+                Some(Self(intercept)) => intercept(call),
+                None => async move { call.send().await }.boxed(),
+            }
+        }))
     }
 }
 

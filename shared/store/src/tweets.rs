@@ -45,7 +45,14 @@ pub async fn create(
     }
     let transaction =
         transaction.unless(Taken::Id, Write::insert(key(tweet.id), to_item(tweet)?)).with(feeds::add(tweet));
-    outbox::commit(store, transaction, &[Job::TweetChanged { tweet: tweet.id }]).await
+    let outcome = outbox::commit(store, transaction, &[Job::TweetChanged { tweet: tweet.id }]).await?;
+    // An emulator may forget the request token, and so refuse a retry for what its own first attempt wrote.
+    if outcome == Err(Taken::Id)
+        && get(store, tweet.id).await?.is_some_and(|it| (it.author, &it.text) == (tweet.author, &tweet.text))
+    {
+        return Ok(Ok(()));
+    }
+    Ok(outcome)
 }
 
 /// Leaves a tombstone, so that a stale read can be told from a deleted tweet. Deleting twice is harmless.
