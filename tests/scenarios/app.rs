@@ -7,6 +7,7 @@ use std::time::Duration;
 use aws_sdk_dynamodb::types::AttributeValue;
 use flockline::{Call, Interceptor, Message, Options, Reply, Stack, Usage};
 use futures::future::join_all;
+use futures::{StreamExt, stream};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tracing_subscriber::fmt::TestWriter;
@@ -56,6 +57,22 @@ impl TestApp {
         assert_eq!(self.stack.deliver(queue, batch).await.unwrap(), [], "the consumer failed these");
     }
 
+    /// Runs `action` and lets all its work be done, except what it sent to `queue`, which is given back.
+    pub async fn holding<T>(&self, queue: &str, action: impl Future<Output = T>) -> (T, Vec<Message>) {
+        self.pause().await;
+        let held = (action.await, self.hold(queue).await);
+        self.resume().await;
+        self.settle().await;
+        held
+    }
+
+    /// Consumes what is waiting in one queue, while the consumers are paused.
+    pub async fn work_off(&self, queue: &str) {
+        for batch in self.hold(queue).await.chunks(100) {
+            self.deliver(queue, batch).await;
+        }
+    }
+
     pub fn dynamodb(&self) -> aws_sdk_dynamodb::Client {
         aws_sdk_dynamodb::Client::new(&self.stack.aws())
     }
@@ -93,6 +110,12 @@ impl Server {
 
     pub async fn account(&self, name: &str) -> User {
         User::sign_up(self.sign_in(json!({"subject": name})).await, name).await
+    }
+
+    /// Accounts whose names do not matter.
+    pub async fn crowd(&self, size: usize) -> Vec<User> {
+        let fan = async |number| self.account(&format!("fan{number}")).await;
+        stream::iter(0..size).map(fan).buffered(8).collect().await
     }
 
     /// A client with a token for `{subject, moderator?, service?}`. It creates no account.

@@ -46,6 +46,10 @@ impl Client {
         self.http.request(method, format!("{}{path}", self.url)).headers(self.headers.clone())
     }
 
+    pub async fn send_json(&self, method: Method, path: &str, body: Value) -> Response {
+        Response::to(self.request(method, path).json(&body)).await
+    }
+
     /// Everything that a listing gives, page after page.
     pub async fn list<T: DeserializeOwned>(&self, path: &str, query: &[(&str, &str)]) -> Vec<T> {
         let mut items = Vec::new();
@@ -121,8 +125,52 @@ impl User {
     }
 
     pub async fn post(&self, text: &str) -> Tweet {
-        let created = self.post_json("/2/tweets", json!({"text": text})).await.success();
-        Tweet::deserialize(&created["data"]).unwrap()
+        self.publish(json!({"text": text})).await
+    }
+
+    pub async fn reply(&self, parent: &Tweet, text: &str) -> Tweet {
+        self.publish(json!({"text": text, "reply": {"in_reply_to_tweet_id": parent.id}})).await
+    }
+
+    pub async fn quote(&self, quoted: &Tweet, text: &str) -> Tweet {
+        self.publish(json!({"text": text, "quote_tweet_id": quoted.id})).await
+    }
+
+    async fn publish(&self, body: Value) -> Tweet {
+        Tweet::deserialize(&self.post_json("/2/tweets", body).await.success()["data"]).unwrap()
+    }
+
+    /// Gives the retweet itself, as a timeline would show it.
+    pub async fn retweet(&self, original: &Tweet) -> Tweet {
+        let created = self.add("retweets", json!({"tweet_id": original.id})).await.success();
+        let path = format!("/2/tweets/{}", created["data"]["id"].as_str().unwrap());
+        Tweet::deserialize(&self.get(&path).await.success()["data"]).unwrap()
+    }
+
+    pub async fn like(&self, tweet: &Tweet) {
+        self.add("likes", json!({"tweet_id": tweet.id})).await.success();
+    }
+
+    pub async fn mute(&self, other: &Self) {
+        self.add("muting", json!({"target_user_id": other.id})).await.success();
+    }
+
+    pub async fn block(&self, other: &Self) {
+        self.add("blocking", json!({"target_user_id": other.id})).await.success();
+    }
+
+    /// Asks to add to one of the account's own lists, such as `likes`. It may be refused.
+    pub async fn add(&self, list: &str, body: Value) -> Response {
+        self.post_json(&format!("/2/users/{}/{list}", self.id), body).await
+    }
+
+    /// Takes a tweet or an account off such a list.
+    pub async fn undo(&self, list: &str, id: &str) {
+        self.delete(&format!("/2/users/{}/{list}/{id}", self.id)).await.success();
+    }
+
+    pub fn in_country(&self, country: &str) -> Self {
+        Self { id: self.id.clone(), client: self.with_header("x-viewer-country", country) }
     }
 
     /// Posts `count` tweets in turn, and gives them newest first, as a timeline would.
@@ -144,6 +192,12 @@ impl User {
         self.post_json(&path, json!({"target_user_id": other.id})).await.success();
     }
 
+    pub async fn follow_all(&self, others: &[&Self]) {
+        for other in others {
+            self.follow(other).await;
+        }
+    }
+
     pub async fn unfollow(&self, other: &Self) {
         self.delete(&format!("/2/users/{}/following/{}", self.id, other.id)).await.success();
     }
@@ -154,7 +208,28 @@ impl User {
 
     /// The whole home timeline, newest first.
     pub async fn home(&self) -> Vec<Tweet> {
-        self.list(&self.home_path(), &[("max_results", "100")]).await
+        self.home_by(100).await
+    }
+
+    /// The same, in pages of `size`.
+    pub async fn home_by(&self, size: usize) -> Vec<Tweet> {
+        self.list(&self.home_path(), &[("max_results", &size.to_string())]).await
+    }
+
+    /// What has been delivered since `last`, an answer from home, which the poll's own answer then replaces.
+    pub async fn poll(&self, last: &mut Value) -> Vec<Tweet> {
+        *last = self.home_page(&format!("sync_token={}", last["meta"]["sync_token"].as_str().unwrap())).await;
+        tweets_in(last)
+    }
+
+    pub async fn mentions(&self) -> Vec<Tweet> {
+        self.list(&format!("/2/users/{}/mentions", self.id), &[]).await
+    }
+
+    /// The ids in a listing of tweets or accounts, read one to a page.
+    pub async fn ids(&self, path: &str) -> Vec<String> {
+        let items: Vec<Value> = self.list(path, &[("max_results", "1")]).await;
+        items.iter().map(|item| item["id"].as_str().unwrap().to_owned()).collect()
     }
 
     /// One answer from home, to a query string such as `max_results=2`.

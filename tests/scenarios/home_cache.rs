@@ -12,9 +12,9 @@ use crate::app::{Item, TestApp};
 use crate::client::{User, tweets_in};
 use crate::home::{reader_and_author, since};
 
-const TABLE: &str = "TimelinesTable";
+pub const TABLE: &str = "TimelinesTable";
 
-fn key(reader: &User, part: &str) -> Option<Item> {
+pub fn key(reader: &User, part: &str) -> Option<Item> {
     Some(Item::from([("pk".into(), S(reader.id.clone())), ("sk".into(), S(part.into()))]))
 }
 
@@ -95,7 +95,7 @@ async fn a_home_that_loses_its_head_or_its_body_is_rebuilt_and_takes_deliveries_
         }
     }
 }
-// For tests/scenarios/home_cache.rs. Gives 801, not 810.
+
 #[tokio::test]
 async fn following_a_prolific_author_does_not_end_home_where_the_backfill_did() {
     let app = TestApp::start().await;

@@ -2,17 +2,22 @@
 
 #![expect(clippy::unwrap_used, reason = "the helpers fail a test by panicking, as the tests do")]
 
+mod absence;
 mod accounts;
 mod app;
 mod bad_input;
+mod celebrities;
 mod client;
 mod command;
+mod engagement;
 mod gateway;
 mod home;
 mod home_cache;
 mod import;
 mod local_stack;
+mod polling;
 mod posting;
 mod queues;
 mod search;
 mod template;
+mod visibility;
