@@ -401,6 +401,7 @@ Resources:
                 - !GetAtt AccountsTable.Arn
                 - !GetAtt GraphTable.Arn
                 - !GetAtt LikesTable.Arn
+                - !GetAtt IndexTable.Arn
                 - !GetAtt OutboxTable.Arn
 
   SweepFunction:
@@ -516,6 +517,9 @@ Resources:
   WithholdAccount:
     Type: AWS::ApiGatewayV2::Route
     Properties: {<<: *post, RouteKey: "PUT /2/users/{id}/withheld"}
+  Click:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *post, RouteKey: "POST /2/users/{id}/clicks"}
 
   # ---- Routes to accounts ----
 
@@ -648,6 +652,15 @@ Resources:
       <<: *post
       Target: !Sub integrations/${SearchIntegration}
       RouteKey: GET /2/tweets/search/recent
+  SearchAll:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *search, RouteKey: "GET /2/tweets/search/all"}
+  Discover:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *search, RouteKey: "GET /2/users/{id}/discover"}
+  SuggestAccounts:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *search, RouteKey: "GET /2/users/{id}/suggestions"}
 
 Outputs:
   ApiUrl:

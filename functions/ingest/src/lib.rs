@@ -28,7 +28,7 @@ async fn add(store: &Store, live: &[Tweet]) -> Result<()> {
     let writes = live.iter().map(|tweet| {
         let original =
             originals.iter().find(|original| tweet.retweet_of.is_some_and(|it| it.id == original.id));
-        index::add(store, tweet.into(), Document::new(tweet, original).terms())
+        index::add(store, tweet.into(), Document::new(tweet, original).terms().into_iter().collect())
     });
     each(TWEETS_AT_ONCE, writes).await
 }

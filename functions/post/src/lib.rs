@@ -1,5 +1,6 @@
 //! Writes about tweets, and their moderation.
 
+mod click;
 mod create;
 mod delete;
 mod draft;
@@ -30,4 +31,5 @@ pub fn routes() -> Routes {
         .routes(routes!(like::unlike))
         .routes(routes!(withhold::withhold_tweet))
         .routes(routes!(withhold::withhold_account))
+        .routes(routes!(click::click))
 }

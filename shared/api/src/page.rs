@@ -14,15 +14,21 @@ const LARGEST_REFILL: usize = 200;
 pub trait Source: Send {
     fn surface(&self) -> Surface;
 
-    /// The next `count` entries that `reader` does not already rule out. Fewer ends the page.
-    fn select(&mut self, count: usize, reader: &Reader) -> impl Future<Output = Result<Vec<Entry>>> + Send;
+    /// The next `count` entries, or a few more, that `reader` does not already rule out. Fewer ends the page.
+    fn select(
+        &mut self,
+        count: usize,
+        reader: &mut Reader,
+    ) -> impl Future<Output = Result<Vec<Entry>>> + Send;
 
     /// Has the last word on the visible ones among those just selected.
     fn refine(
         &mut self,
         visible: Vec<TweetId>,
-        reader: &mut Reader,
-    ) -> impl Future<Output = Result<Vec<TweetId>>> + Send;
+        _: &mut Reader,
+    ) -> impl Future<Output = Result<Vec<TweetId>>> + Send {
+        async { Ok(visible) }
+    }
 
     /// The highest id that may still be selected, or `None` at the end.
     fn rest(&mut self) -> Option<TweetId>;
@@ -87,7 +93,7 @@ impl<Admits: Fn(&Tweet, &Facts) -> bool + Send + Sync> Source for ListSource<Adm
         self.surface
     }
 
-    async fn select(&mut self, count: usize, reader: &Reader) -> Result<Vec<Entry>> {
+    async fn select(&mut self, count: usize, reader: &mut Reader) -> Result<Vec<Entry>> {
         self.lists
             .take(count, |entry| self.exclude.keeps(entry) && !reader.rules_out(self.surface, entry))
             .await

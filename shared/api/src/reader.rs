@@ -74,4 +74,21 @@ impl Reader {
         ids.retain(|id| self.judge(surface, *id).is_ok());
         Ok(ids)
     }
+
+    /// Takes from the front of a ranking until `limit` visible tweets have been found.
+    pub async fn take_visible<T: Send + Sync>(
+        &mut self,
+        surface: Surface,
+        ranked: &mut Vec<T>,
+        limit: usize,
+        id: fn(&T) -> TweetId,
+    ) -> Result<Vec<T>> {
+        let mut taken = Vec::new();
+        while taken.len() < limit && !ranked.is_empty() {
+            let batch: Vec<_> = ranked.drain(..ranked.len().min(limit - taken.len())).collect();
+            self.hydrate(&batch.iter().map(id).collect::<Vec<_>>(), Vec::new()).await?;
+            taken.extend(batch.into_iter().filter(|item| self.judge(surface, id(item)).is_ok()));
+        }
+        Ok(taken)
+    }
 }

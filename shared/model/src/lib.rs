@@ -8,7 +8,9 @@ mod facts;
 mod id;
 mod job;
 pub mod merge;
+pub mod ranking;
 mod settings;
+mod signature;
 pub mod timeline;
 pub mod token;
 mod tweet;
@@ -23,6 +25,7 @@ pub use facts::{Fact, Facts};
 pub use id::{InvalidId, Stamp, TweetId, UserId};
 pub use job::{Job, Queue};
 pub use settings::{ClaimRule, InvalidSetting, Settings, Variables};
+pub use signature::Signature;
 pub use tweet::{Entity, EntityKind, Media, MediaKind, Tweet, TweetCounts, TweetRef};
 pub use window::Window;
 

@@ -11,6 +11,8 @@ use crate::{Entry, TweetId, Window};
 #[derive(Clone, Debug)]
 pub enum Node {
     List(usize),
+    /// What all its parts hold, and possibly more: one part's word is taken if the others would have to be
+    /// fetched. The lists are sifted beforehand and the result is checked afterwards, which is cheaper.
     All(Vec<Node>),
     Any(Vec<Node>),
 }
@@ -37,11 +39,13 @@ struct List {
     buffer: VecDeque<Entry>,
     /// The highest id that a further page could hold and still matter. `None` after the last page.
     unfetched: Option<TweetId>,
+    /// The range of ids that the last page covered: the wider, the sparser the list.
+    reach: Option<u64>,
 }
 
 impl Merge {
     pub fn new(root: Node, lists: usize, window: Window) -> Self {
-        let list = || List { buffer: VecDeque::new(), unfetched: Some(window.newest) };
+        let list = || List { buffer: VecDeque::new(), unfetched: Some(window.newest), reach: None };
         Self { root, lists: std::iter::repeat_with(list).take(lists).collect(), window }
     }
 
@@ -61,8 +65,10 @@ impl Merge {
 
     /// Adds a page. `rest` is the highest id that the next page could hold, if there is a next page.
     pub fn supply(&mut self, list: usize, entries: Vec<Entry>, rest: Option<TweetId>) {
-        self.lists[list].buffer.extend(entries);
-        self.lists[list].unfetched = rest;
+        let list = &mut self.lists[list];
+        list.buffer.extend(entries);
+        list.reach = list.unfetched.zip(rest).map(|(from, to)| from.get().saturating_sub(to.get()));
+        list.unfetched = rest;
     }
 }
 
@@ -132,16 +138,26 @@ fn intersection(nodes: &[Node], mut window: Window, lists: &mut [List]) -> Step 
             }
             match step {
                 Step::Found(entry) => found = Some(entry),
-                Step::Blocked { lists, .. } => blocked.extend(lists),
+                Step::Blocked { lists, .. } => blocked.push(lists),
                 Step::Done => {}
             }
         }
         return match found {
-            _ if !blocked.is_empty() => Step::Blocked { at_most: window.newest, lists: blocked },
             Some(entry) => Step::Found(entry),
-            None => Step::Done,
+            None if blocked.is_empty() => Step::Done,
+            None => Step::Blocked { at_most: window.newest, lists: sparsest(blocked, lists) },
         };
     }
+}
+
+/// The lists of the part that gets furthest for each query; at first, when that is unknown, those of all.
+fn sparsest(parts: Vec<Vec<usize>>, lists: &[List]) -> Vec<usize> {
+    let pace =
+        |part: &Vec<usize>| Some(part.iter().map(|list| lists[*list].reach).min()?? / part.len() as u64);
+    if parts.iter().any(|part| pace(part).is_none()) {
+        return parts.concat();
+    }
+    parts.into_iter().max_by_key(pace).unwrap_or_default()
 }
 
 #[cfg(test)]
@@ -181,8 +197,14 @@ mod tests {
     }
 
     /// The ids that the merge returns, and how many pages it asked for.
-    fn drain(root: Node, lists: &Lists, window: Window, page: usize) -> (Vec<u64>, usize) {
-        let mut merge = Merge::new(root, lists.len(), window);
+    fn drain(
+        root: &Node,
+        lists: &Lists,
+        window: Window,
+        page: usize,
+        sieve: impl Fn(u64) -> bool,
+    ) -> (Vec<u64>, usize) {
+        let mut merge = Merge::new(root.clone(), lists.len(), window);
         let (mut ids, mut pages) = (Vec::new(), 0);
         loop {
             match merge.peek() {
@@ -197,7 +219,11 @@ mod tests {
                         let rows: Vec<_> =
                             rows.filter(|entry| wanted.contains(entry.id)).take(page).collect();
                         let rest = (rows.len() == page).then(|| rows[page - 1].id.previous());
-                        merge.supply(list, rows, rest);
+                        merge.supply(
+                            list,
+                            rows.into_iter().filter(|entry| sieve(entry.id.get())).collect(),
+                            rest,
+                        );
                         pages += 1;
                     }
                 }
@@ -207,22 +233,33 @@ mod tests {
     }
 
     #[test]
-    fn a_long_list_is_read_only_where_a_short_one_points() {
-        let lists = vec![(1..100_000).collect(), BTreeSet::from([70, 50_000])];
+    fn a_conjunction_is_read_from_its_sparsest_list() {
+        let lists = vec![(1..100_000).collect(), (1..100).map(|id| id * 1000).collect()];
         let both = Node::All(vec![Node::List(0), Node::List(1)]);
-        assert_eq!(drain(both, &lists, Window::ALL, 50), (vec![50_000, 70], 4));
+        let window = Window::ALL.at_most(TweetId::new(100_000));
+        assert_eq!(
+            drain(&both, &lists, window, 50, |id| id % 20_000 == 0),
+            (vec![80_000, 60_000, 40_000, 20_000], 3)
+        );
     }
 
     proptest! {
         #![proptest_config(crate::seeded())]
 
+        /// The sieve lets through every match, and like a signature, some ids that are none.
         #[test]
-        fn merging_equals_testing_every_id(
-            root in any_tree(), lists in vec(btree_set(1..60_u64, 0..50), 27), oldest in 0..20_u64, newest in 10..70_u64, page in 1..8_usize,
+        fn merging_finds_every_match_once_and_in_order(
+            root in any_tree(),
+            lists in vec(btree_set(1..60_u64, 0..50), 27),
+            mistakes in btree_set(1..60_u64, 0..10),
+            (oldest, newest) in (0..20_u64, 10..70_u64),
+            page in 1..8_usize,
         ) {
-            let expected: Vec<_> = (oldest..=newest).rev().filter(|id| holds(&root, &lists, *id)).collect();
+            let matches = |id: &u64| holds(&root, &lists, *id);
             let window = Window { oldest: TweetId::new(oldest), newest: TweetId::new(newest) };
-            prop_assert_eq!(drain(root, &lists, window, page).0, expected);
+            let (mut found, _) = drain(&root, &lists, window, page, |id| matches(&id) || mistakes.contains(&id));
+            found.retain(|id| matches(id) || !mistakes.contains(id));
+            prop_assert_eq!(found, (oldest..=newest).rev().filter(matches).collect::<Vec<_>>());
         }
     }
 }

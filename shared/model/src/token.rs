@@ -35,6 +35,11 @@ pub fn digest<const BYTES: usize>(content: impl AsRef<[u8]>) -> String {
     URL_SAFE_NO_PAD.encode(&Sha256::digest(content)[..BYTES])
 }
 
+/// 64 bits of a hash that is the same in every release.
+pub fn hash(content: impl AsRef<[u8]>) -> u64 {
+    Sha256::digest(content).iter().rev().take(8).fold(0, |hash, byte| hash << 8 | u64::from(*byte))
+}
+
 pub(crate) fn checksum(scope: &str, content: &[u8]) -> [u8; 4] {
     let hash = Sha256::new().chain_update(scope).chain_update([0]).chain_update(content).finalize();
     [hash[0], hash[1], hash[2], hash[3]]

@@ -2,30 +2,34 @@
 //!
 //! | `pk` | `sk` | Holds |
 //! |---|---|---|
-//! | a term's digest, then the shard | tweet id | a packed entry |
+//! | a term's hash, then the shard | tweet id | a packed entry, and `s`: the [`Signature`] of all its terms |
 //! | `ledger#tweet` | `ledger` | `lists`: the `pk` of each posting that may have been written |
 //! | `layout` | `layout` | `shards`: the most that were ever in use |
 //!
-//! Keys hold digests, so a term's length does not matter and no text outlives its tweet. A collision costs a
+//! Keys hold hashes, so a term's length does not matter and no text outlives its tweet. A collision costs a
 //! read and nothing else, since every candidate is checked against the query.
 
-use std::sync::OnceLock;
+use std::cmp::Reverse;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use flockline_model::merge::Node;
-use flockline_model::{Entry, EntryKind, TweetId, UserId, Window, token};
+use flockline_model::{Entry, EntryKind, Signature, TweetId, UserId, Window, token};
 use flockline_text::{Plan, Term};
+use itertools::Itertools;
 use jiff::SignedDuration;
 use moka::sync::Cache;
 use serde::Deserialize;
 
 use crate::Consistency::{Eventual, Strong};
-use crate::dynamo::{Key, Table, Write, number, string_set};
+use crate::dynamo::{Item, Key, Table, Write, binary, number, string_set};
 use crate::lists::{self, List};
 use crate::{Lists, Result, Store};
 
-/// As many postings as the smallest read pays for.
-const POSTINGS_PER_PAGE: usize = 80;
+/// About as many postings as the smallest read pays for.
+const POSTINGS_PER_PAGE: usize = 48;
+/// Any one part of a conjunction finds all its matches. A few are tried, to learn which is the rarest.
+const PARTS_TRIED: usize = 4;
 /// A ledger outlives its tweet by longer than SQS keeps a message, since a repeat may yet write the postings again.
 const LEDGER_AFTERLIFE: SignedDuration = SignedDuration::from_hours(15 * 24);
 
@@ -65,17 +69,19 @@ fn partition(term: &Term, shard: u8) -> String {
 }
 
 /// Writes the ledger first, so that no posting can exist that [`remove`] would not find.
-pub async fn add(store: &Store, entry: Entry, terms: impl IntoIterator<Item = Term>) -> Result<()> {
+pub async fn add(store: &Store, entry: Entry, terms: Vec<Term>) -> Result<()> {
     record_layout(store).await?;
     let shard = (entry.id.get() % u64::from(store.settings.search_shards.get())) as u8;
-    let mut lists: Vec<_> = terms.into_iter().map(|term| partition(&term, shard)).collect();
-    lists.sort_unstable();
-    lists.dedup();
+    let lists: Vec<_> = terms.iter().map(|term| partition(term, shard)).unique().collect();
     Write::update(ledger_key(entry.id), "ADD #lists :lists")
         .bind(":lists", string_set(&lists))
         .apply(store)
         .await?;
-    let postings = lists.iter().map(|list| (Table::Index.key(list, entry.id.sortable()), lists::row(&entry)));
+
+    let hashes: Vec<_> = terms.iter().map(|term| token::hash(term.as_str())).collect();
+    let mut posting = lists::row(&entry);
+    posting.insert("s".into(), binary(Signature::pack(&hashes)));
+    let postings = lists.iter().map(|list| (Table::Index.key(list, entry.id.sortable()), posting.clone()));
     store.put_all(Table::Index, postings.collect()).await
 }
 
@@ -95,18 +101,64 @@ pub async fn remove(store: &Store, tweet: TweetId) -> Result<()> {
 pub async fn candidates(store: &Store, plan: &Plan, window: Window) -> Result<Lists> {
     let mut lists = Vec::new();
     let root = Node::Any((0..shards_ever(store).await?).map(|shard| node(plan, shard, &mut lists)).collect());
-    Ok(Lists::new(store, root, lists, window, Eventual))
+    let sieve = Sieve::new(plan);
+    let sift = move |entry: &Entry, posting: &Item| {
+        let signature = posting.get("s").and_then(|value| value.as_b().ok()).map_or(&[][..], AsRef::as_ref);
+        sieve.passes(entry.id, Signature(signature))
+    };
+    Ok(Lists::new(store, root, lists, window, Eventual).sifted(Arc::new(sift)))
 }
 
 fn node(plan: &Plan, shard: u8, lists: &mut Vec<List>) -> Node {
     let list = match plan {
-        Plan::All(plans) => return Node::All(plans.iter().map(|plan| node(plan, shard, lists)).collect()),
+        Plan::All(plans) => {
+            let tried = plans.iter().sorted_by_key(|plan| Reverse(likely_rarity(plan))).take(PARTS_TRIED);
+            return Node::All(tried.map(|plan| node(plan, shard, lists)).collect());
+        }
         Plan::Any(plans) => return Node::Any(plans.iter().map(|plan| node(plan, shard, lists)).collect()),
         Plan::Term(term) => List::stored(Table::Index, partition(term, shard), POSTINGS_PER_PAGE),
         Plan::Tweet(id) => List::Known(Entry { id: *id, author: UserId::MIN, kind: EntryKind::Plain }),
     };
     lists.push(list);
     Node::List(lists.len() - 1)
+}
+
+/// Long terms tend to be rare, and a union is as common as its commonest part.
+fn likely_rarity(plan: &Plan) -> usize {
+    match plan {
+        Plan::Term(term) => term.as_str().len(),
+        Plan::Tweet(_) => usize::MAX,
+        Plan::All(plans) => plans.iter().map(likely_rarity).max().unwrap_or_default(),
+        Plan::Any(plans) => plans.iter().map(likely_rarity).min().unwrap_or(usize::MAX),
+    }
+}
+
+/// A plan with its terms hashed, to be held against signatures.
+enum Sieve {
+    Term(u64),
+    Tweet(TweetId),
+    All(Vec<Sieve>),
+    Any(Vec<Sieve>),
+}
+
+impl Sieve {
+    fn new(plan: &Plan) -> Self {
+        match plan {
+            Plan::Term(term) => Self::Term(token::hash(term.as_str())),
+            Plan::Tweet(id) => Self::Tweet(*id),
+            Plan::All(plans) => Self::All(plans.iter().map(Self::new).collect()),
+            Plan::Any(plans) => Self::Any(plans.iter().map(Self::new).collect()),
+        }
+    }
+
+    fn passes(&self, id: TweetId, signature: Signature) -> bool {
+        match self {
+            Self::Term(term) => signature.may_hold(*term),
+            Self::Tweet(only) => id == *only,
+            Self::All(sieves) => sieves.iter().all(|sieve| sieve.passes(id, signature)),
+            Self::Any(sieves) => sieves.iter().any(|sieve| sieve.passes(id, signature)),
+        }
+    }
 }
 
 /// Lowering `SearchShards` leaves postings in the higher shards, so searches go on asking those.

@@ -4,6 +4,7 @@ pub mod accounts;
 mod call;
 pub mod celebrities;
 pub mod claims;
+pub mod clicks;
 mod concurrency;
 mod dynamo;
 mod error;
@@ -14,6 +15,7 @@ pub mod index;
 pub mod likes;
 mod lists;
 pub mod outbox;
+pub mod popular;
 pub mod queues;
 pub mod retweets;
 pub mod tally;
@@ -48,6 +50,7 @@ pub struct Connections {
     queues: HashMap<flockline_model::Queue, String>,
     timelines: timelines::Caches,
     index: index::Caches,
+    popular: popular::Caches,
 }
 
 impl Store {
@@ -77,6 +80,7 @@ impl Store {
             queues: queues::urls(variables)?,
             timelines: timelines::Caches::default(),
             index: index::Caches::default(),
+            popular: popular::Caches::default(),
         })))
     }
 

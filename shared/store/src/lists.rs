@@ -1,5 +1,7 @@
 //! Drives a [`Merge`] over partitions whose rows are entries, sorted by id.
 
+use std::sync::Arc;
+
 use flockline_model::merge::{Merge, Node, Step};
 use flockline_model::{Entry, TweetId, Window};
 
@@ -8,6 +10,9 @@ use crate::{Consistency, Error, Result, Store, map};
 
 const QUERIES_AT_ONCE: usize = 64;
 const LARGEST_PAGE: usize = 1000;
+
+/// Says which rows of a page are worth merging.
+type Sieve = Arc<dyn Fn(&Entry, &Item) -> bool + Send + Sync>;
 
 pub(crate) fn row(entry: &Entry) -> Item {
     Item::from([("e".into(), binary(entry.pack()))])
@@ -40,6 +45,7 @@ impl List {
         store: &Store,
         wanted: Window,
         consistency: Consistency,
+        sieve: &Sieve,
     ) -> Result<(Vec<Entry>, Option<TweetId>)> {
         let (table, pk, page, rest) = match self {
             Self::Known(entry) => return Ok((vec![*entry], None)),
@@ -56,7 +62,8 @@ impl List {
             .resume
             .map(|key| Ok::<_, Error>(text(&key, "sk")?.parse::<TweetId>()?.previous()))
             .transpose()?;
-        Ok((answer.items.iter().map(entry_in).collect::<Result<_>>()?, *rest))
+        let rows = answer.items.iter().map(|row| Ok(Some(entry_in(row)?).filter(|entry| sieve(entry, row))));
+        Ok((rows.filter_map(Result::transpose).collect::<Result<_>>()?, *rest))
     }
 }
 
@@ -67,6 +74,7 @@ pub struct Lists {
     lists: Vec<List>,
     consistency: Consistency,
     queries_left: usize,
+    sieve: Sieve,
 }
 
 impl Lists {
@@ -78,7 +86,18 @@ impl Lists {
         consistency: Consistency,
     ) -> Self {
         let merge = Merge::new(root, lists.len(), window);
-        Self { store: store.clone(), merge, lists, consistency, queries_left: usize::MAX }
+        Self {
+            store: store.clone(),
+            merge,
+            lists,
+            consistency,
+            queries_left: usize::MAX,
+            sieve: Arc::new(|_, _| true),
+        }
+    }
+
+    pub(crate) fn sifted(self, sieve: Sieve) -> Self {
+        Self { sieve, ..self }
     }
 
     /// Stops after about this many queries beyond the first of each list.
@@ -114,11 +133,11 @@ impl Lists {
     async fn fetch(&mut self, mut blocked: Vec<usize>) -> Result<()> {
         self.queries_left = self.queries_left.saturating_sub(blocked.len());
         blocked.sort_unstable();
-        let (store, merge, consistency) = (&self.store, &self.merge, self.consistency);
+        let (store, merge, consistency, sieve) = (&self.store, &self.merge, self.consistency, &self.sieve);
         let lists =
             self.lists.iter_mut().enumerate().filter(|(index, _)| blocked.binary_search(index).is_ok());
         let pages = lists.map(|(index, list)| async move {
-            Ok((index, list.fetch(store, merge.wanted(index), consistency).await?))
+            Ok((index, list.fetch(store, merge.wanted(index), consistency, sieve).await?))
         });
         for (index, (entries, rest)) in map(QUERIES_AT_ONCE, pages).await? {
             self.merge.supply(index, entries, rest);

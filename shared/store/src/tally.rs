@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use flockline_model::{Edge, Job, Tweet};
+use flockline_model::{Edge, Job, Tweet, TweetId};
 use itertools::Itertools;
 
 use crate::Consistency::Strong;
@@ -32,15 +32,27 @@ struct Adjustment {
     counters: BTreeMap<&'static str, i64>,
 }
 
-/// Makes the counters agree with what the jobs point at.
-pub async fn reconcile(store: &Store, jobs: &[Job]) -> Result<()> {
+/// Makes the counters agree with what the jobs point at, and returns the tweets whose counters moved.
+pub async fn reconcile(store: &Store, jobs: &[Job]) -> Result<Vec<TweetId>> {
+    let mut moved = Vec::new();
     for jobs in jobs.chunks(JOBS_PER_TRANSACTION) {
         let mut patience = Patience::new("counting");
-        while adjustments(store, jobs).await?.commit_if_any(store).await?.is_err() {
-            patience.pause().await?;
+        loop {
+            let adjustments = adjustments(store, jobs).await?;
+            moved.extend(
+                adjustments
+                    .0
+                    .iter()
+                    .filter(|(_, it)| !it.counters.is_empty())
+                    .filter_map(|(key, _)| tweets::id_in(key)),
+            );
+            match adjustments.commit_if_any(store).await? {
+                Ok(()) => break,
+                Err(()) => patience.pause().await?,
+            }
         }
     }
-    Ok(())
+    Ok(moved)
 }
 
 struct Adjustments(BTreeMap<Key, Adjustment>);

@@ -21,6 +21,10 @@ pub(crate) fn key(id: TweetId) -> Key {
     Table::Tweets.key(id, "tweet")
 }
 
+pub(crate) fn id_in(key: &Key) -> Option<TweetId> {
+    key.pk.parse().ok().filter(|_| key.table == Table::Tweets)
+}
+
 /// Read strongly.
 pub async fn get(store: &Store, id: TweetId) -> Result<Option<Tweet>> {
     store.get(&key(id), Strong).await

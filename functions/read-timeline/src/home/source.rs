@@ -136,7 +136,7 @@ impl Source for Home {
         Surface::Home
     }
 
-    async fn select(&mut self, count: usize, reader: &Reader) -> Result<Vec<Entry>> {
+    async fn select(&mut self, count: usize, reader: &mut Reader) -> Result<Vec<Entry>> {
         let keep = |entry: &Entry| {
             self.exclude.keeps(entry)
                 && !self.already_shown.contains(&entry.subject())

@@ -1,0 +1,38 @@
+use flockline_api::Reader;
+use flockline_model::{Fact, Tweet, TweetId, ranking};
+use flockline_store::{Result, map, retweets};
+use itertools::Itertools;
+
+use super::Why;
+use super::leads::Lead;
+use crate::QUERIES_AT_ONCE;
+use crate::suggestions::Circle;
+
+/// As many as a page token can hold.
+const MOST_PICKS: usize = 60;
+
+/// The best of the leads' tweets that are not in the reader's home, each with its strongest reason.
+pub async fn pick(leads: Vec<Lead>, circle: &Circle, reader: &mut Reader) -> Result<Vec<(TweetId, Why)>> {
+    let leads = leads.into_iter().into_group_map_by(|lead| lead.tweet);
+    reader.load(leads.keys().copied().map(Fact::Tweet).collect()).await?;
+    let (store, facts) = (&reader.store, &reader.facts);
+    let scored = leads.iter().filter_map(|(id, leads)| {
+        let tweet = facts.tweet(*id).filter(|tweet| !tweet.deleted && circle.is_new(tweet.author))?;
+        Some((*id, ranking::score(tweet, leads.iter().map(|lead| lead.weight).sum(), store.now())))
+    });
+    let ranked = ranking::best_first(scored).filter_map(|id| facts.tweet(id));
+    let ranked: Vec<&Tweet> =
+        ranking::at_most_two_each(ranked, |tweet| tweet.author).take(MOST_PICKS).collect();
+
+    let heard: Vec<_> = circle.followed.iter().copied().chain([circle.owner]).sorted().collect();
+    let retweeted = ranked.iter().filter(|tweet| tweet.counts.retweets > 0);
+    let in_home = map(QUERIES_AT_ONCE, retweeted.map(|tweet| retweets::by_any(store, tweet.id, &heard)))
+        .await?
+        .concat();
+
+    let outside =
+        ranked.into_iter().filter(|tweet| in_home.iter().all(|retweet| retweet.subject() != tweet.id));
+    let strongest =
+        |id: TweetId| Some((id, leads[&id].iter().max_by(|a, b| a.weight.total_cmp(&b.weight))?.why.clone()));
+    Ok(outside.filter_map(|tweet| strongest(tweet.id)).collect())
+}
