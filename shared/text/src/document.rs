@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use flockline_model::{EntityKind, Tweet};
+use flockline_model::{EntityKind, MediaKind, Tweet, TweetCounts, TweetId};
 
 use crate::Term;
 use crate::token::{Token, tokens, url_words};
@@ -10,17 +10,36 @@ use crate::token::{Token, tokens, url_words};
 #[derive(Clone, Debug)]
 pub struct Document {
     /// The text between URLs. No phrase reaches from one passage into the next.
-    passages: Vec<Vec<Token>>,
-    /// Every term that is not a word of the text: entities, the author, and what the tweet refers to.
-    labels: BTreeSet<Term>,
+    pub(crate) passages: Vec<Vec<Token>>,
+    /// The words of each URL.
+    pub(crate) urls: Vec<Vec<String>>,
+    /// Hashtags, cashtags and mentions, as often as they occur.
+    pub(crate) tags: Vec<Term>,
+    /// The author, and what the tweet refers to.
+    pub(crate) relations: BTreeSet<Term>,
+    pub(crate) properties: Properties,
+}
+
+/// What a query can ask about that is not a posting.
+#[derive(Clone, Debug)]
+pub struct Properties {
+    pub conversation: TweetId,
+    pub is_retweet: bool,
+    pub is_reply: bool,
+    pub is_quote: bool,
+    pub entities: Vec<EntityKind>,
+    pub has_media: bool,
+    pub has_images: bool,
+    pub language: String,
+    pub counts: TweetCounts,
 }
 
 impl Document {
-    /// A retweet has the content of its `original`, which any other tweet ignores.
+    /// A retweet has the content and language of its `original`, which any other tweet ignores.
     pub fn new(tweet: &Tweet, original: Option<&Tweet>) -> Self {
         let content = original.filter(|_| tweet.retweet_of.is_some()).unwrap_or(tweet);
         let text: Vec<char> = content.text.chars().collect();
-        let mut labels = relations(tweet);
+        let (mut urls, mut tags) = (Vec::new(), Vec::new());
         let (mut passages, mut passage, mut read) = (Vec::new(), Vec::new(), 0);
         for entity in &content.entities {
             let (Some(prose), Some(span @ [_, value @ ..])) =
@@ -30,31 +49,49 @@ impl Document {
             };
             passage.extend(tokens(prose));
             if entity.kind == EntityKind::Url {
-                labels.extend(url_words(span).iter().map(|word| Term::entity(entity.kind, word)));
+                urls.push(url_words(span));
                 passages.push(std::mem::take(&mut passage));
             } else {
-                labels.insert(Term::entity(entity.kind, &String::from_iter(value)));
+                tags.push(Term::entity(entity.kind, &String::from_iter(value)));
                 passage.extend(tokens(value));
             }
             read = entity.end;
         }
         passage.extend(tokens(&text[read..]));
         passages.push(passage);
-        Self { passages, labels }
+        Self { passages, urls, tags, relations: relations(tweet), properties: properties(tweet, content) }
     }
 
     /// Its postings, each of which costs a write. Properties that a large share of all tweets have, such as a
     /// language or a link, get none: they would narrow a search little, and are checked after hydration.
     pub fn terms(&self) -> BTreeSet<Term> {
-        self.passages.iter().flatten().flat_map(Token::terms).chain(self.labels.iter().cloned()).collect()
+        let words = self.passages.iter().flatten().flat_map(Token::terms);
+        let urls = self.urls.iter().flatten().map(|word| Term::entity(EntityKind::Url, word));
+        words.chain(urls).chain(self.tags.iter().chain(&self.relations).cloned()).collect()
     }
 
-    pub(crate) fn passages(&self) -> &[Vec<Token>] {
-        &self.passages
+    /// Roughly how many words it has. A URL is one, and so are two characters of an unspaced script.
+    pub(crate) fn words(&self) -> usize {
+        let words = |token: &Token| match token {
+            Token::Run(run) => run.chars().count().div_ceil(2),
+            Token::Word(_) | Token::Emoji(_) => 1,
+        };
+        self.passages.iter().flatten().map(words).sum::<usize>() + self.urls.len()
     }
+}
 
-    pub(crate) fn has_label(&self, label: &Term) -> bool {
-        self.labels.contains(label)
+fn properties(tweet: &Tweet, content: &Tweet) -> Properties {
+    let is_retweet = tweet.retweet_of.is_some();
+    Properties {
+        conversation: if is_retweet { tweet.id } else { tweet.conversation() },
+        is_retweet,
+        is_reply: tweet.reply_to.is_some(),
+        is_quote: tweet.quote_of.is_some(),
+        entities: content.entities.iter().map(|entity| entity.kind).collect(),
+        has_media: !content.media.is_empty(),
+        has_images: content.media.iter().any(|media| media.kind == MediaKind::Photo),
+        language: content.lang.clone(),
+        counts: tweet.counts,
     }
 }
 

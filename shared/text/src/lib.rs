@@ -1,5 +1,5 @@
-//! What Flockline reads in a tweet's text: its length, entities, language and search terms, and whether a
-//! query matches it. Nothing here does I/O or builds a large table at start-up.
+//! What Flockline reads in a tweet's text: its length, entities, language, topics and search terms, and
+//! whether a query matches it. Nothing here does I/O or builds a large table at start-up.
 
 mod characters;
 mod document;
@@ -11,6 +11,7 @@ mod length;
 mod query;
 mod term;
 mod token;
+mod topics;
 
 pub use document::Document;
 pub use entities::entities;
@@ -18,3 +19,4 @@ pub use language::{canonical_language, language};
 pub use length::{InvalidText, is_blank, validate, weighted_length};
 pub use query::{Plan, Query, QueryError};
 pub use term::Term;
+pub use topics::{Topic, topics};

@@ -1,5 +1,3 @@
-use winnow::error::{FromExternalError, ParserError};
-
 /// Why a query was refused, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{cause} (at character {position})")]
@@ -15,36 +13,27 @@ pub enum Cause {
     TooLong { length: usize, max_chars: usize },
     #[error("expected something to search for")]
     MissingTerm,
-    #[error("{0} is not supported")]
-    Unsupported(&'static str),
+    #[error("the query has more than {0} terms")]
+    TooManyTerms(usize),
+    #[error("parentheses are nested more than {0} deep")]
+    TooDeep(usize),
+    #[error("the closing `{0}` for this is missing")]
+    Unclosed(char),
+    #[error("this `)` closes nothing")]
+    Unopened,
+    #[error(
+        "negations, `is:`, `has:`, `lang:` and `min_*:` only narrow a search: the query, and each branch of an \
+         `OR`, needs a standalone term that is not negated, such as a keyword or `from:`, in it or around it"
+    )]
+    Unanchored,
     #[error("the operator `{0}:` is not supported")]
     UnsupportedOperator(String),
     #[error("`AND` is not an operator: a space between two terms requires both")]
     ExplicitAnd,
     #[error("`{0}` has no letter, digit or emoji to search for")]
     Unsearchable(String),
-    #[error("`{0}` is not a hashtag")]
-    NotAHashtag(String),
-    #[error("`{0}` is not a mention")]
-    NotAMention(String),
-    #[error("`{0}:` must be followed by a username or an id")]
-    NotAnAccount(String),
-}
-
-impl ParserError<&str> for Cause {
-    type Inner = Self;
-
-    fn from_input(_: &&str) -> Self {
-        Self::MissingTerm
-    }
-
-    fn into_inner(self) -> Result<Self, Self> {
-        Ok(self)
-    }
-}
-
-impl FromExternalError<&str, Self> for Cause {
-    fn from_external_error(_: &&str, cause: Self) -> Self {
-        cause
-    }
+    #[error("`{word}` is not a {kind}")]
+    NotATag { word: String, kind: &'static str },
+    #[error("`{operator}:` must be followed by {expected}")]
+    BadOperand { operator: String, expected: &'static str },
 }

@@ -1,22 +1,50 @@
-//! The grammar of a query.
+//! The shape of a query. What each term means is left to [`meaning`].
 //!
 //! ```text
-//! conjunction = term { term }
-//! term        = name ":" operand | "#" tag | "@" username | keyword
+//! disjunction = conjunction { "OR" conjunction }
+//! conjunction = unary { unary }
+//! unary       = [ "-" ] primary
+//! primary     = "(" disjunction ")" | term
+//! term        = quoted | name ":" ( quoted | bare ) | bare
 //! ```
 //!
-//! The rest of X's syntax is recognised and refused, so that it is never mistaken for a keyword.
+//! The next word always decides the rule, and the limits are checked on the way, so a refusal is quick.
 
-use winnow::combinator::{cut_err, dispatch, peek, preceded, repeat, terminated};
+use flockline_model::EntityKind;
+use winnow::combinator::{alt, cut_err, eof, not, opt, peek, preceded, repeat, separated, terminated};
+use winnow::error::{ErrMode, FromExternalError, ParserError};
 use winnow::prelude::*;
-use winnow::token::{any, take_till, take_while};
+use winnow::stream::{LocatingSlice, Location, Stateful};
+use winnow::token::{none_of, one_of, take, take_till, take_while};
 
+use super::clause::Clause;
 use super::error::{Cause, QueryError};
-use super::{Clause, Phrase};
-use crate::entities::{entities, is_username};
-use crate::{Term, emoji};
+use super::meaning;
+use crate::entities;
 
-type Parsed<T> = ModalResult<T, Cause>;
+const MOST_TERMS: usize = 50;
+const DEEPEST_NESTING: usize = 10;
+
+type Input<'a> = Stateful<LocatingSlice<&'a str>, Tally>;
+type Parsed<T> = ModalResult<T, Refusal>;
+
+#[derive(Debug, Default)]
+struct Tally {
+    terms: usize,
+    open_groups: usize,
+}
+
+#[derive(Debug)]
+struct Refusal {
+    cause: Cause,
+    offset: usize,
+}
+
+struct Part {
+    clause: Clause,
+    /// Where a branch starts that the index could not find, unless a conjunction around it anchors it.
+    adrift: Option<usize>,
+}
 
 pub fn parse(text: &str, max_chars: usize) -> Result<Clause, QueryError> {
     let length = text.chars().count();
@@ -24,9 +52,9 @@ pub fn parse(text: &str, max_chars: usize) -> Result<Clause, QueryError> {
         return Err(QueryError { cause: Cause::TooLong { length, max_chars }, position: max_chars + 1 });
     }
     let text: String = text.chars().map(as_ascii).collect();
-    preceded(spaces, conjunction).parse(&text).map_err(|error| QueryError {
-        position: text[..error.offset()].chars().count() + 1,
-        cause: error.into_inner(),
+    query.parse(Input { input: LocatingSlice::new(&text), state: Tally::default() }).map_err(|error| {
+        let Refusal { cause, offset } = error.into_inner();
+        QueryError { cause, position: text[..offset].chars().count() + 1 }
     })
 }
 
@@ -34,32 +62,103 @@ pub fn parse(text: &str, max_chars: usize) -> Result<Clause, QueryError> {
 fn as_ascii(c: char) -> char {
     const FULL_WIDTH_OFFSET: u32 = 'Ａ' as u32 - 'A' as u32;
     match c {
-        '“' | '”' | '„' => '"',
+        '“' | '”' | '„' | '‟' | '«' | '»' | '「' | '」' | '『' | '』' | '｢' | '｣' | '〝'..='〟' => {
+            '"'
+        }
+        '−' => '-',
         // Stops short of `～`, which a hashtag may hold although `~` would end it.
         '！'..='｝' => char::from_u32(u32::from(c) - FULL_WIDTH_OFFSET).unwrap_or(c),
         _ => c,
     }
 }
 
-fn conjunction(input: &mut &str) -> Parsed<Clause> {
-    repeat(1.., terminated(term, spaces)).map(Clause::All).parse_next(input)
-}
-
-fn term(input: &mut &str) -> Parsed<Clause> {
-    dispatch! { peek(any);
-        '"' => unsupported("a quoted phrase"),
-        '(' | ')' => unsupported("grouping with parentheses"),
-        '-' => unsupported("negation with `-`"),
-        _ => cut_err(take_till(1.., ends_term).try_map(meaning)),
+fn query(input: &mut Input) -> Parsed<Clause> {
+    let Part { clause, adrift } = disjunction(input)?;
+    if !input.is_empty() {
+        return refuse(Cause::Unopened, input.current_token_start());
     }
-    .parse_next(input)
+    adrift.map_or(Ok(clause), |offset| refuse(Cause::Unanchored, offset))
 }
 
-fn unsupported<'a>(syntax: &'static str) -> impl ModalParser<&'a str, Clause, Cause> {
-    cut_err(any.try_map(move |_| Err(Cause::Unsupported(syntax))))
+fn disjunction(input: &mut Input) -> Parsed<Part> {
+    let parts: Vec<Part> = separated(1.., preceded(spaces, conjunction), or).parse_next(input)?;
+    let adrift = parts.iter().find_map(|part| part.adrift);
+    Ok(Part { clause: Clause::Any(parts.into_iter().map(|part| part.clause).collect()), adrift })
 }
 
-fn spaces(input: &mut &str) -> Parsed<()> {
+fn conjunction(input: &mut Input) -> Parsed<Part> {
+    let parts: Vec<Part> = cut_err(repeat(1.., terminated(unary, spaces))).parse_next(input)?;
+    // `None` is the least, so one anchored part anchors them all.
+    let adrift = parts.iter().map(|part| part.adrift).min().flatten();
+    Ok(Part { clause: Clause::All(parts.into_iter().map(|part| part.clause).collect()), adrift })
+}
+
+fn unary(input: &mut Input) -> Parsed<Part> {
+    let start = input.current_token_start();
+    let negate = |part: Part| Part { clause: Clause::Not(Box::new(part.clause)), adrift: Some(start) };
+    alt((preceded('-', cut_err(primary)).map(negate), primary)).parse_next(input)
+}
+
+fn primary(input: &mut Input) -> Parsed<Part> {
+    not(or).parse_next(input)?;
+    match peek(none_of((char::is_whitespace, ')', '-'))).parse_next(input)? {
+        '(' => group(input),
+        _ => term(input),
+    }
+}
+
+fn group(input: &mut Input) -> Parsed<Part> {
+    let start = input.current_token_start();
+    if input.state.open_groups == DEEPEST_NESTING {
+        return refuse(Cause::TooDeep(DEEPEST_NESTING), start);
+    }
+    input.state.open_groups += 1;
+    let part = terminated(preceded('(', disjunction), closing(')', start)).parse_next(input)?;
+    input.state.open_groups -= 1;
+    Ok(part)
+}
+
+fn term(input: &mut Input) -> Parsed<Part> {
+    let start = input.current_token_start();
+    if input.state.terms == MOST_TERMS {
+        return refuse(Cause::TooManyTerms(MOST_TERMS), start);
+    }
+    input.state.terms += 1;
+    let operation = (operator, alt((quoted, bare))).map(|(name, operand)| meaning::operator(name, operand));
+    let meant = alt((quoted.map(meaning::text), operation, bare.map(meaning::word)));
+    let clause = cut_err(meant.try_map(|meant| meant)).parse_next(input)?;
+    Ok(Part { adrift: clause.plan().is_none().then_some(start), clause })
+}
+
+/// Neither `12:30` nor `https://` starts with one.
+fn operator<'a>(input: &mut Input<'a>) -> Parsed<&'a str> {
+    terminated(take_while(1.., ('a'..='z', 'A'..='Z', '_')), (':', not("//"))).parse_next(input)
+}
+
+fn quoted<'a>(input: &mut Input<'a>) -> Parsed<&'a str> {
+    let start = input.current_token_start();
+    let content = repeat::<_, _, (), _, _>(0.., alt(("\\\"".void(), none_of('"').void()))).take();
+    terminated(preceded('"', content), closing('"', start)).parse_next(input)
+}
+
+/// Reads to the end of a term, but keeps the parentheses of a URL such as `example.com/Rust_(fungus)`.
+fn bare<'a>(input: &mut Input<'a>) -> Parsed<&'a str> {
+    let unbroken = peek(take_till(0.., char::is_whitespace)).parse_next(input)?;
+    let url = entities(unbroken).into_iter().find(|found| found.start == 0 && found.kind == EntityKind::Url);
+    (take(url.map_or(0, |url| url.end)), take_till(0.., ends_term)).take().parse_next(input)
+}
+
+fn closing<'a>(sign: char, opened_at: usize) -> impl ModalParser<Input<'a>, char, Refusal> {
+    move |input: &mut Input<'a>| {
+        opt(sign).parse_next(input)?.map_or_else(|| refuse(Cause::Unclosed(sign), opened_at), Ok)
+    }
+}
+
+fn or(input: &mut Input) -> Parsed<()> {
+    ("OR", peek(alt((eof.void(), one_of(ends_term).void())))).void().parse_next(input)
+}
+
+fn spaces(input: &mut Input) -> Parsed<()> {
     take_while(0.., char::is_whitespace).void().parse_next(input)
 }
 
@@ -67,42 +166,24 @@ fn ends_term(c: char) -> bool {
     c.is_whitespace() || matches!(c, '"' | '(' | ')')
 }
 
-fn meaning(term: &str) -> Result<Clause, Cause> {
-    let is_operator =
-        |name: &str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphabetic() || c == '_');
-    if let Some((name, operand)) = term.split_once(':')
-        && is_operator(name)
-    {
-        return operator(name, operand);
+fn refuse<T>(cause: Cause, offset: usize) -> Parsed<T> {
+    Err(ErrMode::Cut(Refusal { cause, offset }))
+}
+
+impl ParserError<Input<'_>> for Refusal {
+    type Inner = Self;
+
+    fn from_input(input: &Input) -> Self {
+        Self::from_external_error(input, Cause::MissingTerm)
     }
-    match term.chars().collect::<Vec<_>>().as_slice() {
-        ['O', 'R'] => Err(Cause::Unsupported("`OR`")),
-        ['A', 'N', 'D'] => Err(Cause::ExplicitAnd),
-        ['$', first, ..] if first.is_ascii_alphabetic() => Err(Cause::Unsupported("searching for a cashtag")),
-        tag @ ['#', ..] if emoji::sequence(tag).is_none() => {
-            entity(term).ok_or_else(|| Cause::NotAHashtag(term.into()))
-        }
-        ['@', ..] => entity(term).ok_or_else(|| Cause::NotAMention(term.into())),
-        _ => Phrase::new(term).map(Clause::Phrase).ok_or_else(|| Cause::Unsearchable(term.into())),
+
+    fn into_inner(self) -> Result<Self, Self> {
+        Ok(self)
     }
 }
 
-fn operator(name: &str, operand: &str) -> Result<Clause, Cause> {
-    match name.to_ascii_lowercase().as_str() {
-        "from" => account(operand).map(Clause::From).ok_or_else(|| Cause::NotAnAccount(name.into())),
-        _ => Err(Cause::UnsupportedOperator(name.into())),
+impl FromExternalError<Input<'_>, Cause> for Refusal {
+    fn from_external_error(input: &Input, cause: Cause) -> Self {
+        Self { cause, offset: input.current_token_start() }
     }
-}
-
-/// Every id is also shaped like a username.
-fn account(operand: &str) -> Option<String> {
-    let name = operand.strip_prefix('@').unwrap_or(operand);
-    is_username(name).then(|| name.to_ascii_lowercase())
-}
-
-/// A tag or mention is whatever would be one, whole, in a tweet.
-fn entity(term: &str) -> Option<Clause> {
-    let is_whole = |start, end| start == 0 && end == term.chars().count();
-    let entity = entities(term).pop().filter(|entity| is_whole(entity.start, entity.end))?;
-    Some(Clause::Label(Term::entity(entity.kind, &entity.value(term))))
 }

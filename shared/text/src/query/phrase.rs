@@ -9,8 +9,8 @@ pub struct Phrase(Vec<Token>);
 
 impl Phrase {
     /// `None` if the text has nothing to search for.
-    pub fn new(text: &str) -> Option<Self> {
-        let tokens = tokens(&text.chars().collect::<Vec<_>>());
+    pub fn new(text: &[char]) -> Option<Self> {
+        let tokens = tokens(text);
         (!tokens.is_empty()).then_some(Self(tokens))
     }
 
@@ -20,12 +20,14 @@ impl Phrase {
         self.0.iter().filter(move |token| whole_only || !token.is_lone_letter()).flat_map(Token::spelling)
     }
 
-    pub fn occurs_in(&self, passage: &[Token]) -> bool {
-        let mut windows = passage.windows(self.0.len());
-        if self.is_only_lone_letters() {
-            return windows.any(|window| window == self.0);
-        }
-        windows.any(|window| window.iter().enumerate().all(|(index, found)| self.accepts(index, found)))
+    pub fn count_in(&self, passage: &[Token]) -> usize {
+        let whole_only = self.is_only_lone_letters();
+        let count = |window: &[Token]| match (self.0.as_slice(), window) {
+            (wanted, found) if whole_only => usize::from(wanted == found),
+            ([Token::Run(wanted)], [Token::Run(run)]) => run.matches(wanted.as_str()).count(),
+            _ => usize::from(window.iter().enumerate().all(|(index, found)| self.accepts(index, found))),
+        };
+        passage.windows(self.0.len()).map(count).sum()
     }
 
     /// The index cannot find `の` inside a longer run, so such a phrase matches only where it stands alone.
@@ -35,15 +37,10 @@ impl Phrase {
     }
 
     fn accepts(&self, index: usize, found: &Token) -> bool {
-        let (is_first, is_last) = (index == 0, index + 1 == self.0.len());
         match (&self.0[index], found) {
             // The text's run may go on beyond either end of the phrase.
-            (Token::Run(wanted), Token::Run(run)) => match (is_first, is_last) {
-                (true, true) => run.contains(wanted),
-                (true, false) => run.ends_with(wanted),
-                (false, true) => run.starts_with(wanted),
-                (false, false) => run == wanted,
-            },
+            (Token::Run(wanted), Token::Run(run)) if index == 0 => run.ends_with(wanted),
+            (Token::Run(wanted), Token::Run(run)) if index + 1 == self.0.len() => run.starts_with(wanted),
             // 👍 finds every skin tone, and 👍🏽 only its own.
             (Token::Emoji(wanted), Token::Emoji(emoji)) => {
                 wanted == emoji || *wanted == without_skin_tones(emoji)

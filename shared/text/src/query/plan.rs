@@ -18,18 +18,34 @@ pub enum Plan {
 impl Plan {
     pub const NOTHING: Self = Self::Any(Vec::new());
 
-    /// The flat intersection of one or more plans, in which no posting list is read twice.
-    pub(super) fn all(plans: impl Iterator<Item = Self>) -> Self {
+    /// The flat intersection, in which no posting list is read twice. Of no plans, there is none.
+    pub(super) fn all(plans: impl Iterator<Item = Self>) -> Option<Self> {
         let parts: Vec<_> = plans.flat_map(Self::conjuncts).unique().collect();
         if parts.contains(&Self::NOTHING) {
-            return Self::NOTHING;
+            return Some(Self::NOTHING);
         }
-        <[Self; 1]>::try_from(parts).map_or_else(Self::All, |[only]| only)
+        (!parts.is_empty()).then(|| Self::only_or(Self::All, parts))
+    }
+
+    /// The flat union.
+    pub(super) fn any(plans: Vec<Self>) -> Self {
+        Self::only_or(Self::Any, plans.into_iter().flat_map(Self::disjuncts).unique().collect())
+    }
+
+    fn only_or(combine: fn(Vec<Self>) -> Self, parts: Vec<Self>) -> Self {
+        <[Self; 1]>::try_from(parts).map_or_else(combine, |[only]| only)
     }
 
     fn conjuncts(self) -> Vec<Self> {
         match self {
             Self::All(parts) => parts,
+            other => vec![other],
+        }
+    }
+
+    fn disjuncts(self) -> Vec<Self> {
+        match self {
+            Self::Any(parts) => parts,
             other => vec![other],
         }
     }

@@ -3,13 +3,16 @@
 #![cfg(test)]
 
 mod entities;
+mod grammar;
 mod language;
 mod length;
+mod operators;
 mod properties;
+mod relevance;
 mod search;
 mod terms;
 
-use flockline_model::{Tweet, TweetId, UserId};
+use flockline_model::{Tweet, TweetId, TweetRef, UserId};
 use flockline_text::{Document, Query};
 
 const AUTHOR: UserId = UserId::new(7);
@@ -25,4 +28,12 @@ fn document(text: &str) -> Document {
 
 fn query(text: &str) -> Query {
     Query::parse(text, 512).unwrap()
+}
+
+fn finds(wanted: &str, text: &str) -> bool {
+    query(wanted).matches(&document(text))
+}
+
+fn reference(id: u64, author: u64) -> Option<TweetRef> {
+    Some(TweetRef { id: TweetId::new(id), author: UserId::new(author) })
 }

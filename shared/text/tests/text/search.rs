@@ -3,11 +3,7 @@ use std::collections::HashMap;
 use flockline_model::UserId;
 use flockline_text::{Plan, Query, Term};
 
-use crate::{AUTHOR, document, query};
-
-fn finds(wanted: &str, text: &str) -> bool {
-    query(wanted).matches(&document(text))
-}
+use crate::{AUTHOR, document, finds, query};
 
 fn refusal(text: &str) -> String {
     Query::parse(text, 30).unwrap_err().to_string()
@@ -114,20 +110,6 @@ fn an_unknown_name_matches_nothing_and_reads_nothing() {
 #[test]
 fn a_plan_reads_each_posting_list_once() {
     assert_eq!(query("cat CAT cat-cat").plan(), query("cat").plan());
-}
-
-#[test]
-fn other_syntax_is_refused_at_its_place() {
-    for (text, message) in [
-        ("貓 OR dog", "`OR` is not supported (at character 3)"),
-        ("cat -dog", "negation with `-` is not supported (at character 5)"),
-        ("a “black cat”", "a quoted phrase is not supported (at character 3)"),
-        ("cat（dog）", "grouping with parentheses is not supported (at character 4)"),
-        ("cat lang：en", "the operator `lang:` is not supported (at character 5)"),
-        ("$ACME", "searching for a cashtag is not supported (at character 1)"),
-    ] {
-        assert_eq!(refusal(text), message);
-    }
 }
 
 #[test]

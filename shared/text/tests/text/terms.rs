@@ -1,17 +1,13 @@
 //! Terms are stored, so these tests spell them out: one that has to change calls for a new index.
 
-use flockline_model::{Tweet, TweetId, TweetRef, UserId};
+use flockline_model::{Tweet, TweetId, UserId};
 use flockline_text::Document;
 use itertools::Itertools;
 
-use crate::{document, tweet};
+use crate::{document, reference, tweet};
 
 fn terms(document: &Document) -> String {
     document.terms().iter().join(" ")
-}
-
-fn reference(id: u64, author: u64) -> Option<TweetRef> {
-    Some(TweetRef { id: TweetId::new(id), author: UserId::new(author) })
 }
 
 #[test]
