@@ -79,7 +79,11 @@ impl<const LONGEST: usize> FromQuery for Search<LONGEST> {
             None | Some("recency") => false,
             Some("relevancy") => true,
             Some(other) => {
-                return Err(Problem::invalid_parameter("sort_order", other, "it is `recency` or `relevancy`"));
+                return Err(Problem::invalid_parameter(
+                    "sort_order",
+                    other,
+                    "it is `recency` or `relevancy`",
+                ));
             }
         };
         Ok(Self { text, query, by_relevancy })
