@@ -51,8 +51,10 @@ class Post:
     @cached_property
     def terms(self) -> set[str]:
         """The searches that find it, apart from those in unspaced scripts."""
+        # A tag or a mention ends its word, as in `@user:news`.
+        spaced = _MENTION.sub(r"\g<0> ", _HASHTAG.sub(r"\g<0> ", self.prose))
         return {
-            *_WORD.findall(UNSPACED.sub(" ", self.prose)),
+            *_WORD.findall(UNSPACED.sub(" ", spaced)),
             *(f"#{tag}" for tag in _HASHTAG.findall(self.prose)),
             *(f"@{name}" for name in _MENTION.findall(self.prose)),
             f"from:{self.author}",

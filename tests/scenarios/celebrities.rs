@@ -7,7 +7,7 @@ use futures::{StreamExt, stream};
 use tempfile::tempdir;
 
 use crate::app::{TestApp, owned};
-use crate::client::User;
+use crate::client::{User, tweets_in};
 use crate::local_stack::in_folder;
 
 /// A reader who follows two celebrities.
@@ -150,4 +150,78 @@ async fn a_burst_from_a_big_account_does_not_delay_a_small_one() {
 
     app.work_off("BulkFanoutQueue").await;
     assert_eq!(ada.home().await, [vec![hello], burst].concat());
+}
+
+#[tokio::test]
+async fn a_poll_never_gives_a_reply_before_its_parent() {
+    let (app, [ada, sun, moon]) = fan_of_two().await;
+    let mut last = ada.home_page("").await;
+    let (question, _held) = app.holding("FanoutQueue", sun.post("question")).await;
+    let answer = moon.reply(&question, "answer").await;
+    app.settle().await;
+
+    let polled = ada.poll(&mut last).await;
+    assert!(!polled.contains(&answer) || polled.contains(&question), "{polled:?}");
+}
+
+#[tokio::test]
+async fn following_a_celebrity_between_two_pages_does_not_lose_a_tweet_they_retweeted() {
+    let (app, [ada, sun, _]) = fan_of_two().await;
+    let star = app.account("star").await;
+    sun.follow(&star).await;
+    let original = ada.post("original").await;
+    let middle = ada.post("middle").await;
+    star.retweet(&original).await;
+    let newest = ada.post("newest").await;
+    app.settle().await;
+    let first = ada.home_page("max_results=2").await;
+    assert_eq!(tweets_in(&first), [newest, middle]);
+
+    ada.follow(&star).await;
+    app.settle().await;
+    let next = format!("pagination_token={}", first["meta"]["next_token"].as_str().unwrap());
+    assert_eq!(tweets_in(&ada.home_page(&next).await), [original]);
+}
+
+#[tokio::test]
+async fn unmuting_between_two_pages_does_not_lose_a_tweet_that_the_account_retweeted() {
+    let (app, [ada, sun, _]) = fan_of_two().await;
+    ada.mute(&sun).await;
+    let original = ada.post("original").await;
+    ada.post("middle").await;
+    sun.retweet(&original).await;
+    ada.post("newest").await;
+    app.settle().await;
+    let first = ada.home_page("max_results=2").await;
+
+    ada.undo("muting", &sun.id).await;
+    let next = format!("pagination_token={}", first["meta"]["next_token"].as_str().unwrap());
+    assert_eq!(tweets_in(&ada.home_page(&next).await), [original]);
+}
+
+#[tokio::test]
+async fn a_poll_reports_a_gap_when_a_celebritys_feed_was_rebuilt() {
+    use aws_sdk_dynamodb::types::AttributeValue::S;
+    let (app, [ada, sun, _]) = fan_of_two().await;
+    let mut last = ada.home_page("").await;
+    let news = sun.post("news").await;
+    app.settle().await;
+    let delete = app.dynamodb().delete_item().table_name("TimelinesTable");
+    delete.key("pk", S(format!("feed#{}", sun.id))).key("sk", S("head".into())).send().await.unwrap();
+
+    let polled = ada.poll(&mut last).await;
+    assert!(polled == [news] || last["meta"]["gap"] == true, "{last}");
+}
+
+#[tokio::test]
+async fn a_follow_by_an_absent_reader_costs_no_delivery() {
+    let app = TestApp::start().await;
+    let [ada, ben] = app.accounts(["ada", "ben"]).await;
+    ben.post("hello").await;
+    app.settle().await;
+    app.advance_clock(std::time::Duration::from_hours(31 * 24)).await;
+    let before = app.usage("fanout").await;
+    ada.follow(&ben).await;
+    app.settle().await;
+    assert_eq!((app.usage("fanout").await - before).write_units, 0.0);
 }

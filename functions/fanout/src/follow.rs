@@ -30,6 +30,9 @@ async fn backfill(store: &Store, follower: UserId, followee: UserId) -> Result<(
     let home = TimelineId::Home(follower);
     // A stale or missing view costs repeats, which are harmless, so this need not be read strongly.
     let held = timelines::load(store, home).await?;
+    if held.is_none() && timelines::taking_deliveries(store, vec![home]).await?.is_empty() {
+        return Ok(());
+    }
     let window = Window::ALL.at_least(held.as_ref().map(|home| home.floor.next()).unwrap_or_default());
     let held_ids: HashSet<_> =
         held.iter().flat_map(|home| &home.entries).map(|placed| placed.entry.id).collect();

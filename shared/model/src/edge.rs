@@ -10,6 +10,8 @@ use crate::{Stamp, UserId};
 pub struct Edge {
     pub following: Option<Stamp>,
     pub muting: Option<Stamp>,
+    /// When the last mute ended.
+    pub unmuted: Option<Stamp>,
     pub blocking: Option<Stamp>,
     pub blocked_by: bool,
     /// Whether both accounts' counters include the follow.
@@ -19,6 +21,11 @@ pub struct Edge {
 impl Edge {
     pub fn follows(&self) -> bool {
         self.following.is_some()
+    }
+
+    /// When the account's tweets last began to show in the viewer's home.
+    pub fn heard_since(&self) -> Option<Stamp> {
+        self.following.max(self.unmuted)
     }
 
     pub fn is_blocked_either_way(&self) -> bool {

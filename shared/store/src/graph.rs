@@ -88,11 +88,9 @@ pub async fn mute(store: &Store, muter: UserId, muted: UserId) -> Result<()> {
 }
 
 pub async fn unmute(store: &Store, muter: UserId, muted: UserId) -> Result<()> {
-    Write::update(edge_key(muter, muted), "REMOVE #muting")
-        .when("attribute_exists(#muting)")
-        .apply(store)
-        .await
-        .map(drop)
+    let unmute = Write::update(edge_key(muter, muted), "SET #unmuted = :now REMOVE #muting")
+        .when("attribute_exists(#muting)");
+    unmute.bind(":now", string(Stamp::mint(store.now()).sortable())).apply(store).await.map(drop)
 }
 
 /// Marks both edges and ends both follows in one step, so that no follow can slip in between.

@@ -82,7 +82,10 @@ impl Request {
             answer.meta.get_or_insert_default().gap = Some(true);
             return Ok(answer);
         };
-        let tweets = poll::take(&mut arrivals, self.paging.limit, self.exclude, &mut reader).await?;
+        let mut tweets = poll::take(&mut arrivals, self.paging.limit, self.exclude, &mut reader).await?;
+        if !self.exclude.replies {
+            parents::add_to_poll(&mut tweets, self.owner, since, &mut reader).await?;
+        }
         let watermark = arrivals.watermark();
         let mut answer = reader.present_page(&tweets, &self.shape, None).await?;
         let meta = answer.meta.get_or_insert_default();

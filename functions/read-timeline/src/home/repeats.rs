@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use flockline_api::Reader;
 use flockline_model::visibility::Surface;
-use flockline_model::{Entry, Tweet, TweetId};
+use flockline_model::{Entry, Facts, Tweet, TweetId};
 use flockline_store::{Result, map, retweets};
 
 use super::Home;
@@ -34,13 +34,23 @@ impl Home {
             }
             let tried: Vec<_> =
                 undecided.iter().flat_map(|(_, rivals)| rivals.iter().take(wave)).copied().collect();
-            let visible = reader.visible(Surface::Home, &tried).await?;
+            let mut visible = reader.visible(Surface::Home, &tried).await?;
+            visible.retain(|id| self.counted_on_first_page(*id, &reader.facts));
             for (id, rivals) in &mut undecided {
                 let winner = rivals.drain(..wave.min(rivals.len())).find(|rival| visible.contains(&rival.id));
                 superseded.extend(winner.map(|winner| (*id, winner.id)));
             }
             wave *= 4;
         }
+    }
+
+    /// False for a retweet by an account that was followed or unmuted after the first page. It may lie above the
+    /// cursor without having been shown, so it takes no tweet's place, and gets none of its own.
+    pub(super) fn counted_on_first_page(&self, id: TweetId, facts: &Facts) -> bool {
+        let retweeter = facts.tweet(id).filter(|tweet| tweet.retweet_of.is_some()).map(|tweet| tweet.author);
+        retweeter
+            .and_then(|author| facts.edges.get(&author)?.heard_since())
+            .is_none_or(|since| since < self.began)
     }
 
     /// The newer retweets of what `tweet` shows, newest first.

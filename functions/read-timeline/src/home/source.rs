@@ -5,9 +5,10 @@ use std::collections::HashSet;
 use flockline_api::{Exclude, Reader, Source};
 use flockline_model::timeline::{HomeView, Watermark};
 use flockline_model::visibility::Surface;
-use flockline_model::{Entry, TweetId, TweetRef, UserId, Window};
+use flockline_model::{Entry, Stamp, TweetId, TweetRef, UserId, Window};
 use flockline_store::Consistency::Eventual;
 use flockline_store::{Lists, Result, Store, feeds, graph};
+use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
 use tokio::sync::OnceCell;
 
@@ -21,7 +22,8 @@ const MOST_ANTICIPATED: usize = 40;
 #[derive(Serialize, Deserialize)]
 pub struct Place {
     at_most: TweetId,
-    /// The newest id, and the positions, when the first page was read.
+    /// When the first page was read, and the newest id and the positions at that time.
+    began: Stamp,
     top: TweetId,
     first_page: Watermark,
     /// Parents of replies that have been shown, which had not been delivered themselves.
@@ -33,6 +35,7 @@ pub struct Home {
     owner: UserId,
     pub(super) exclude: Exclude,
     pub(super) view: HomeView,
+    pub(super) began: Stamp,
     pub(super) top: TweetId,
     pub first_page: Watermark,
     /// What has not been selected yet.
@@ -54,8 +57,9 @@ impl Home {
     ) -> Result<Self> {
         let timelines = cached::timelines(store, owner).await?;
         let timelines: Vec<_> = timelines.iter().map(AsRef::as_ref).collect();
-        let Place { at_most, top, first_page, mut anticipated } = place.unwrap_or_else(|| Place {
+        let Place { at_most, began, top, first_page, mut anticipated } = place.unwrap_or_else(|| Place {
             at_most: TweetId::MAX,
+            began: Stamp::first_at(store.now() + SignedDuration::from_millis(1)),
             top: timelines
                 .iter()
                 .filter_map(|timeline| Some(timeline.entries.first()?.entry.id))
@@ -73,6 +77,7 @@ impl Home {
             owner,
             exclude,
             view,
+            began,
             top,
             first_page,
             window: window.at_most(at_most),
@@ -88,6 +93,7 @@ impl Home {
             self.anticipated.iter().copied().filter(|parent| parent.id <= at_most).take(MOST_ANTICIPATED);
         Place {
             at_most,
+            began: self.began,
             top: self.top,
             first_page: self.first_page.clone(),
             anticipated: anticipated.collect(),
@@ -165,6 +171,7 @@ impl Source for Home {
 
     async fn refine(&mut self, mut visible: Vec<TweetId>, reader: &mut Reader) -> Result<Vec<TweetId>> {
         self.anticipate_parents(&mut visible, reader).await?;
+        visible.retain(|id| self.counted_on_first_page(*id, &reader.facts));
         let superseded = self.newer_appearances(&visible, reader).await?;
         self.already_shown.extend(visible.iter().filter_map(|id| Some(reader.facts.tweet(*id)?.subject())));
         visible.retain(|id| !superseded.contains_key(id));

@@ -69,6 +69,11 @@ impl Timeline {
         self.head.end()
     }
 
+    /// Whether it held this tweet when its end was at `end`.
+    pub fn held_at(&self, id: TweetId, end: Position) -> bool {
+        self.entries.iter().any(|placed| placed.entry.id == id && placed.was_there_at(end))
+    }
+
     /// What arrived from `start` on, in order of arrival.
     pub fn arrivals(&self, start: Position) -> Vec<(Position, Entry)> {
         let placed = self.entries.iter().filter_map(|placed| Some((placed.position?, placed.entry)));

@@ -39,9 +39,12 @@ impl Watermark {
         self.tracked.iter().find(|(tracked, _)| *tracked == epoch).map(|(_, position)| *position)
     }
 
-    /// Whether something arrived between the two in a feed that neither has room for.
+    /// Whether something may have arrived between the two that positions cannot tell of: in a feed that neither
+    /// has room for, or in one that seems to have been rebuilt under another epoch.
     pub fn misses_arrivals_before(&self, later: &Self) -> bool {
-        self.untracked != later.untracked
+        let knows_more =
+            |one: &Self, other: &Self| one.tracked.iter().any(|(epoch, _)| other.position(*epoch).is_none());
+        self.untracked != later.untracked || (knows_more(self, later) && knows_more(later, self))
     }
 }
 
