@@ -103,11 +103,15 @@ Globals:
         LIKES_TABLE: !Ref LikesTable
         TIMELINES_TABLE: !Ref TimelinesTable
         INDEX_TABLE: !Ref IndexTable
+        SOCKETS_TABLE: !Ref SocketsTable
         OUTBOX_TABLE: !Ref OutboxTable
         FANOUT_QUEUE: !Ref FanoutQueue
         BULK_FANOUT_QUEUE: !Ref BulkFanoutQueue
         INGEST_QUEUE: !Ref IngestQueue
         TALLY_QUEUE: !Ref TallyQueue
+        PUSH_QUEUE: !Ref PushQueue
+        SOCKET_URL: wss://sockets.invalid
+        SOCKET_MANAGEMENT_URL: http://127.0.0.1:9
         CELEBRITY_THRESHOLD: !Ref CelebrityThreshold
         ACTIVE_DAYS: !Ref ActiveDays
         MAX_TWEET_LENGTH: !Ref MaxTweetLength
@@ -189,6 +193,10 @@ Resources:
     Type: AWS::DynamoDB::Table
     Properties: *table
 
+  SocketsTable: # Open sockets and their subscriptions. Nothing in it outlives two hours by much.
+    Type: AWS::DynamoDB::Table
+    Properties: *table
+
   OutboxTable: # Messages that are committed, but not yet known to be in their queue.
     Type: AWS::DynamoDB::Table
     Properties: *table
@@ -232,6 +240,15 @@ Resources:
     Type: AWS::SQS::Queue
     Properties: *dead-letters
 
+  PushQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      VisibilityTimeout: 150
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt PushDeadLetters.Arn, maxReceiveCount: 5}
+  PushDeadLetters:
+    Type: AWS::SQS::Queue
+    Properties: *dead-letters
+
   # ---- Functions ----
 
   AccountsFunction:
@@ -271,6 +288,7 @@ Resources:
                 - !GetAtt BulkFanoutQueue.Arn
                 - !GetAtt IngestQueue.Arn
                 - !GetAtt TallyQueue.Arn
+                - !GetAtt PushQueue.Arn
 
   PostFunction:
     Type: AWS::Serverless::Function
@@ -403,6 +421,28 @@ Resources:
                 - !GetAtt LikesTable.Arn
                 - !GetAtt IndexTable.Arn
                 - !GetAtt OutboxTable.Arn
+
+  PushFunction:
+    Type: AWS::Serverless::Function
+    Metadata: *rust
+    Properties:
+      Description: Serves sockets, and sends them what they subscribe to
+      CodeUri: functions/push
+      Timeout: 25
+      Events:
+        Push:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt PushQueue.Arn
+            BatchSize: 10
+            FunctionResponseTypes: [ReportBatchItemFailures]
+      Policies:
+        - Statement:
+            - *read-all-tables
+            - *send-to-queues
+            - Effect: Allow
+              Action: *read-and-write
+              Resource: [!GetAtt SocketsTable.Arn, !GetAtt TimelinesTable.Arn]
 
   SweepFunction:
     Type: AWS::Serverless::Function
@@ -587,6 +627,9 @@ Resources:
   ListBlocked:
     Type: AWS::ApiGatewayV2::Route
     Properties: {<<: *accounts, RouteKey: "GET /2/users/{id}/blocking"}
+  CreateTicket:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *accounts, RouteKey: "POST /2/stream/tickets"}
 
   # ---- Routes to read-timeline ----
 

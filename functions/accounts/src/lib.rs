@@ -7,6 +7,7 @@ mod hide;
 mod listings;
 mod lookup;
 mod profile;
+mod ticket;
 
 use flockline_api::Routes;
 use flockline_lambda::{Environment, Error, Handler};
@@ -39,4 +40,5 @@ pub fn routes() -> Routes {
         .routes(routes!(hide::block))
         .routes(routes!(hide::unblock))
         .routes(routes!(listings::list_blocked))
+        .routes(routes!(ticket::create_ticket))
 }

@@ -1,28 +1,131 @@
 use std::collections::HashMap;
 
-use flockline_model::Entry;
+use flockline_model::socket::{Arrival, ConnectionId, Topic};
 use flockline_model::timeline::TimelineId;
-use flockline_store::{Result, Store, timelines};
+use flockline_model::{Entry, Job, TweetId, UserId};
+use flockline_store::sockets::listeners;
+use flockline_store::{Result, Store, each, queues, timelines};
+use itertools::Itertools;
 
 use crate::Pace;
 
-/// Entries on their way, by timeline.
+/// Small, so that the first sockets are served while later timelines are still being written.
+const SOCKETS_PER_JOB: usize = 25;
+const GROUPS_AT_ONCE: usize = 2;
+
+/// What one author's readers are to get.
+#[derive(Clone, Default)]
+pub struct Parcel {
+    pub entries: Vec<Entry>,
+    /// Deleted tweets. Timelines keep their entries, so only open sockets need telling.
+    pub retracted: Vec<TweetId>,
+}
+
+/// Parcels on their way, by timeline.
 #[derive(Default)]
-pub struct Deliveries(HashMap<TimelineId, Vec<Entry>>);
+pub struct Deliveries {
+    entries: HashMap<TimelineId, Vec<Entry>>,
+    retractions: HashMap<TweetId, Vec<TimelineId>>,
+}
 
 impl Deliveries {
-    pub fn add(&mut self, timelines: impl IntoIterator<Item = TimelineId>, entries: &[Entry]) {
-        for timeline in timelines {
-            self.0.entry(timeline).or_default().extend(entries);
+    pub fn add(&mut self, timelines: &[TimelineId], parcel: &Parcel) {
+        for (timeline, entry) in timelines.iter().cartesian_product(&parcel.entries) {
+            self.entries.entry(*timeline).or_default().push(*entry);
+        }
+        for tweet in &parcel.retracted {
+            self.retractions.entry(*tweet).or_default().extend(timelines);
         }
     }
 
     pub async fn write(mut self, store: &Store, pace: Pace) -> Result<()> {
-        for entries in self.0.values_mut() {
+        for entries in self.entries.values_mut() {
             entries.sort_unstable_by_key(|entry| entry.id);
             entries.dedup();
         }
-        let active = timelines::taking_deliveries(store, self.0.keys().copied().collect()).await?;
-        pace.run(active.into_iter().map(|id| timelines::deliver(store, id, &self.0[&id])).collect()).await
+        let active = timelines::taking_deliveries(store, self.entries.keys().copied().collect()).await?;
+        // Those who are probably watching go first, and at full speed.
+        let watched = each(
+            GROUPS_AT_ONCE,
+            active.watched.chunks(SOCKETS_PER_JOB).map(|group| self.serve(store, group, Pace::Full, 0)),
+        );
+        let watched = watched.await;
+        let others = self.serve(store, &active.others, pace, active.watched.len()).await;
+        watched.and(others).and(self.retract(store).await)
     }
+
+    async fn serve(
+        &self,
+        store: &Store,
+        timelines: &[TimelineId],
+        pace: Pace,
+        done_before: usize,
+    ) -> Result<()> {
+        let writes = timelines.iter().map(|id| async move {
+            let arrivals = timelines::deliver(store, *id, &self.entries[id]).await?;
+            match *id {
+                TimelineId::Home(_) => Ok(arrivals),
+                TimelineId::Feed(author) => tell_watchers(store, author, arrivals).await.map(|()| Vec::new()),
+            }
+        });
+        // Sockets are taken from the item that the append returned: one that opened a moment before is there.
+        let watched: Vec<_> = pace
+            .run(writes.collect(), done_before)
+            .await?
+            .into_iter()
+            .flatten()
+            .filter(|it| !it.sockets.is_empty())
+            .collect();
+        let jobs: Vec<_> = watched
+            .chunks(SOCKETS_PER_JOB)
+            .map(|arrivals| Job::Arrived { arrivals: arrivals.to_vec() })
+            .collect();
+        queues::send(store, &jobs).await
+    }
+
+    async fn retract(&self, store: &Store) -> Result<()> {
+        for (tweet, audience) in &self.retractions {
+            let mut sockets = timelines::sockets(store, audience).await?;
+            for timeline in audience {
+                if let TimelineId::Feed(author) = *timeline {
+                    sockets.extend(watchers(store, author).await?);
+                }
+            }
+            let sockets: Vec<_> = sockets.into_iter().unique().collect();
+            let jobs = sockets
+                .chunks(SOCKETS_PER_JOB)
+                .map(|sockets| Job::Retracted { tweet: *tweet, sockets: sockets.to_vec() });
+            queues::send(store, &jobs.collect::<Vec<_>>()).await?;
+        }
+        Ok(())
+    }
+}
+
+/// A feed has too many sockets to name them in its head, so they are listed apart.
+async fn watchers(store: &Store, author: UserId) -> Result<Vec<ConnectionId>> {
+    Ok(listeners::of(store, &Topic::Feed(author))
+        .await?
+        .into_iter()
+        .map(|listener| listener.connection)
+        .collect())
+}
+
+async fn tell_watchers(store: &Store, author: UserId, arrivals: Vec<Arrival>) -> Result<()> {
+    let sockets = watchers(store, author).await?;
+    let job = |sockets: &[ConnectionId]| Job::Arrived {
+        arrivals: arrivals
+            .iter()
+            .map(|arrival| Arrival { sockets: sockets.to_vec(), ..arrival.clone() })
+            .collect(),
+    };
+    queues::send(store, &sockets.chunks(4 * SOCKETS_PER_JOB).map(job).collect::<Vec<_>>()).await
+}
+
+/// Has the readers' open sockets look at their home afresh, after it has changed other than by a delivery.
+pub async fn resync(store: &Store, readers: &[UserId]) -> Result<()> {
+    let homes: Vec<_> = readers.iter().copied().map(TimelineId::Home).collect();
+    let sockets = timelines::sockets(store, &homes).await?;
+    let jobs: Vec<_> =
+        sockets.chunks(SOCKETS_PER_JOB).map(|sockets| Job::Resync { sockets: sockets.to_vec() }).collect();
+    queues::send(store, &jobs).await
 }

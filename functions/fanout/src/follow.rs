@@ -7,6 +7,8 @@ use flockline_model::{UserId, Window};
 use flockline_store::Consistency::Strong;
 use flockline_store::{Result, Store, accounts, celebrities, feeds, graph, timelines};
 
+use crate::deliveries::resync;
+
 pub async fn reconcile(store: &Store, follower: UserId, followee: UserId) -> Result<()> {
     // The edge is read before the reach: if a promotion has passed this follower by, its start shows here.
     let mut follows = graph::edge(store, follower, followee).await?.follows();
@@ -22,16 +24,18 @@ pub async fn reconcile(store: &Store, follower: UserId, followee: UserId) -> Res
             }
         }
     }
-    if follows && reach.fans_out() { backfill(store, follower, followee).await } else { Ok(()) }
+    let backfilled = follows && reach.fans_out() && backfill(store, follower, followee).await?;
+    if backfilled || reach.has_feed() { resync(store, &[follower]).await } else { Ok(()) }
 }
 
 /// Delivers the followee's tweets down to the home's floor. If they are too many, the cut raises that floor.
-async fn backfill(store: &Store, follower: UserId, followee: UserId) -> Result<()> {
+/// True if any went to a home with a socket open.
+async fn backfill(store: &Store, follower: UserId, followee: UserId) -> Result<bool> {
     let home = TimelineId::Home(follower);
     // A stale or missing view costs repeats, which are harmless, so this need not be read strongly.
     let held = timelines::load(store, home).await?;
     if held.is_none() && timelines::taking_deliveries(store, vec![home]).await?.is_empty() {
-        return Ok(());
+        return Ok(false);
     }
     let window = Window::ALL.at_least(held.as_ref().map(|home| home.floor.next()).unwrap_or_default());
     let held_ids: HashSet<_> =
@@ -40,5 +44,5 @@ async fn backfill(store: &Store, follower: UserId, followee: UserId) -> Result<(
     let mut entries =
         feeds::merged(store, &[followee], window, CAPACITY, Strong).take(CAPACITY + 1, |_| true).await?;
     entries.retain(|entry| !held_ids.contains(&entry.id));
-    timelines::deliver(store, home, &entries).await
+    Ok(timelines::deliver(store, home, &entries).await?.iter().any(|arrival| !arrival.sockets.is_empty()))
 }

@@ -26,10 +26,11 @@ async fn consume(store: Store, jobs: Vec<Job>) -> Result<()> {
 /// The whole batch's deliveries are gathered first, so that a reader's tweets go in one write.
 async fn deliver(store: &Store, jobs: &[Job]) -> Result<()> {
     let mut deliveries = Deliveries::default();
-    plan::new_tweets(store, jobs.iter().filter_map(Job::changed_tweet).collect(), &mut deliveries).await?;
+    plan::changed_tweets(store, jobs.iter().filter_map(Job::changed_tweet).collect(), &mut deliveries)
+        .await?;
     plan::shards(store, jobs, &mut deliveries).await?;
     let is_bulk = jobs.iter().any(|job| matches!(job, Job::Deliver { .. }));
-    deliveries.write(store, if is_bulk { Pace::Bulk } else { Pace::Full }).await
+    deliveries.write(store, if is_bulk { Pace::bulk() } else { Pace::Full }).await
 }
 
 async fn follow_the_graph(store: &Store, job: &Job) -> Result<()> {

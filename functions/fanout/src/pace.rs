@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use flockline_store::{Result, each};
+use flockline_store::{Result, map};
 use tokio::time::{Instant, sleep_until};
 
 const WRITES_AT_ONCE: usize = 32;
@@ -11,21 +11,32 @@ const BULK_WRITES_PER_SECOND: u32 = 700;
 #[derive(Clone, Copy)]
 pub enum Pace {
     Full,
-    /// Held back, so that a large audience does not get the table throttled for the small ones.
-    Bulk,
+    /// Held back since this moment, so that a large audience does not get the table throttled for the small ones.
+    Bulk(Instant),
 }
 
 impl Pace {
-    pub async fn run(self, writes: Vec<impl Future<Output = Result<()>>>) -> Result<()> {
-        let interval = match self {
-            Self::Full => return each(WRITES_AT_ONCE, writes).await,
-            Self::Bulk => Duration::from_secs(1) / BULK_WRITES_PER_SECOND,
-        };
-        let start = Instant::now();
-        let paced = writes.into_iter().zip(0..).map(|(write, turn)| async move {
-            sleep_until(start + interval * turn).await;
-            write.await
+    pub fn bulk() -> Self {
+        Self::Bulk(Instant::now())
+    }
+
+    /// Runs every write, and only then reports the first error. `done_before` have already used up their turns.
+    pub async fn run<T>(
+        self,
+        writes: Vec<impl Future<Output = Result<T>>>,
+        done_before: usize,
+    ) -> Result<Vec<T>> {
+        self.wait_for(done_before).await;
+        let paced = writes.into_iter().zip(done_before..).map(|(write, turn)| async move {
+            self.wait_for(turn).await;
+            Ok(write.await)
         });
-        each(WRITES_AT_ONCE, paced).await
+        map(WRITES_AT_ONCE, paced).await?.into_iter().collect()
+    }
+
+    async fn wait_for(self, turn: usize) {
+        if let Self::Bulk(start) = self {
+            sleep_until(start + Duration::from_secs(turn as u64) / BULK_WRITES_PER_SECOND).await;
+        }
     }
 }

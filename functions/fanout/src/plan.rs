@@ -1,31 +1,42 @@
 //! Who gets a tweet, and whether now or by way of the bulk queue.
 
-use flockline_model::timeline::TimelineId::{self, Feed, Home};
-use flockline_model::{Account, Entry, FollowerShard, Job, TweetId};
-use flockline_store::{Result, Store, accounts, celebrities, graph, map, queues, tweets};
-use itertools::Itertools;
+use std::collections::HashMap;
 
-use crate::{Deliveries, JOBS_AT_ONCE};
+use flockline_model::timeline::TimelineId::{self, Feed, Home};
+use flockline_model::{Account, Entry, FollowerShard, Job, TweetId, UserId};
+use flockline_store::sockets::listeners::Crowd;
+use flockline_store::{Result, Store, accounts, celebrities, graph, map, queues, tweets};
+
+use crate::JOBS_AT_ONCE;
+use crate::deliveries::{Deliveries, Parcel};
 
 /// An audience up to this size is served at once. A larger one is queued in shards of about this size.
 pub const SHARD_SIZE: usize = 250;
 
-pub async fn new_tweets(store: &Store, ids: Vec<TweetId>, deliveries: &mut Deliveries) -> Result<()> {
-    let live = tweets::get_all(store, ids).await?.into_iter().filter(|tweet| !tweet.deleted);
-    let by_author = live.map(|tweet| Entry::from(&tweet)).into_group_map_by(|entry| entry.author);
-    let authors = accounts::get_all(store, by_author.keys().copied().collect()).await?;
+pub async fn changed_tweets(store: &Store, ids: Vec<TweetId>, deliveries: &mut Deliveries) -> Result<()> {
+    let tweets = tweets::get_all(store, ids).await?;
+    let retracting = tweets.iter().any(|tweet| tweet.deleted) && Crowd::Homes.is_present(store).await?;
+    let mut parcels = HashMap::<UserId, Parcel>::new();
+    for tweet in &tweets {
+        match tweet.deleted {
+            false => parcels.entry(tweet.author).or_default().entries.push(Entry::from(tweet)),
+            true if retracting => parcels.entry(tweet.author).or_default().retracted.push(tweet.id),
+            true => {}
+        }
+    }
+    let authors = accounts::get_all(store, parcels.keys().copied().collect()).await?;
     let audiences = authors.iter().map(|author| async {
-        let entries = &by_author[&author.id];
-        Ok((audience(store, author, entries).await?, entries))
+        let parcel = &parcels[&author.id];
+        Ok((audience(store, author, parcel).await?, parcel))
     });
-    for (timelines, entries) in map(JOBS_AT_ONCE, audiences).await? {
-        deliveries.add(timelines, entries);
+    for (timelines, parcel) in map(JOBS_AT_ONCE, audiences).await? {
+        deliveries.add(&timelines, parcel);
     }
     Ok(())
 }
 
 /// The timelines to write now. Followers who are too many for that have been queued.
-async fn audience(store: &Store, author: &Account, entries: &[Entry]) -> Result<Vec<TimelineId>> {
+async fn audience(store: &Store, author: &Account, parcel: &Parcel) -> Result<Vec<TimelineId>> {
     // Follows start most promotions. This one is for a threshold that has been lowered.
     celebrities::promote_if_due(store, author).await?;
     let mut timelines = vec![Home(author.id)];
@@ -42,22 +53,26 @@ async fn audience(store: &Store, author: &Account, entries: &[Entry]) -> Result<
             return Ok(timelines);
         }
     }
-    let shards = FollowerShard::split(counted.max(2 * SHARD_SIZE as u64), SHARD_SIZE as u64);
+    let job = |shard| {
+        let Parcel { entries, retracted } = parcel.clone();
+        Job::Deliver { author: author.id, shard, entries, retracted }
+    };
     let jobs: Vec<_> =
-        shards.map(|shard| Job::Deliver { author: author.id, shard, entries: entries.to_vec() }).collect();
+        FollowerShard::split(counted.max(2 * SHARD_SIZE as u64), SHARD_SIZE as u64).map(job).collect();
     queues::send(store, &jobs).await?;
     Ok(timelines)
 }
 
 pub async fn shards(store: &Store, jobs: &[Job], deliveries: &mut Deliveries) -> Result<()> {
     let audiences = jobs.iter().filter_map(|job| match job {
-        Job::Deliver { author, shard, entries } => {
-            Some(async move { Ok((graph::followers(store, *author, *shard, usize::MAX).await?, entries)) })
-        }
+        Job::Deliver { author, shard, entries, retracted } => Some(async move {
+            let parcel = Parcel { entries: entries.clone(), retracted: retracted.clone() };
+            Ok((graph::followers(store, *author, *shard, usize::MAX).await?, parcel))
+        }),
         _ => None,
     });
-    for (followers, entries) in map(JOBS_AT_ONCE, audiences).await? {
-        deliveries.add(followers.into_iter().map(Home), entries);
+    for (followers, parcel) in map(JOBS_AT_ONCE, audiences).await? {
+        deliveries.add(&followers.into_iter().map(Home).collect::<Vec<_>>(), &parcel);
     }
     Ok(())
 }

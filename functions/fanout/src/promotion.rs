@@ -5,6 +5,7 @@ use flockline_model::{FollowerShard, Job, UserId};
 use flockline_store::{Result, Store, celebrities, graph, queues, timelines};
 
 use crate::Pace;
+use crate::deliveries::resync;
 use crate::plan::SHARD_SIZE;
 
 pub async fn begin(store: &Store, author: UserId, followers: u64) -> Result<()> {
@@ -15,13 +16,8 @@ pub async fn begin(store: &Store, author: UserId, followers: u64) -> Result<()> 
 
 pub async fn mark(store: &Store, author: UserId, shard: FollowerShard) -> Result<()> {
     let followers = graph::followers(store, author, shard, usize::MAX).await?;
-    Pace::Bulk
-        .run(
-            followers
-                .into_iter()
-                .map(|follower| celebrities::set_mark(store, follower, author, true))
-                .collect(),
-        )
-        .await?;
+    let marks = followers.iter().map(|follower| celebrities::set_mark(store, *follower, author, true));
+    Pace::bulk().run(marks.collect(), 0).await?;
+    resync(store, &followers).await?;
     celebrities::finish_shard(store, author, shard).await
 }

@@ -1,7 +1,10 @@
-//! Makes the search index agree with the tweets: postings for those that exist, none for those deleted.
+//! Makes the search index agree with the tweets, and hands each change to the standing queries it may concern.
+
+mod standing;
 
 use flockline_lambda::{Environment, Error, Handler};
 use flockline_model::{Job, Tweet};
+use flockline_store::sockets::listeners::Crowd;
 use flockline_store::{Result, Store, each, index, tweets};
 use flockline_text::Document;
 
@@ -12,23 +15,32 @@ pub fn handler(environment: &Environment) -> Result<Handler, Error> {
 }
 
 async fn consume(store: Store, jobs: Vec<Job>) -> Result<()> {
-    let changed = tweets::get_all(&store, jobs.iter().filter_map(Job::changed_tweet).collect()).await?;
+    let changed = tweets::get_all(&store, jobs.iter().filter_map(Job::changed_tweet).collect());
+    let (changed, announce) = tokio::try_join!(changed, Crowd::Searches.is_present(&store))?;
     let (mut deleted, live): (Vec<_>, Vec<_>) = changed.into_iter().partition(|tweet| tweet.deleted);
-    add(&store, &live).await?;
+    let originals =
+        tweets::get_all(&store, live.iter().filter_map(|tweet| Some(tweet.retweet_of?.id)).collect()).await?;
+    each(TWEETS_AT_ONCE, live.iter().map(|tweet| add(&store, tweet, &originals, announce))).await?;
 
     // A delete that overtook these writes has already looked for their postings and found none.
     let indexed = tweets::get_all(&store, live.iter().map(|tweet| tweet.id).collect()).await?;
     deleted.extend(indexed.into_iter().filter(|tweet| tweet.deleted));
-    each(TWEETS_AT_ONCE, deleted.iter().map(|tweet| index::remove(&store, tweet.id))).await
+    each(TWEETS_AT_ONCE, deleted.iter().map(|tweet| remove(&store, tweet, announce))).await
 }
 
-async fn add(store: &Store, live: &[Tweet]) -> Result<()> {
-    let originals =
-        tweets::get_all(store, live.iter().filter_map(|tweet| Some(tweet.retweet_of?.id)).collect()).await?;
-    let writes = live.iter().map(|tweet| {
-        let original =
-            originals.iter().find(|original| tweet.retweet_of.is_some_and(|it| it.id == original.id));
-        index::add(store, tweet.into(), Document::new(tweet, original).terms().into_iter().collect())
-    });
-    each(TWEETS_AT_ONCE, writes).await
+async fn add(store: &Store, tweet: &Tweet, originals: &[Tweet], announce: bool) -> Result<()> {
+    let original = originals.iter().find(|original| original.id == tweet.subject());
+    let terms: Vec<_> = Document::new(tweet, original).terms().into_iter().collect();
+    // The index first: a client that subscribes and then searches must find the tweet one way or the other.
+    index::add(store, tweet.into(), &terms).await?;
+    if announce {
+        standing::announce(store, tweet.id, terms.iter().map(index::digest).collect()).await
+    } else {
+        Ok(())
+    }
+}
+
+async fn remove(store: &Store, tweet: &Tweet, announce: bool) -> Result<()> {
+    let digests = index::remove(store, tweet.id).await?;
+    if announce { standing::announce(store, tweet.id, digests).await } else { Ok(()) }
 }

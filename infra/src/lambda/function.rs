@@ -23,6 +23,7 @@ fn code(name: &str) -> Result<Init> {
         "fanout" => flockline_fanout::handler,
         "ingest" => flockline_ingest::handler,
         "post" => flockline_post::handler,
+        "push" => flockline_push::handler,
         "read-timeline" => flockline_read_timeline::handler,
         "search" => flockline_search::handler,
         "sweep" => flockline_sweep::handler,

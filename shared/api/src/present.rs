@@ -1,7 +1,7 @@
 //! Turns ids into answers, with their expansions. What an expansion names is judged like anything else.
 
 use flockline_model::visibility::{Reason, Surface, judge_account, judge_profile};
-use flockline_model::{Fact, Tweet, TweetId, TweetRef, UserId};
+use flockline_model::{Fact, Notification, Tweet, TweetId, TweetRef, UserId};
 use flockline_store::Result;
 use itertools::Itertools;
 
@@ -124,6 +124,21 @@ impl Reader {
 
         let is_empty = includes.users.is_empty() && includes.tweets.is_empty() && includes.media.is_empty();
         Ok(Answer { includes: (!is_empty).then_some(includes), errors, ..Answer::list(json(ids)) })
+    }
+
+    /// The actors and tweets of notifications that have been found visible.
+    pub async fn includes_for(&mut self, notifications: &[Notification], shape: &Shape) -> Result<Includes> {
+        let tweets: Vec<_> =
+            notifications.iter().filter_map(|notification| notification.tweet).unique().collect();
+        let actors: Vec<_> = notifications.iter().map(|notification| notification.actor).unique().collect();
+        let Answer { data, includes, .. } = self.present(&tweets, shape).await?;
+        let mut includes = includes.unwrap_or_default();
+        includes.tweets =
+            data.into_iter().flatten().chain(includes.tweets).unique_by(|tweet| tweet.id).collect();
+        includes.posts = includes.tweets.clone();
+        let actors = self.list_users(&actors, shape).await?.data.into_iter().flatten();
+        includes.users = actors.chain(includes.users).unique_by(|user| user.id).collect();
+        Ok(includes)
     }
 
     /// The accounts that the expansions lead to, each with the expansion that does.

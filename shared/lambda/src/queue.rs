@@ -3,6 +3,9 @@ use std::time::{Duration, SystemTime};
 use aws_lambda_events::sqs::{SqsBatchResponse, SqsEvent};
 use flockline_model::Job;
 use futures::{StreamExt, stream};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
 
 use crate::Handler;
 
@@ -21,6 +24,22 @@ impl Handler {
         Self::new(move |event, deadline| {
             let state = state.clone();
             async move { Ok(consume_batch(event, deadline, move |jobs| consume(state.clone(), jobs)).await) }
+        })
+    }
+
+    /// For a function with two triggers: SQS's events go to this handler, and all others to `other`.
+    pub fn or(self, other: Self) -> Self {
+        #[derive(Deserialize)]
+        struct Probe {
+            #[serde(rename = "Records")]
+            records: Option<IgnoredAny>,
+        }
+
+        Self::new(move |event: Box<RawValue>, deadline| {
+            let is_batch =
+                serde_json::from_str(event.get()).is_ok_and(|probe: Probe| probe.records.is_some());
+            let handler = if is_batch { self.clone() } else { other.clone() };
+            async move { Ok(RawValue::from_string(handler.invoke(event.get(), deadline).await?)?) }
         })
     }
 }

@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Entry, FollowerShard, TweetId, UserId};
+use crate::socket::{Arrival, ConnectionId, Listener};
+use crate::{Entry, FollowerShard, Notification, TweetId, UserId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Queue {
@@ -9,6 +10,7 @@ pub enum Queue {
     BulkFanout,
     Ingest,
     Tally,
+    Push,
 }
 
 /// Work for a consumer. A job says what to look at, never what happened to it: the consumer reads the
@@ -32,6 +34,8 @@ pub enum Job {
         author: UserId,
         shard: FollowerShard,
         entries: Vec<Entry>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        retracted: Vec<TweetId>,
     },
     /// Builds a new celebrity's feed and queues a `Mark` for every shard.
     Promote {
@@ -42,6 +46,28 @@ pub enum Job {
     Mark {
         author: UserId,
         shard: FollowerShard,
+    },
+    /// Deliveries to timelines that have a socket open.
+    Arrived {
+        arrivals: Vec<Arrival>,
+    },
+    /// A tweet that may be in these sockets' homes has been deleted.
+    Retracted {
+        tweet: TweetId,
+        sockets: Vec<ConnectionId>,
+    },
+    /// These sockets' homes have changed other than by a delivery.
+    Resync {
+        sockets: Vec<ConnectionId>,
+    },
+    /// A new or deleted tweet has a term that these standing queries are listed under.
+    Matched {
+        tweet: TweetId,
+        listeners: Vec<Listener>,
+    },
+    Notified {
+        notification: Notification,
+        listeners: Vec<Listener>,
     },
 }
 
@@ -77,6 +103,11 @@ impl Job {
             Self::FollowChanged { .. } => &[Queue::Fanout, Queue::Tally],
             Self::LikeChanged { .. } => &[Queue::Tally],
             Self::Deliver { .. } | Self::Promote { .. } | Self::Mark { .. } => &[Queue::BulkFanout],
+            Self::Arrived { .. }
+            | Self::Retracted { .. }
+            | Self::Resync { .. }
+            | Self::Matched { .. }
+            | Self::Notified { .. } => &[Queue::Push],
         }
     }
 

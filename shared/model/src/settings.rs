@@ -49,6 +49,7 @@ pub struct Settings {
     pub default_country: Option<String>,
     /// What CloudFront sends to prove that the viewer's country comes from it.
     pub origin_secret: Option<String>,
+    pub socket_url: String,
 }
 
 impl Settings {
@@ -64,6 +65,7 @@ impl Settings {
             services: variables.claim_rules("SERVICES")?,
             default_country: variables.optional("DEFAULT_COUNTRY"),
             origin_secret: variables.optional("ORIGIN_SECRET"),
+            socket_url: variables.required("SOCKET_URL")?,
         })
     }
 }

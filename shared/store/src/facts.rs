@@ -1,6 +1,9 @@
 //! Fetches tweets, accounts and edges together, in as few batches as they fit in.
 
-use flockline_model::{Fact, Facts, UserId};
+use std::collections::HashMap;
+
+use flockline_model::{Edge, Fact, Facts, UserId};
+use itertools::Itertools;
 
 use crate::Consistency::{Eventual, Strong};
 use crate::dynamo::{Key, from_item};
@@ -57,4 +60,14 @@ fn key(viewer: Option<UserId>, fact: Fact) -> Option<Key> {
             viewer.filter(|viewer| *viewer != other).map(|viewer| graph::edge_key(other, viewer))
         }
     }
+}
+
+/// The edge of each (viewer, other) pair, read strongly.
+pub async fn edges(store: &Store, pairs: Vec<(UserId, UserId)>) -> Result<HashMap<(UserId, UserId), Edge>> {
+    let key = |(viewer, other): &(UserId, UserId)| graph::edge_key(*viewer, *other);
+    let mut items = store
+        .get_all(pairs.iter().filter(|(viewer, other)| viewer != other).map(key).collect(), Strong)
+        .await?;
+    let edge = |pair| Ok((pair, items.remove(&key(&pair)).map(from_item).transpose()?.unwrap_or_default()));
+    pairs.into_iter().unique().map(edge).collect()
 }

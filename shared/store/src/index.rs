@@ -28,6 +28,7 @@ use crate::{Lists, Result, Store};
 
 /// About as many postings as the smallest read pays for.
 const POSTINGS_PER_PAGE: usize = 48;
+const DIGEST_LENGTH: usize = 8;
 /// Any one part of a conjunction finds all its matches. A few are tried, to learn which is the rarest.
 const PARTS_TRIED: usize = 4;
 /// A ledger outlives its tweet by longer than SQS keeps a message, since a repeat may yet write the postings again.
@@ -64,12 +65,17 @@ fn layout_key() -> Key {
     Table::Index.key("layout", "layout")
 }
 
+/// A term's name in keys.
+pub fn digest(term: &Term) -> String {
+    token::digest::<6>(term.as_str())
+}
+
 fn partition(term: &Term, shard: u8) -> String {
-    format!("{}{shard}", token::digest::<6>(term.as_str()))
+    format!("{}{shard}", digest(term))
 }
 
 /// Writes the ledger first, so that no posting can exist that [`remove`] would not find.
-pub async fn add(store: &Store, entry: Entry, terms: Vec<Term>) -> Result<()> {
+pub async fn add(store: &Store, entry: Entry, terms: &[Term]) -> Result<()> {
     record_layout(store).await?;
     let shard = (entry.id.get() % u64::from(store.settings.search_shards.get())) as u8;
     let lists: Vec<_> = terms.iter().map(|term| partition(term, shard)).unique().collect();
@@ -85,16 +91,14 @@ pub async fn add(store: &Store, entry: Entry, terms: Vec<Term>) -> Result<()> {
     store.put_all(Table::Index, postings.collect()).await
 }
 
-pub async fn remove(store: &Store, tweet: TweetId) -> Result<()> {
-    let Some(ledger) = store.get::<Ledger>(&ledger_key(tweet), Strong).await? else { return Ok(()) };
+/// Returns the digests of the terms that the tweet had.
+pub async fn remove(store: &Store, tweet: TweetId) -> Result<Vec<String>> {
+    let Some(ledger) = store.get::<Ledger>(&ledger_key(tweet), Strong).await? else { return Ok(Vec::new()) };
     let postings = ledger.lists.iter().map(|list| Table::Index.key(list, tweet.sortable()));
     store.delete_all(Table::Index, postings.collect()).await?;
     let expiry = number((store.now() + LEDGER_AFTERLIFE).as_second());
-    Write::update(ledger_key(tweet), "SET #ttl = :expiry")
-        .bind(":expiry", expiry)
-        .apply(store)
-        .await
-        .map(drop)
+    Write::update(ledger_key(tweet), "SET #ttl = :expiry").bind(":expiry", expiry).apply(store).await?;
+    Ok(ledger.lists.iter().filter_map(|list| Some(list.get(..DIGEST_LENGTH)?.to_owned())).collect())
 }
 
 /// The tweets that `plan` may match, from all shards at once.

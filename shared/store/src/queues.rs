@@ -10,7 +10,7 @@ use crate::call::Call;
 use crate::concurrency::Patience;
 use crate::{Error, Result, Store, each};
 
-/// The largest job is about 10 KB, so a full batch stays far below SQS's limit of 1 MiB.
+/// The largest job is about 40 KB, so a full batch stays below SQS's limit of 1 MiB.
 const MESSAGES_PER_BATCH: usize = 10;
 const BATCHES_AT_ONCE: usize = 16;
 
@@ -20,6 +20,7 @@ pub(crate) fn urls(variables: Variables) -> Result<HashMap<Queue, String>, Inval
         (Queue::BulkFanout, "BULK_FANOUT_QUEUE"),
         (Queue::Ingest, "INGEST_QUEUE"),
         (Queue::Tally, "TALLY_QUEUE"),
+        (Queue::Push, "PUSH_QUEUE"),
     ];
     queues.into_iter().map(|(queue, variable)| Ok((queue, variables.required(variable)?))).collect()
 }

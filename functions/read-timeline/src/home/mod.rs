@@ -1,6 +1,5 @@
 //! The home timeline: pages by id, and polls by order of arrival.
 
-mod cached;
 pub mod explain;
 mod parents;
 mod poll;
@@ -14,7 +13,8 @@ use flockline_api::{
 };
 use flockline_model::timeline::Watermark;
 use flockline_model::{UserId, Window, token};
-use flockline_store::Store;
+use flockline_store::Consistency::Eventual;
+use flockline_store::{Store, home};
 use source::{Home, Place};
 
 type HomePaging = Paging<100, 100>;
@@ -76,7 +76,7 @@ impl Request {
     }
 
     async fn poll(&self, mut reader: Reader, since: &Watermark) -> Result<Tweets> {
-        let Some(mut arrivals) = cached::arrivals(&reader.store, self.owner, since).await? else {
+        let Some(mut arrivals) = home::arrivals(&reader.store, self.owner, since, Eventual).await? else {
             // The timeline has been rebuilt, so the token's positions mean nothing. The first page is the best answer.
             let mut answer = self.page(reader).await?;
             answer.meta.get_or_insert_default().gap = Some(true);

@@ -4,9 +4,7 @@ use flockline_api::Reader;
 use flockline_model::timeline::{Timeline, Watermark};
 use flockline_model::visibility::Surface;
 use flockline_model::{Entry, TweetId, TweetRef, UserId};
-use flockline_store::Result;
-
-use super::cached;
+use flockline_store::{Result, home};
 
 /// The tweets that these answer, where their authors are ones whose tweets belong in the reader's home.
 pub fn in_home(replies: &[TweetId], reader: &Reader) -> Vec<TweetRef> {
@@ -25,7 +23,7 @@ pub async fn add_to_poll(
     if parents.iter().all(|parent| tweets.contains(&parent.id)) {
         return Ok(());
     }
-    let timelines = cached::timelines(&reader.store, owner).await?;
+    let timelines = home::timelines(&reader.store, owner).await?;
     let had = |timeline: &Timeline, id| {
         id <= timeline.floor || timeline.held_at(id, since.position(timeline.head.epoch).unwrap_or(0))
     };

@@ -7,12 +7,12 @@ use flockline_model::timeline::{HomeView, Watermark};
 use flockline_model::visibility::Surface;
 use flockline_model::{Entry, Stamp, TweetId, TweetRef, UserId, Window};
 use flockline_store::Consistency::Eventual;
-use flockline_store::{Lists, Result, Store, feeds, graph};
+use flockline_store::{Lists, Result, Store, feeds, graph, home};
 use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
 use tokio::sync::OnceCell;
 
-use super::{cached, parents};
+use super::parents;
 use crate::QUERY_BUDGET;
 
 /// Keeps a page token small.
@@ -55,7 +55,7 @@ impl Home {
         window: Window,
         exclude: Exclude,
     ) -> Result<Self> {
-        let timelines = cached::timelines(store, owner).await?;
+        let timelines = home::timelines(store, owner).await?;
         let timelines: Vec<_> = timelines.iter().map(AsRef::as_ref).collect();
         let Place { at_most, began, top, first_page, mut anticipated } = place.unwrap_or_else(|| Place {
             at_most: TweetId::MAX,

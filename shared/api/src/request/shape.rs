@@ -1,6 +1,8 @@
 //! Fields and expansions, under X's classic names and its newer ones. A name that X knows is accepted even
 //! if Flockline has nothing to put there, because clients ask for those as a matter of course.
 
+use std::sync::LazyLock;
+
 use utoipa::IntoParams;
 use utoipa::openapi::path::{Parameter, ParameterIn};
 
@@ -67,6 +69,18 @@ impl Names {
 }
 
 impl Shape {
+    /// For events, whose client has no request in which to ask: every field, with authors, references and media.
+    pub fn full() -> &'static Self {
+        static FULL: LazyLock<Shape> = LazyLock::new(|| {
+            let user = USER_FIELDS.iter().copied().filter(|field| *field != "connection_status").collect();
+            let references =
+                ["referenced_tweets.id.author_id", "referenced_tweets.id.attachments.media_keys"];
+            let expansions = [["author_id", "attachments.media_keys"], references].concat();
+            Shape::new(TWEET_FIELDS.into(), user, MEDIA_FIELDS.into(), expansions)
+        });
+        &FULL
+    }
+
     fn new(
         tweet: Vec<&'static str>,
         user: Vec<&'static str>,

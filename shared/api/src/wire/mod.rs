@@ -3,11 +3,13 @@
 
 mod answer;
 mod entities;
+mod notification;
 mod tweet;
 mod user;
 
 pub use answer::{Answer, Includes, Meta, Missing};
 use jiff::Timestamp;
+pub use notification::NotificationJson;
 use serde::Serialize;
 use serde_json::value::RawValue;
 pub use tweet::{MediaJson, TweetJson};

@@ -12,7 +12,7 @@ use crate::Shape;
 #[schema(as = User)]
 pub struct UserJson {
     #[schema(value_type = Id)]
-    id: UserId,
+    pub id: UserId,
     name: String,
     username: String,
     #[schema(format = DateTime)]

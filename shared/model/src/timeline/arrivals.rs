@@ -39,16 +39,21 @@ impl Arrivals {
         let next = |stream: &Stream| stream.waiting.front().map_or(stream.end, |(position, _)| *position);
         Watermark::new(self.streams.iter().map(|stream| (stream.epoch, next(stream))))
     }
+
+    /// Each timeline's entries come in their order of arrival; between timelines, the oldest tweet first.
+    pub fn next_placed(&mut self) -> Option<(Epoch, Position, Entry)> {
+        let waiting =
+            self.streams.iter_mut().filter_map(|stream| Some((stream.waiting.front()?.1.id, stream)));
+        let (_, stream) = waiting.min_by_key(|(id, _)| *id)?;
+        stream.waiting.pop_front().map(|(position, entry)| (stream.epoch, position, entry))
+    }
 }
 
-/// Each timeline's entries in their order of arrival; between timelines, the oldest tweet first.
 impl Iterator for Arrivals {
     type Item = Entry;
 
     fn next(&mut self) -> Option<Entry> {
-        let waiting =
-            self.streams.iter_mut().filter_map(|stream| Some((stream.waiting.front()?.1.id, stream)));
-        waiting.min_by_key(|(id, _)| *id)?.1.waiting.pop_front().map(|(_, entry)| entry)
+        self.next_placed().map(|(.., entry)| entry)
     }
 }
 

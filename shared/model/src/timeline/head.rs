@@ -2,6 +2,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::{Epoch, Position};
 use crate::Entry;
+use crate::socket::ConnectionId;
 
 /// Fanout goes on this much longer than readers assume, so that no skew between clocks loses a tweet.
 const GRACE: SignedDuration = SignedDuration::from_hours(1);
@@ -22,6 +23,8 @@ pub struct Head {
     pub entries: Vec<Entry>,
     /// When deliveries stop. A celebrity's feed never expires.
     pub expires: Option<Timestamp>,
+    /// The sockets that are subscribed to this home timeline.
+    pub sockets: Vec<ConnectionId>,
 }
 
 impl Head {
@@ -31,7 +34,7 @@ impl Head {
     pub const LARGEST_APPEND: usize = 100;
 
     pub fn new(expires: Option<Timestamp>) -> Self {
-        Self { epoch: Epoch::random(), base: 0, entries: Vec::new(), expires }
+        Self { epoch: Epoch::random(), base: 0, entries: Vec::new(), expires, sockets: Vec::new() }
     }
 
     /// When the head of a reader who is seen `now` expires.
@@ -70,6 +73,7 @@ impl Head {
     fn folds_due(&self, entries: &[Entry]) -> usize {
         // The first fold comes at a random size, or all of one author's followers would fold on the same tweet.
         let room = if self.base == 0 { ROOM / 4 + self.epoch.0 as usize % (ROOM * 3 / 4) } else { ROOM };
+        let room = room.saturating_sub(self.sockets.iter().map(|socket| socket.0.len()).sum());
         let size_after_next =
             entries.iter().map(|entry| entry.packed_len() + 1).sum::<usize>() + Entry::LONGEST + 1;
         size_after_next.saturating_sub(room).div_ceil(RETRY_BYTES)
@@ -84,7 +88,8 @@ mod tests {
     use crate::entry::tests::plain;
 
     fn sizes_that_fold(epoch: u32, base: Position) -> Vec<usize> {
-        let head = |size| Head { epoch: Epoch(epoch), base, entries: vec![plain(1); size], expires: None };
+        let head =
+            |size| Head { epoch: Epoch(epoch), base, entries: vec![plain(1); size], ..Head::new(None) };
         (1..=Head::FULL).filter(|size| head(*size).fold_falls_to(1)).collect()
     }
 

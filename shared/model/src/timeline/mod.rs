@@ -6,12 +6,14 @@ mod arrivals;
 mod body;
 mod codec;
 mod head;
+mod progress;
 mod view;
 mod watermark;
 
 pub use arrivals::Arrivals;
 pub use body::{Body, Placed};
 pub use head::Head;
+pub use progress::Progress;
 use serde::{Deserialize, Serialize};
 pub use view::HomeView;
 pub use watermark::Watermark;

@@ -39,6 +39,10 @@ impl Watermark {
         self.tracked.iter().find(|(tracked, _)| *tracked == epoch).map(|(_, position)| *position)
     }
 
+    pub(super) fn advance(&mut self, to: impl Fn(Epoch, Position) -> Position) {
+        self.tracked.iter_mut().for_each(|(epoch, position)| *position = to(*epoch, *position));
+    }
+
     /// Whether something may have arrived between the two that positions cannot tell of: in a feed that neither
     /// has room for, or in one that seems to have been rebuilt under another epoch.
     pub fn misses_arrivals_before(&self, later: &Self) -> bool {

@@ -36,6 +36,7 @@ pub(crate) enum Table {
     Index,
     Likes,
     Outbox,
+    Sockets,
     Timelines,
     Tweets,
 }
@@ -49,6 +50,7 @@ impl Table {
             (Self::Index, "INDEX_TABLE"),
             (Self::Likes, "LIKES_TABLE"),
             (Self::Outbox, "OUTBOX_TABLE"),
+            (Self::Sockets, "SOCKETS_TABLE"),
             (Self::Timelines, "TIMELINES_TABLE"),
             (Self::Tweets, "TWEETS_TABLE"),
         ];
@@ -92,6 +94,10 @@ pub(crate) fn binary(value: Vec<u8>) -> AttributeValue {
 
 pub(crate) fn boolean(value: bool) -> AttributeValue {
     AttributeValue::Bool(value)
+}
+
+pub(crate) fn map(item: Item) -> AttributeValue {
+    AttributeValue::M(item)
 }
 
 pub(crate) fn string_set(values: impl IntoIterator<Item = impl ToString>) -> AttributeValue {

@@ -1,4 +1,5 @@
 use flockline_model::Entry;
+use flockline_model::socket::Arrival;
 use flockline_model::timeline::{Head, TimelineId};
 use itertools::Itertools;
 use jiff::Timestamp;
@@ -9,32 +10,70 @@ use crate::concurrency::Patience;
 use crate::dynamo::{Write, number};
 use crate::{Result, Store};
 
-/// Those of `ids` that take deliveries. Finding out by a refused append would cost five times as much.
-pub async fn taking_deliveries(store: &Store, ids: Vec<TimelineId>) -> Result<Vec<TimelineId>> {
-    let (now, expiries) = (store.now(), &store.timelines.expiries);
-    let (mut taking, unknown): (Vec<_>, Vec<_>) =
-        ids.into_iter().partition(|id| expiries.get(id).is_some_and(|expires| now < expires));
-    for (id, head) in get_heads(store, &unknown, Strong).await? {
-        if head.takes_deliveries(now) {
-            expiries.insert(id, head.expires.unwrap_or(Timestamp::MAX));
-            taking.push(id);
-        }
+#[derive(Default)]
+pub struct Active {
+    /// Those that had a socket open when last seen, and feeds.
+    pub watched: Vec<TimelineId>,
+    pub others: Vec<TimelineId>,
+}
+
+impl Active {
+    pub fn is_empty(&self) -> bool {
+        self.watched.is_empty() && self.others.is_empty()
     }
-    Ok(taking)
+}
+
+/// Those of `ids` that take deliveries. Finding out by a refused append would cost five times as much.
+pub async fn taking_deliveries(store: &Store, ids: Vec<TimelineId>) -> Result<Active> {
+    let now = store.now();
+    let (mut hints, unknown): (Vec<_>, Vec<_>) = ids
+        .into_iter()
+        .map(|id| {
+            store
+                .timelines
+                .hints
+                .get(&id)
+                .filter(|(expires, _)| now < *expires)
+                .map(|hint| (id, hint))
+                .ok_or(id)
+        })
+        .partition_result();
+    hints.extend(
+        get_heads(store, &unknown, Strong).await?.iter().map(|(id, head)| (*id, remember(store, *id, head))),
+    );
+
+    let mut active = Active::default();
+    for (id, (_, is_watched)) in hints.into_iter().filter(|(_, (expires, _))| now < *expires) {
+        if is_watched { &mut active.watched } else { &mut active.others }.push(id);
+    }
+    Ok(active)
+}
+
+fn remember(store: &Store, id: TimelineId, head: &Head) -> (Timestamp, bool) {
+    let hint = (
+        head.expires.unwrap_or(Timestamp::MAX),
+        !head.sockets.is_empty() || matches!(id, TimelineId::Feed(_)),
+    );
+    store.timelines.hints.insert(id, hint);
+    hint
 }
 
 /// Appends to a timeline, if it takes deliveries, and folds it when that is due.
-pub async fn deliver(store: &Store, id: TimelineId, entries: &[Entry]) -> Result<()> {
+pub async fn deliver(store: &Store, id: TimelineId, entries: &[Entry]) -> Result<Vec<Arrival>> {
+    let mut arrivals = Vec::new();
     for entries in entries.chunks(Head::LARGEST_APPEND) {
         let Some(head) = append(store, id, entries).await? else { break };
+        remember(store, id, &head);
         if head.fold_falls_to(entries.len()) {
             // The entries are in. Failing the job would only deliver them again.
             fold(store, id, &head)
                 .await
                 .unwrap_or_else(|error| tracing::warn!(%error, "a fold is left for later"));
         }
+        let start = head.end().saturating_sub(entries.len() as u64);
+        arrivals.push(Arrival { epoch: head.epoch, start, entries: entries.to_vec(), sockets: head.sockets });
     }
-    Ok(())
+    Ok(arrivals)
 }
 
 /// The head with the entries in it, or `None` if it takes no deliveries.

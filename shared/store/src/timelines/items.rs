@@ -1,6 +1,7 @@
 use std::collections::HashMap;
 
 use aws_sdk_dynamodb::types::AttributeValue;
+use flockline_model::socket::ConnectionId;
 use flockline_model::timeline::{Body, Epoch, Head, Position, TimelineId};
 use flockline_model::{Entry, TweetId};
 use jiff::Timestamp;
@@ -16,6 +17,8 @@ struct HeadItem {
     epoch: u32,
     base: Position,
     e: Vec<ByteBuf>,
+    #[serde(default, skip_serializing)]
+    o: Vec<ConnectionId>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     ttl: Option<i64>,
 }
@@ -61,6 +64,7 @@ impl HeadItem {
             epoch: Epoch(self.epoch),
             base: self.base,
             entries: self.e.iter().map(|packed| Entry::unpack(packed)).collect::<Result<_, _>>()?,
+            sockets: self.o,
             expires: self.ttl.map(Timestamp::from_second).transpose()?,
         })
     }
@@ -79,8 +83,13 @@ impl BodyItem {
 
 pub(super) fn put_head(id: TimelineId, head: &Head) -> Result<Write> {
     let e = head.entries.iter().map(|entry| entry.pack().into()).collect();
-    let item =
-        HeadItem { epoch: head.epoch.0, base: head.base, e, ttl: head.expires.map(Timestamp::as_second) };
+    let item = HeadItem {
+        epoch: head.epoch.0,
+        base: head.base,
+        e,
+        o: Vec::new(),
+        ttl: head.expires.map(Timestamp::as_second),
+    };
     Ok(Write::put(head_key(id), to_item(&item)?))
 }
 

@@ -2,7 +2,7 @@
 //!
 //! | `pk` | `sk` | Holds |
 //! |---|---|---|
-//! | reader id, or `feed#author` | `head` | `epoch`, `base`, `e` (a list of packed entries), `ttl` |
+//! | reader id, or `feed#author` | `head` | `epoch`, `base`, `e` (a list of packed entries), `o` (open sockets), `ttl` |
 //! | the same | `body` | `epoch`, `version`, `upto`, `floor`, `lost`, `e` (packed), `ttl` |
 //!
 //! Only a rebuild creates items. A delivery that finds none knows that a rebuild will see its tweet.
@@ -11,11 +11,12 @@ mod deliver;
 mod items;
 mod read;
 mod rebuild;
+mod sockets;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use deliver::{deliver, taking_deliveries};
+pub use deliver::{Active, deliver, taking_deliveries};
 use flockline_model::UserId;
 use flockline_model::timeline::{Head, Timeline, TimelineId};
 use jiff::Timestamp;
@@ -23,6 +24,7 @@ use moka::sync::Cache;
 pub use read::{extend, feed_heads, feeds, head, load};
 pub(crate) use rebuild::empty;
 pub use rebuild::rebuild;
+pub use sockets::{set_socket, sockets};
 
 /// Many readers ask for the same feeds, and one item serves only 3,000 reads a second.
 const FEED_FRESHNESS: Duration = Duration::from_secs(1);
@@ -30,8 +32,9 @@ const FEED_FRESHNESS: Duration = Duration::from_secs(1);
 pub(crate) struct Caches {
     feeds: Cache<UserId, Arc<Timeline>>,
     feed_heads: Cache<UserId, Head>,
-    /// Expiries only move later, and an append checks for itself, so this can be as old as it likes.
-    expiries: Cache<TimelineId, Timestamp>,
+    /// When each head expires, and whether it had a socket. Expiries only move later, and an append checks
+    /// both for itself, so this can be as old as it likes.
+    hints: Cache<TimelineId, (Timestamp, bool)>,
 }
 
 impl Default for Caches {
@@ -39,7 +42,7 @@ impl Default for Caches {
         Self {
             feeds: Cache::builder().max_capacity(500).time_to_live(FEED_FRESHNESS).build(),
             feed_heads: Cache::builder().max_capacity(5_000).time_to_live(FEED_FRESHNESS).build(),
-            expiries: Cache::new(50_000),
+            hints: Cache::new(50_000),
         }
     }
 }

@@ -13,12 +13,17 @@ const REBUILDS_AT_ONCE: usize = 8;
 
 /// The timeline as it is stored, if it is whole and current.
 pub async fn load(store: &Store, id: TimelineId) -> Result<Option<Timeline>> {
-    Ok(load_all(store, &[id]).await?.pop().flatten())
+    Ok(load_all(store, &[id], Eventual).await?.pop().flatten())
 }
 
-async fn load_all(store: &Store, ids: &[TimelineId]) -> Result<Vec<Option<Timeline>>> {
-    let mut items =
-        store.get_all(ids.iter().flat_map(|id| [head_key(*id), body_key(*id)]).collect(), Eventual).await?;
+async fn load_all(
+    store: &Store,
+    ids: &[TimelineId],
+    consistency: Consistency,
+) -> Result<Vec<Option<Timeline>>> {
+    let mut items = store
+        .get_all(ids.iter().flat_map(|id| [head_key(*id), body_key(*id)]).collect(), consistency)
+        .await?;
     let join = |id: &TimelineId| {
         let head = items
             .remove(&head_key(*id))
@@ -36,18 +41,24 @@ pub async fn head(store: &Store, id: TimelineId, consistency: Consistency) -> Re
     Ok(get_head(store, id, consistency).await?.filter(|head| head.is_current(store.now())))
 }
 
-/// The authors' feeds, in the same order, at most a second old.
-pub async fn feeds(store: &Store, authors: &[UserId]) -> Result<Vec<Arc<Timeline>>> {
+/// The authors' feeds, in the same order. Unless read strongly, they may be a second old.
+pub async fn feeds(
+    store: &Store,
+    authors: &[UserId],
+    consistency: Consistency,
+) -> Result<Vec<Arc<Timeline>>> {
     let cache = &store.timelines.feeds;
-    let mut feeds: Vec<_> = authors.iter().map(|author| cache.get(author)).collect();
+    let mut feeds: Vec<_> =
+        authors.iter().map(|author| cache.get(author).filter(|_| consistency == Eventual)).collect();
     let missing: Vec<_> = (0..authors.len()).filter(|index| feeds[*index].is_none()).collect();
     let ids: Vec<_> = missing.iter().map(|index| TimelineId::Feed(authors[*index])).collect();
-    let loaded = missing.into_iter().zip(load_all(store, &ids).await?).map(|(index, feed)| async move {
-        match feed {
-            Some(feed) => Ok((index, feed)),
-            None => Ok((index, rebuild(store, TimelineId::Feed(authors[index])).await?)),
-        }
-    });
+    let loaded =
+        missing.into_iter().zip(load_all(store, &ids, consistency).await?).map(|(index, feed)| async move {
+            match feed {
+                Some(feed) => Ok((index, feed)),
+                None => Ok((index, rebuild(store, TimelineId::Feed(authors[index])).await?)),
+            }
+        });
     for (index, feed) in map(REBUILDS_AT_ONCE, loaded).await? {
         let feed = Arc::new(feed);
         cache.insert(authors[index], feed.clone());
@@ -56,13 +67,16 @@ pub async fn feeds(store: &Store, authors: &[UserId]) -> Result<Vec<Arc<Timeline
     Ok(feeds.into_iter().flatten().collect())
 }
 
-/// The heads of the authors' feeds, in the same order, at most a second old.
-pub async fn feed_heads(store: &Store, authors: &[UserId]) -> Result<Vec<Head>> {
+/// The heads of the authors' feeds, in the same order. Unless read strongly, they may be a second old.
+pub async fn feed_heads(store: &Store, authors: &[UserId], consistency: Consistency) -> Result<Vec<Head>> {
     let cache = &store.timelines.feed_heads;
-    let cached: Vec<_> = authors.iter().map(|author| (*author, cache.get(author))).collect();
+    let cached: Vec<_> = authors
+        .iter()
+        .map(|author| (*author, cache.get(author).filter(|_| consistency == Eventual)))
+        .collect();
     let missing =
         cached.iter().filter(|(_, head)| head.is_none()).map(|(author, _)| TimelineId::Feed(*author));
-    let mut stored = get_heads(store, &missing.collect::<Vec<_>>(), Eventual).await?;
+    let mut stored = get_heads(store, &missing.collect::<Vec<_>>(), consistency).await?;
     let mut heads = Vec::new();
     for (author, cached) in cached {
         if let Some(head) = cached {

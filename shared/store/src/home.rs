@@ -1,11 +1,12 @@
-//! Fetches a reader's home timeline and their celebrities' feeds. Either way of doing so counts as a visit.
+//! Fetches a reader's home timeline and their celebrities' feeds. Every way of doing so counts as a visit.
 
 use std::sync::Arc;
 
 use flockline_model::UserId;
 use flockline_model::timeline::{Arrivals, Head, Timeline, TimelineId, Watermark};
-use flockline_store::Consistency::{Eventual, Strong};
-use flockline_store::{Result, Store, celebrities, timelines};
+
+use crate::Consistency::{Eventual, Strong};
+use crate::{Consistency, Result, Store, celebrities, timelines};
 
 /// Home first, then the feeds.
 pub async fn timelines(store: &Store, owner: UserId) -> Result<Vec<Arc<Timeline>>> {
@@ -18,25 +19,52 @@ pub async fn timelines(store: &Store, owner: UserId) -> Result<Vec<Arc<Timeline>
                 (timelines::rebuild(store, id).await?, celebrities::marks(store, owner, Strong).await?)
             }
         };
-    let ((), mut all) =
-        tokio::try_join!(timelines::extend(store, owner, &home.head), timelines::feeds(store, &marks))?;
+    let ((), mut all) = tokio::try_join!(
+        timelines::extend(store, owner, &home.head),
+        timelines::feeds(store, &marks, Eventual)
+    )?;
     all.insert(0, Arc::new(home));
     Ok(all)
 }
 
+/// Makes sure that home takes deliveries, and returns its head.
+pub async fn visit(store: &Store, owner: UserId) -> Result<Head> {
+    let id = TimelineId::Home(owner);
+    match timelines::head(store, id, Strong).await? {
+        Some(head) => timelines::extend(store, owner, &head).await.map(|()| head),
+        None => Ok(timelines::rebuild(store, id).await?.head),
+    }
+}
+
+/// The watermark of a reader who has seen all that has been delivered so far.
+pub async fn ends(store: &Store, owner: UserId) -> Result<Watermark> {
+    let (home, marks) = tokio::try_join!(visit(store, owner), celebrities::marks(store, owner, Strong))?;
+    let heads = [home].into_iter().chain(timelines::feed_heads(store, &marks, Strong).await?);
+    Ok(Watermark::new(heads.map(|head| (head.epoch, head.end()))))
+}
+
 /// What has arrived since `since`, or `None` if home has begun another epoch. It reads only heads where it can.
-pub async fn arrivals(store: &Store, owner: UserId, since: &Watermark) -> Result<Option<Arrivals>> {
+pub async fn arrivals(
+    store: &Store,
+    owner: UserId,
+    since: &Watermark,
+    consistency: Consistency,
+) -> Result<Option<Arrivals>> {
     let id = TimelineId::Home(owner);
     let with_start = |head: Option<Head>| head.and_then(|head| Some((since.position(head.epoch)?, head)));
-    let (head, marks) =
-        tokio::try_join!(timelines::head(store, id, Eventual), celebrities::marks(store, owner, Eventual))?;
+    let (head, marks) = tokio::try_join!(
+        timelines::head(store, id, consistency),
+        celebrities::marks(store, owner, consistency)
+    )?;
     let known = match with_start(head) {
         None => with_start(timelines::head(store, id, Strong).await?),
         known => known,
     };
     let Some((start, head)) = known else { return Ok(None) };
-    let ((), feed_heads) =
-        tokio::try_join!(timelines::extend(store, owner, &head), timelines::feed_heads(store, &marks))?;
+    let ((), feed_heads) = tokio::try_join!(
+        timelines::extend(store, owner, &head),
+        timelines::feed_heads(store, &marks, consistency)
+    )?;
 
     let mut arrivals = Arrivals::default();
     if head.base <= start {
@@ -56,7 +84,7 @@ pub async fn arrivals(store: &Store, owner: UserId, since: &Watermark) -> Result
     };
     let is_folded_past = |index: &usize| feed_heads[*index].base > start_in(*index, &feed_heads[*index]);
     let folded: Vec<_> = (0..marks.len()).filter(is_folded_past).map(|index| marks[index]).collect();
-    let mut feeds = timelines::feeds(store, &folded).await?.into_iter();
+    let mut feeds = timelines::feeds(store, &folded, consistency).await?.into_iter();
     for (index, head) in feed_heads.iter().enumerate() {
         match is_folded_past(&index).then(|| feeds.next()).flatten() {
             Some(feed) => arrivals.add_timeline(&feed, start_in(index, &feed.head)),

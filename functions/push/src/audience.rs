@@ -1,0 +1,68 @@
+//! Hydrates for many viewers at once: each tweet is read once, and all viewers' edges in one batch.
+
+use std::collections::HashMap;
+
+use flockline_api::Reader;
+use flockline_model::socket::Holder;
+use flockline_model::visibility::Viewer;
+use flockline_model::{Edge, Fact, Facts, TweetId, UserId};
+use flockline_store::{Result, Store, facts};
+
+pub struct Audience {
+    shared: Reader,
+    edges: HashMap<(UserId, UserId), Edge>,
+}
+
+impl Audience {
+    /// Reads the tweets and those that they refer to. `foreseen` saves a round trip.
+    pub async fn about(store: &Store, tweets: &[TweetId], foreseen: Vec<Fact>) -> Result<Self> {
+        let mut shared = Reader::strong(store, &Viewer::default());
+        shared.hydrate(tweets, foreseen).await?;
+        let referenced: Vec<_> = tweets.iter().flat_map(|id| references(&shared.facts, *id)).collect();
+        shared.hydrate(&referenced, Vec::new()).await?;
+        Ok(Self { shared, edges: HashMap::new() })
+    }
+
+    pub async fn meet(&mut self, viewers: Vec<(UserId, Vec<TweetId>)>) -> Result<()> {
+        let mut pairs = Vec::new();
+        for (viewer, tweets) in viewers {
+            pairs.extend(
+                self.needed(&tweets).filter_map(|fact| {
+                    if let Fact::Edge(other) = fact { Some((viewer, other)) } else { None }
+                }),
+            );
+        }
+        self.edges = facts::edges(&self.shared.store, pairs).await?;
+        Ok(())
+    }
+
+    /// A reader that can judge and present these tweets without a call of its own.
+    pub fn reader(&self, holder: &Holder, tweets: &[TweetId]) -> Reader {
+        let (mut reader, shared) = (Reader::strong(&self.shared.store, &holder.viewer()), &self.shared.facts);
+        for fact in self.needed(tweets) {
+            match fact {
+                Fact::Tweet(id) => {
+                    reader.facts.tweets.extend(shared.tweets.get(&id).map(|it| (id, it.clone())))
+                }
+                Fact::Account(id) => {
+                    reader.facts.accounts.extend(shared.accounts.get(&id).map(|it| (id, it.clone())))
+                }
+                Fact::Edge(id) => {
+                    reader.facts.edges.extend(self.edges.get(&(holder.account, id)).map(|it| (id, *it)))
+                }
+                Fact::EdgeBack(_) => {}
+            }
+        }
+        reader
+    }
+
+    fn needed(&self, tweets: &[TweetId]) -> impl Iterator<Item = Fact> {
+        let facts = &self.shared.facts;
+        tweets.iter().flat_map(|id| references(facts, *id).chain([*id])).flat_map(|id| facts.needed_for(id))
+    }
+}
+
+fn references(facts: &Facts, id: TweetId) -> impl Iterator<Item = TweetId> + use<> {
+    let links = facts.tweet(id).map(|tweet| [tweet.retweet_of, tweet.quote_of, tweet.reply_to]);
+    links.into_iter().flatten().flatten().map(|other| other.id)
+}

@@ -1,0 +1,186 @@
+//! Turns a batch of jobs into events. Sockets are served side by side, each in the order of its own tasks.
+
+use flockline_api::{NotificationJson, Reader, Shape};
+use flockline_model::socket::{Arrival, Channel, Connection, ConnectionId};
+use flockline_model::visibility::{Surface, judge_account};
+use flockline_model::{Fact, Job, Notification, TweetId};
+use flockline_store::sockets::connections;
+use flockline_store::{Result, each};
+use flockline_text::{Document, Query};
+use itertools::Itertools;
+
+use crate::audience::Audience;
+use crate::frame::{Deletion, Event};
+use crate::outlet::Stop;
+use crate::subscribe::LONGEST_QUERY;
+use crate::{Push, home, session};
+
+const SOCKETS_AT_ONCE: usize = 64;
+
+/// One job's share for one socket.
+enum Task<'a> {
+    Arrived(&'a Arrival),
+    Retracted(TweetId),
+    Resync,
+    Matched { tweet: TweetId, subscription: &'a str },
+    Notified { notification: &'a Notification, subscription: &'a str },
+}
+
+impl<'a> Task<'a> {
+    fn all_in(job: &'a Job) -> Vec<(&'a ConnectionId, Self)> {
+        match job {
+            Job::Arrived { arrivals } => {
+                arrivals.iter().flat_map(|it| it.sockets.iter().map(|id| (id, Self::Arrived(it)))).collect()
+            }
+            Job::Retracted { tweet, sockets } => {
+                sockets.iter().map(|id| (id, Self::Retracted(*tweet))).collect()
+            }
+            Job::Resync { sockets } => sockets.iter().map(|id| (id, Self::Resync)).collect(),
+            Job::Matched { tweet, listeners } => listeners
+                .iter()
+                .map(|it| (&it.connection, Self::Matched { tweet: *tweet, subscription: &it.subscription }))
+                .collect(),
+            Job::Notified { notification, listeners } => listeners
+                .iter()
+                .map(|it| (&it.connection, Self::Notified { notification, subscription: &it.subscription }))
+                .collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    fn tweets(&self) -> Vec<TweetId> {
+        match self {
+            Self::Arrived(arrival) => arrival.entries.iter().map(|entry| entry.id).collect(),
+            Self::Retracted(tweet) | Self::Matched { tweet, .. } => vec![*tweet],
+            Self::Notified { notification, .. } => notification.tweet.into_iter().collect(),
+            Self::Resync => Vec::new(),
+        }
+    }
+}
+
+pub async fn consume(push: Push, jobs: Vec<Job>) -> Result<()> {
+    let tasks = jobs.iter().flat_map(Task::all_in).map(|(id, task)| (id.clone(), task)).into_group_map();
+    let tweets_of = |tasks: &[Task]| tasks.iter().flat_map(Task::tweets).unique().collect::<Vec<_>>();
+    let tweets: Vec<_> = tasks.values().flat_map(|tasks| tweets_of(tasks)).unique().collect();
+    let arrived = tasks
+        .values()
+        .flatten()
+        .filter_map(|task| if let Task::Arrived(it) = task { Some(&it.entries) } else { None });
+    let foreseen = arrived.flatten().flat_map(Fact::named_by).unique().collect();
+    let (open, mut audience) = tokio::try_join!(
+        connections::get_all(&push.store, tasks.keys().collect()),
+        Audience::about(&push.store, &tweets, foreseen)
+    )?;
+    audience.meet(open.values().map(|it| (it.holder.account, tweets_of(&tasks[&it.id]))).collect()).await?;
+
+    let push = &push;
+    let sockets = open.into_values().map(|mut connection| {
+        let tasks = &tasks[&connection.id];
+        let mut reader = audience.reader(&connection.holder, &tweets_of(tasks));
+        async move {
+            let outcome = serve(push, &mut connection, tasks, &mut reader).await;
+            session::conclude(push, &connection, outcome).await
+        }
+    });
+    each(SOCKETS_AT_ONCE, sockets).await
+}
+
+async fn serve(
+    push: &Push,
+    connection: &mut Connection,
+    tasks: &[Task<'_>],
+    reader: &mut Reader,
+) -> Result<(), Stop> {
+    if connections::has_expired(&push.store, connection) {
+        return Err(Stop::Overdue);
+    }
+    let arrivals: Vec<_> =
+        tasks.iter().filter_map(|task| if let Task::Arrived(it) = task { Some(*it) } else { None }).collect();
+    let resync = tasks.iter().any(|task| matches!(task, Task::Resync));
+    home::push_arrivals(push, connection, &arrivals, resync, reader).await?;
+    for task in tasks {
+        if let Some(event) = event_for(task, connection, reader).await? {
+            push.outlet.send(&connection.id, &event).await?;
+        }
+    }
+    Ok(())
+}
+
+async fn event_for<'c>(
+    task: &Task<'_>,
+    connection: &'c Connection,
+    reader: &mut Reader,
+) -> Result<Option<Event<'c>>> {
+    match *task {
+        Task::Arrived(_) | Task::Resync => Ok(None),
+        Task::Retracted(tweet) => {
+            let Some((home, stream)) = connection.home_subscription().zip(connection.home_stream()) else {
+                return Ok(None);
+            };
+            let sync_token = stream.progress.watermark.encode(connection.holder.account)?;
+            deletion(&home.id, tweet, Some(sync_token), reader).await
+        }
+        Task::Matched { tweet, subscription } => {
+            let Some(subscription) = connection.subscriptions.get(subscription) else { return Ok(None) };
+            if reader.facts.tweet(tweet).is_some_and(|tweet| tweet.deleted) {
+                return deletion(&subscription.id, tweet, None, reader).await;
+            }
+            match reader.judge(Surface::Unsolicited, tweet).is_ok()
+                && matches(&subscription.channel, tweet, reader)
+            {
+                true => tweet_event(&subscription.id, tweet, None, reader).await,
+                false => Ok(None),
+            }
+        }
+        Task::Notified { notification, subscription } => {
+            let Some(subscription) = connection.subscriptions.get(subscription) else { return Ok(None) };
+            reader.load(Fact::about(notification.actor).into()).await?;
+            if !notification.is_visible(&reader.viewer, &reader.facts) {
+                return Ok(None);
+            }
+            let includes = reader.includes_for(&[*notification], Shape::full()).await?;
+            Ok(Some(Event::Notification {
+                id: &subscription.id,
+                data: NotificationJson::new(notification, true),
+                includes,
+            }))
+        }
+    }
+}
+
+fn matches(channel: &Channel, id: TweetId, reader: &Reader) -> bool {
+    let Channel::Search { query, names } = channel else { return *channel == Channel::Firehose };
+    let (query, tweet) = (Query::parse(query, LONGEST_QUERY).ok(), reader.facts.tweet(id));
+    query.zip(tweet).is_some_and(|(query, tweet)| {
+        query.resolve(names).matches(&Document::new(tweet, reader.facts.tweet(tweet.subject())))
+    })
+}
+
+/// `tweet` has been found visible.
+pub async fn tweet_event<'c>(
+    id: &'c str,
+    tweet: TweetId,
+    sync_token: Option<String>,
+    reader: &mut Reader,
+) -> Result<Option<Event<'c>>> {
+    let answer = reader.present(&[tweet], Shape::full()).await?.single();
+    Ok(answer.data.map(|data| Event::Tweet {
+        id,
+        data: Box::new(data),
+        includes: answer.includes,
+        sync_token,
+    }))
+}
+
+/// A tombstone has no text to match, so a deletion may reach a subscription that never showed the tweet.
+async fn deletion<'c>(
+    id: &'c str,
+    tweet: TweetId,
+    sync_token: Option<String>,
+    reader: &mut Reader,
+) -> Result<Option<Event<'c>>> {
+    let Some(author) = reader.facts.tweet(tweet).map(|tweet| tweet.author) else { return Ok(None) };
+    reader.load(Fact::about(author).into()).await?;
+    let is_hidden = judge_account(Surface::Unsolicited, &reader.viewer, author, &reader.facts).is_err();
+    Ok((!is_hidden).then_some(Event::Delete { id, data: Deletion { id: tweet }, sync_token }))
+}

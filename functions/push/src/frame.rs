@@ -1,0 +1,75 @@
+//! What goes over a socket: JSON, in text frames.
+
+use flockline_api::{Includes, NotificationJson, TweetJson};
+use flockline_model::TweetId;
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+
+#[derive(Deserialize)]
+#[serde(tag = "action", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Request {
+    Subscribe {
+        id: String,
+        channel: ChannelName,
+        query: Option<String>,
+        sync_token: Option<String>,
+    },
+    Unsubscribe {
+        id: String,
+    },
+    /// API Gateway closes a socket that has been idle for ten minutes.
+    Ping {},
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ChannelName {
+    Home,
+    Notifications,
+    Firehose,
+    Search,
+}
+
+#[skip_serializing_none]
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Event<'a> {
+    Subscribed {
+        id: &'a str,
+        sync_token: Option<String>,
+    },
+    Unsubscribed {
+        id: &'a str,
+    },
+    Tweet {
+        id: &'a str,
+        data: Box<TweetJson>,
+        includes: Option<Includes>,
+        sync_token: Option<String>,
+    },
+    Delete {
+        id: &'a str,
+        data: Deletion,
+        sync_token: Option<String>,
+    },
+    Notification {
+        id: &'a str,
+        data: NotificationJson,
+        includes: Includes,
+    },
+    /// Some of home is no longer cached. The client should page it from the top.
+    Gap {
+        id: &'a str,
+        sync_token: String,
+    },
+    Error {
+        id: Option<&'a str>,
+        detail: &'a str,
+    },
+    Pong,
+}
+
+#[derive(Serialize)]
+pub struct Deletion {
+    pub id: TweetId,
+}

@@ -1,0 +1,27 @@
+//! Sockets. API Gateway brings their frames, and SQS brings what is to be sent down them.
+
+mod anchors;
+mod audience;
+mod deliver;
+mod frame;
+mod gateway;
+mod home;
+mod outlet;
+mod session;
+mod subscribe;
+
+use flockline_lambda::{Environment, Error, Handler};
+use flockline_store::Store;
+use outlet::Outlet;
+
+#[derive(Clone)]
+struct Push {
+    store: Store,
+    outlet: Outlet,
+}
+
+pub fn handler(environment: &Environment) -> Result<Handler, Error> {
+    let push = Push { store: environment.store()?, outlet: Outlet::new(environment)? };
+    let jobs = Handler::queue(push.clone(), deliver::consume);
+    Ok(jobs.or(Handler::new(move |event, _| gateway::handle(push.clone(), event))))
+}

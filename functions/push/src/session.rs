@@ -1,0 +1,89 @@
+//! A connection's beginning and end.
+
+use std::collections::BTreeMap;
+
+use flockline_model::socket::{Channel, Connection, ConnectionId, Holder, Listener, Subscription, Topic};
+use flockline_store::sockets::connections::{self, TooMany};
+use flockline_store::sockets::listeners;
+use flockline_store::{Result, Store, each, home, timelines};
+use jiff::SignedDuration;
+
+use crate::Push;
+use crate::outlet::Stop;
+
+/// API Gateway calls a socket gone until its `$connect` has returned.
+const HANDSHAKE: SignedDuration = SignedDuration::from_secs(5);
+
+pub async fn open(push: &Push, id: &ConnectionId, holder: Holder) -> Result<Result<(), TooMany>> {
+    let (store, account) = (&push.store, holder.account);
+    let connection = Connection {
+        id: id.clone(),
+        holder,
+        opened: store.now(),
+        subscriptions: BTreeMap::new(),
+        home: None,
+    };
+    home::visit(store, account).await?;
+    if connections::open(store, &connection).await?.is_ok() {
+        return Ok(Ok(()));
+    }
+    // Sockets that died without a `$disconnect` must not lock their account out.
+    let others = connections::of_account(store, account).await?;
+    let probes = others.iter().map(|other| async move {
+        match connections::get(store, other).await? {
+            None => connections::forget(store, account, other).await,
+            Some(it) if store.now() < it.opened + HANDSHAKE || push.outlet.is_open(other).await? => Ok(()),
+            Some(it) => forget(store, &it).await,
+        }
+    });
+    each(connections::MOST_PER_ACCOUNT, probes).await?;
+    connections::open(store, &connection).await
+}
+
+/// Acts on how a socket's work ended. Only a failure of our own is an error.
+pub async fn conclude(push: &Push, connection: &Connection, outcome: Result<(), Stop>) -> Result<()> {
+    match outcome {
+        Ok(()) => Ok(()),
+        Err(Stop::Failed(error)) => Err(error),
+        Err(Stop::Gone) => forget_id(&push.store, &connection.id).await,
+        Err(Stop::Overdue) => {
+            push.outlet.hang_up(&connection.id).await?;
+            forget_id(&push.store, &connection.id).await
+        }
+    }
+}
+
+pub async fn forget_id(store: &Store, id: &ConnectionId) -> Result<()> {
+    match connections::get(store, id).await? {
+        Some(connection) => forget(store, &connection).await,
+        None => Ok(()),
+    }
+}
+
+/// The connection's own item goes last, since it says what else there is to remove.
+async fn forget(store: &Store, connection: &Connection) -> Result<()> {
+    let subscriptions = connection.subscriptions.values();
+    each(
+        connections::MOST_SUBSCRIPTIONS,
+        subscriptions.map(|subscription| stop_listening(store, connection, subscription)),
+    )
+    .await?;
+    connections::forget(store, connection.holder.account, &connection.id).await
+}
+
+pub fn listener(connection: &Connection, subscription: &str) -> Listener {
+    Listener { connection: connection.id.clone(), subscription: Subscription::key(subscription) }
+}
+
+pub async fn stop_listening(
+    store: &Store,
+    connection: &Connection,
+    subscription: &Subscription,
+) -> Result<()> {
+    let mut topics = subscription.topics.clone();
+    if subscription.channel == Channel::Home {
+        timelines::set_socket(store, connection.holder.account, &connection.id, false).await?;
+        topics.extend(connection.home_stream().into_iter().flat_map(|home| home.feeds).map(Topic::Feed));
+    }
+    listeners::remove(store, &topics, &listener(connection, &subscription.id)).await
+}

@@ -1,0 +1,147 @@
+//! Answers a client's frames. A subscription is confirmed only once nothing can pass it by.
+
+use flockline_model::socket::{Channel, Connection, HomeStream, Subscription, Topic};
+use flockline_model::timeline::{Progress, Watermark};
+use flockline_store::sockets::connections::{self, MOST_SUBSCRIPTIONS};
+use flockline_store::sockets::listeners::{self, Crowd};
+use flockline_store::{Store, accounts};
+use flockline_text::Query;
+
+use crate::frame::{ChannelName, Event, Request};
+use crate::outlet::Stop;
+use crate::{Push, anchors, home, session};
+
+const LONGEST_ID: usize = 64;
+pub const LONGEST_QUERY: usize = 1024;
+
+pub enum Refusal {
+    Invalid(String),
+    Stopped(Stop),
+}
+
+impl<E: Into<Stop>> From<E> for Refusal {
+    fn from(error: E) -> Self {
+        Self::Stopped(error.into())
+    }
+}
+
+fn refuse_if(condition: bool, detail: impl Into<String>) -> Result<(), Refusal> {
+    if condition { Err(Refusal::Invalid(detail.into())) } else { Ok(()) }
+}
+
+pub async fn answer(push: &Push, connection: &mut Connection, request: Request) -> Result<(), Refusal> {
+    match request {
+        Request::Ping {} => Ok(push.outlet.send(&connection.id, &Event::Pong).await?),
+        Request::Unsubscribe { id } => {
+            if let Some(subscription) = connection.subscriptions.get(&Subscription::key(&id)) {
+                session::stop_listening(&push.store, connection, subscription).await?;
+                connections::unsubscribe(
+                    &push.store,
+                    &connection.id,
+                    &id,
+                    subscription.channel == Channel::Home,
+                )
+                .await?;
+            }
+            Ok(push.outlet.send(&connection.id, &Event::Unsubscribed { id: &id }).await?)
+        }
+        Request::Subscribe { id, channel, query, sync_token } => {
+            refuse_if(
+                !(1..=LONGEST_ID).contains(&id.len()),
+                format!("`id` must be 1 to {LONGEST_ID} bytes long."),
+            )?;
+            refuse_if(
+                connection.subscriptions.contains_key(&Subscription::key(&id)),
+                "This `id` is in use.",
+            )?;
+            let is_full = connection.subscriptions.len() >= MOST_SUBSCRIPTIONS;
+            refuse_if(is_full, format!("A socket may have {MOST_SUBSCRIPTIONS} subscriptions."))?;
+            refuse_if(
+                query.is_some() != (channel == ChannelName::Search),
+                "`query` goes with the channel `search`, and no other.",
+            )?;
+            refuse_if(
+                sync_token.is_some() && channel != ChannelName::Home,
+                "Only `home` takes a `sync_token`.",
+            )?;
+            let (channel, topics) = match channel {
+                ChannelName::Home => return subscribe_to_home(push, connection, id, sync_token).await,
+                ChannelName::Notifications => {
+                    (Channel::Notifications, vec![Topic::Inbox(connection.holder.account)])
+                }
+                ChannelName::Firehose => {
+                    refuse_if(!connection.holder.is_moderator, "The firehose is for moderators.")?;
+                    (Channel::Firehose, vec![Topic::Firehose])
+                }
+                ChannelName::Search => standing_query(&push.store, query.unwrap_or_default()).await?,
+            };
+            if channel != Channel::Notifications {
+                Crowd::Searches.join(&push.store).await?;
+            }
+            let subscription = Subscription { id, channel, topics };
+            record(&push.store, connection, &subscription, None).await?;
+            listeners::add(
+                &push.store,
+                &subscription.topics,
+                &session::listener(connection, &subscription.id),
+            )
+            .await?;
+            Ok(push
+                .outlet
+                .send(&connection.id, &Event::Subscribed { id: &subscription.id, sync_token: None })
+                .await?)
+        }
+    }
+}
+
+async fn standing_query(store: &Store, text: String) -> Result<(Channel, Vec<Topic>), Refusal> {
+    let query = Query::parse(&text, LONGEST_QUERY)
+        .map_err(|error| Refusal::Invalid(format!("`query` is not valid: {error}.")))?;
+    let names = accounts::ids_by_username(store, &query.usernames()).await?;
+    let plan = query.resolve(&names).plan();
+    let loads = listeners::loads(store, &anchors::candidates(&plan)).await?;
+    Ok((Channel::Search { query: text, names }, anchors::choose(&plan, &loads)))
+}
+
+async fn subscribe_to_home(
+    push: &Push,
+    connection: &mut Connection,
+    id: String,
+    sync_token: Option<String>,
+) -> Result<(), Refusal> {
+    refuse_if(connection.home.is_some(), "A socket may have one subscription to `home`.")?;
+    let (store, account) = (&push.store, connection.holder.account);
+    let since = match sync_token {
+        Some(token) => Watermark::decode(account, &token)
+            .map_err(|_| Refusal::Invalid("`sync_token` is not one of this timeline's.".into()))?,
+        None => flockline_store::home::ends(store, account).await?,
+    };
+    let (sync_token, stream) =
+        (since.encode(account)?, HomeStream { progress: Progress::new(since), feeds: Vec::new() });
+    Crowd::Homes.join(store).await?;
+    record(
+        store,
+        connection,
+        &Subscription { id: id.clone(), channel: Channel::Home, topics: Vec::new() },
+        Some(&stream),
+    )
+    .await?;
+
+    // The backlog is read before the answer goes, so that nothing posted after the answer comes twice.
+    let backlog = home::listen(store, connection).await?;
+    push.outlet.send(&connection.id, &Event::Subscribed { id: &id, sync_token: Some(sync_token) }).await?;
+    Ok(home::catch_up(push, connection, backlog).await?)
+}
+
+async fn record(
+    store: &Store,
+    connection: &mut Connection,
+    subscription: &Subscription,
+    home: Option<&HomeStream>,
+) -> Result<(), Refusal> {
+    let recorded = connections::subscribe(store, &connection.id, subscription, home).await?;
+    refuse_if(!recorded, "Another frame took this `id`, or the last free place, at the same moment.")?;
+    connection.subscriptions.insert(Subscription::key(&subscription.id), subscription.clone());
+    connection.home = home.map(HomeStream::pack).transpose()?.or(connection.home.take());
+    Ok(())
+}

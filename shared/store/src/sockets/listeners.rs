@@ -1,0 +1,133 @@
+//! Who listens to a topic. Writers ask here before they queue a push, so that an absent reader costs none.
+
+use std::collections::HashMap;
+
+use flockline_model::socket::{ConnectionId, Listener, Topic};
+use itertools::Itertools;
+use serde::Deserialize;
+
+use super::expiry;
+use crate::Consistency::Strong;
+use crate::dynamo::{Item, Key, Query, Table, Write, from_item, number, text};
+use crate::{Result, Store, each, map};
+
+const CALLS_AT_ONCE: usize = 16;
+
+/// Kinds of subscription whose total absence lets a writer skip looking for them.
+#[derive(Clone, Copy)]
+pub enum Crowd {
+    Homes,
+    Searches,
+}
+
+#[derive(Deserialize)]
+struct Load {
+    listeners: u64,
+    ttl: i64,
+}
+
+fn partition(topic: &Topic) -> String {
+    match topic {
+        Topic::Feed(author) => format!("feed#{author}"),
+        Topic::Inbox(account) => format!("inbox#{account}"),
+        Topic::Firehose => "firehose".into(),
+        Topic::Term(digest) => format!("term#{digest}"),
+    }
+}
+
+fn key(topic: &Topic, listener: &Listener) -> Key {
+    Table::Sockets.key(partition(topic), format!("{}#{}", listener.subscription, listener.connection.0))
+}
+
+fn load_key(name: &str) -> Key {
+    Table::Sockets.key(format!("load#{name}"), "load")
+}
+
+impl Crowd {
+    fn key(self) -> Key {
+        load_key(match self {
+            Self::Homes => "homes",
+            Self::Searches => "searches",
+        })
+    }
+
+    pub async fn join(self, store: &Store) -> Result<()> {
+        // Every subscription would write this one item, so it is given an hour to spare and mostly just read.
+        if store.get::<Load>(&self.key(), Strong).await?.is_none_or(|load| load.ttl < expiry(store)) {
+            raise_load(store, self.key(), expiry(store) + 3600).await?;
+        }
+        Ok(())
+    }
+
+    pub async fn is_present(self, store: &Store) -> Result<bool> {
+        Ok(store
+            .get::<Load>(&self.key(), Strong)
+            .await?
+            .is_some_and(|load| load.ttl > store.now().as_second()))
+    }
+}
+
+async fn raise_load(store: &Store, key: Key, until: i64) -> Result<()> {
+    let raise = Write::update(key, "ADD #listeners :one SET #ttl = :until");
+    raise.bind(":one", number(1)).bind(":until", number(until)).apply(store).await.map(drop)
+}
+
+pub async fn add(store: &Store, topics: &[Topic], listener: &Listener) -> Result<()> {
+    let row = Item::from([("ttl".into(), number(expiry(store)))]);
+    store
+        .put_all(
+            Table::Sockets,
+            topics.iter().unique().map(|topic| (key(topic, listener), row.clone())).collect(),
+        )
+        .await?;
+    let searched = topics.iter().filter(|topic| matches!(topic, Topic::Term(_) | Topic::Firehose));
+    each(CALLS_AT_ONCE, searched.map(|topic| raise_load(store, load_key(&partition(topic)), expiry(store))))
+        .await
+}
+
+pub async fn remove(store: &Store, topics: &[Topic], listener: &Listener) -> Result<()> {
+    store.delete_all(Table::Sockets, topics.iter().map(|topic| key(topic, listener)).collect()).await
+}
+
+/// Read strongly, so that a subscription which has been confirmed misses nothing.
+pub async fn of(store: &Store, topic: &Topic) -> Result<Vec<Listener>> {
+    let mut listeners = Vec::new();
+    for row in Query::partition(Table::Sockets, partition(topic), Strong).all(store).await? {
+        let expires = row.get("ttl").and_then(|ttl| ttl.as_n().ok()?.parse::<i64>().ok());
+        if let Some((subscription, connection)) = text(&row, "sk")?.split_once('#')
+            && expires > Some(store.now().as_second())
+        {
+            listeners.push(Listener {
+                connection: ConnectionId(connection.into()),
+                subscription: subscription.into(),
+            });
+        }
+    }
+    Ok(listeners)
+}
+
+/// For those of these terms, or the firehose, that anyone has lately listened to: about how many.
+pub async fn loads(store: &Store, topics: &[Topic]) -> Result<HashMap<Topic, u64>> {
+    let key = |topic| load_key(&partition(topic));
+    let mut items = store.get_all(topics.iter().map(key).collect(), Strong).await?;
+    let mut loads = HashMap::new();
+    for topic in topics {
+        let load: Option<Load> = items.remove(&key(topic)).map(from_item).transpose()?;
+        loads.extend(
+            load.filter(|load| load.ttl > store.now().as_second())
+                .map(|load| (topic.clone(), load.listeners)),
+        );
+    }
+    Ok(loads)
+}
+
+/// Everyone who listens to any of these terms or the firehose, once each.
+pub async fn of_any(store: &Store, topics: &[Topic]) -> Result<Vec<Listener>> {
+    let heard = loads(store, topics).await?;
+    Ok(map(CALLS_AT_ONCE, heard.keys().map(|topic| of(store, topic)))
+        .await?
+        .into_iter()
+        .flatten()
+        .unique()
+        .collect())
+}
