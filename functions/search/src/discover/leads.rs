@@ -48,7 +48,7 @@ pub async fn gather(circle: &Circle, reader: &mut Reader) -> Result<Vec<Lead>> {
     let liked_authors =
         ranking::best_first(ranking::totals(interests.iter().map(|(tweet, weight)| (tweet.author, *weight))));
     let leads = tokio::try_join!(
-        by_topic(&store, &interests),
+        by_topic(&store, circle, &interests),
         liked_by_followed(&store, circle),
         by_authors(&store, circle, liked_authors.collect(), Why::LikedAuthor, 1.0),
         async { by_authors(&store, circle, circle.near(&store).await?, Why::NearYourFollows, 0.5).await },
@@ -69,7 +69,7 @@ pub async fn gather(circle: &Circle, reader: &mut Reader) -> Result<Vec<Lead>> {
         .collect())
 }
 
-async fn by_topic(store: &Store, interests: &[(&Tweet, f64)]) -> Result<Vec<Lead>> {
+async fn by_topic(store: &Store, circle: &Circle, interests: &[(&Tweet, f64)]) -> Result<Vec<Lead>> {
     let (mut labels, mut weights) = (HashMap::new(), Vec::new());
     for (tweet, weight) in interests {
         for topic in topics(tweet).into_iter().filter(|topic| topic.label.len() <= LONGEST_LABEL) {
@@ -84,7 +84,11 @@ async fn by_topic(store: &Store, interests: &[(&Tweet, f64)]) -> Result<Vec<Lead
         async move {
             let window = Window::ALL.at_least(TweetId::first_at(store.now() - WEEK));
             let mut postings = index::candidates(store, &Plan::Term(term), window).await?.with_budget(0);
-            Ok(leads(postings.take(TWEETS_PER_TOPIC, stands_alone).await?, &why, weight))
+            // The first pages are paid for, so look through them for what the ranking will not drop.
+            let outside =
+                postings.take(usize::MAX, |entry| stands_alone(entry) && circle.is_new(entry.author)).await?;
+            let varied = ranking::at_most_two_each(outside, |entry| entry.author).take(TWEETS_PER_TOPIC);
+            Ok(leads(varied.collect(), &why, weight))
         }
     });
     Ok(map(QUERIES_AT_ONCE, searches).await?.into_iter().flatten().collect())

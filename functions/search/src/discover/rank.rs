@@ -10,6 +10,8 @@ use crate::suggestions::Circle;
 
 /// As many as a page token can hold.
 const MOST_PICKS: usize = 60;
+/// Each may cost a query, to learn whether it was retweeted into home.
+const SHORTLIST: usize = 2 * MOST_PICKS;
 
 /// The best of the leads' tweets that are not in the reader's home, each with its strongest reason.
 pub async fn pick(leads: Vec<Lead>, circle: &Circle, reader: &mut Reader) -> Result<Vec<(TweetId, Why)>> {
@@ -20,9 +22,8 @@ pub async fn pick(leads: Vec<Lead>, circle: &Circle, reader: &mut Reader) -> Res
         let tweet = facts.tweet(*id).filter(|tweet| !tweet.deleted && circle.is_new(tweet.author))?;
         Some((*id, ranking::score(tweet, leads.iter().map(|lead| lead.weight).sum(), store.now())))
     });
-    let ranked = ranking::best_first(scored).filter_map(|id| facts.tweet(id));
     let ranked: Vec<&Tweet> =
-        ranking::at_most_two_each(ranked, |tweet| tweet.author).take(MOST_PICKS).collect();
+        ranking::best_first(scored).filter_map(|id| facts.tweet(id)).take(SHORTLIST).collect();
 
     let heard: Vec<_> = circle.followed.iter().copied().chain([circle.owner]).sorted().collect();
     let retweeted = ranked.iter().filter(|tweet| tweet.counts.retweets > 0);
@@ -34,5 +35,6 @@ pub async fn pick(leads: Vec<Lead>, circle: &Circle, reader: &mut Reader) -> Res
         ranked.into_iter().filter(|tweet| in_home.iter().all(|retweet| retweet.subject() != tweet.id));
     let strongest =
         |id: TweetId| Some((id, leads[&id].iter().max_by(|a, b| a.weight.total_cmp(&b.weight))?.why.clone()));
-    Ok(outside.filter_map(|tweet| strongest(tweet.id)).collect())
+    let varied = ranking::at_most_two_each(outside, |tweet| tweet.author).take(MOST_PICKS);
+    Ok(varied.filter_map(|tweet| strongest(tweet.id)).collect())
 }
