@@ -11,9 +11,12 @@ mod budgets;
 #[expect(dead_code, reason = "the scenarios use the rest")]
 #[path = "../scenarios/client.rs"]
 mod client;
+mod data;
 mod delivery;
 mod report;
 mod rig;
+mod search;
+mod suggestions;
 
 use clap::{Parser, ValueEnum};
 
@@ -25,6 +28,11 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 struct Cli {
     /// The sections to run [default: all]
     sections: Vec<Section>,
+    #[command(flatten)]
+    data: data::Data,
+    /// About how many follows `suggestions` loads. More make room for more readers
+    #[arg(long, default_value_t = 100_000)]
+    most_follows: usize,
     /// Cargo passes this.
     #[arg(long, hide = true)]
     bench: bool,
@@ -36,6 +44,10 @@ enum Section {
     Delivery,
     /// What pages, polls, rebuilds and posts cost
     Budgets,
+    /// Search against a brute-force scan, and its costs and speed
+    Search,
+    /// How many hidden follows the suggestions bring back
+    Suggestions,
 }
 
 #[tokio::main]
@@ -47,6 +59,8 @@ async fn main() {
         let table = match section {
             Section::Delivery => delivery::measure().await,
             Section::Budgets => budgets::measure().await,
+            Section::Search => search::measure(cli.data.posts()).await,
+            Section::Suggestions => suggestions::measure(cli.data.graph(), cli.most_follows).await,
         };
         println!("{table}");
     }

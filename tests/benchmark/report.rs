@@ -4,6 +4,7 @@ use std::fmt;
 pub enum Target {
     None,
     AtMost(f64),
+    AtLeast(f64),
 }
 
 pub struct Table {
@@ -29,9 +30,18 @@ impl fmt::Display for Table {
                 Target::None => String::new(),
                 Target::AtMost(most) if *value <= most => format!("at most {most}: met"),
                 Target::AtMost(most) => format!("at most {most}: **missed**"),
+                Target::AtLeast(least) if *value >= least => format!("at least {least}: met"),
+                Target::AtLeast(least) => format!("at least {least}: **missed**"),
             };
             writeln!(out, "| {measure} | {} | {target} |", (value * 100.0).round() / 100.0)?;
         }
         Ok(())
     }
+}
+
+/// By nearest rank. Of no values it is not a number, which meets no target.
+pub fn percentile(values: impl IntoIterator<Item = f64>, rank: usize) -> f64 {
+    let mut values = Vec::from_iter(values);
+    values.sort_by(f64::total_cmp);
+    (values.len() * rank).div_ceil(100).checked_sub(1).map_or(f64::NAN, |index| values[index])
 }

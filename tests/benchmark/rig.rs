@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use flockline::{Call, Interceptor, Options};
 use futures::{StreamExt, stream};
 use parking_lot::Mutex;
+use serde_json::json;
 
 use crate::app::{TestApp, owned};
 use crate::client::User;
@@ -106,4 +107,15 @@ impl Deref for Rig {
 
 pub async fn for_all<T>(items: impl IntoIterator<Item = T>, work: impl AsyncFn(T)) {
     stream::iter(items).for_each_concurrent(AT_ONCE, |item| work(item)).await;
+}
+
+/// Accounts for which one service token acts, as in an import.
+pub async fn acted_for(app: &TestApp, count: usize) -> Vec<User> {
+    let service = app.sign_in(json!({"subject": "loader", "service": true})).await;
+    let sign_up = async |name: String| User::sign_up(service.with_header("x-act-as", &name), &name).await;
+    stream::iter((0..count).map(acted_name)).map(sign_up).buffered(AT_ONCE).collect().await
+}
+
+pub fn acted_name(index: usize) -> String {
+    format!("member{index}")
 }
