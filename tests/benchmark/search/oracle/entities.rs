@@ -53,7 +53,8 @@ pub fn tag<'a>(before: &str, rest: &'a str) -> Option<(char, &'a str)> {
         '#' | '＃' => {
             let belongs = |c| is_word_character(c) || "_·・〜～\u{200C}\u{200D}".contains(c);
             let (name, next) = split(belongs);
-            let is_glued = before.ends_with(|c| c == '&' || (belongs(c) && c != '\u{FE0F}'))
+            let is_glued = before
+                .ends_with(|c| c == '&' || (belongs(c) && !matches!(c, '\u{FE0E}' | '\u{FE0F}')))
                 || next.starts_with(['#', '＃'])
                 || next.starts_with("://")
                 || name.starts_with(['\u{FE0F}', '\u{20E3}']);
@@ -63,8 +64,8 @@ pub fn tag<'a>(before: &str, rest: &'a str) -> Option<(char, &'a str)> {
         '@' | '＠' => {
             let belongs = |c: char| c.is_ascii_alphanumeric() || c == '_';
             let (name, next) = split(belongs);
-            let before = before.strip_suffix("RT").unwrap_or(before);
-            let is_glued = before.ends_with(|c| belongs(c) || "!#$%&*@".contains(c))
+            let is_retweet = before.strip_suffix("RT").is_some_and(|earlier| !earlier.ends_with(belongs));
+            let is_glued = (!is_retweet && before.ends_with(|c| belongs(c) || "!#$%&*@".contains(c)))
                 || next.starts_with(|c: char| c == '@' || (c.is_alphabetic() && c <= 'ɏ'))
                 || next.starts_with("://");
             (!is_glued && !name.is_empty()).then_some(('@', &name[..name.len().min(20)]))
