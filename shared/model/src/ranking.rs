@@ -10,8 +10,8 @@ use crate::{Tweet, TweetCounts, UserId};
 
 /// A tweet a day old counts for about 70% of a new one, and one a week old for 35%.
 const AGE_SCALE_HOURS: f64 = 24.0;
-/// What it adds that the candidate follows the reader, which also doubles its other votes.
-const FOLLOWS_BACK: f64 = 0.5;
+/// Following the reader doubles a candidate's votes. Alone it is worth only this, since anyone can do it.
+const FOLLOWS_BACK: f64 = 0.1;
 
 impl TweetCounts {
     /// Passing a tweet on says more than liking it.
