@@ -83,8 +83,47 @@ Parameters:
     Type: String
     Default: ""
     NoEcho: true
+  EmailSender:
+    Description: The address, verified in SES, that notifications come from. Leave it empty to send no email.
+    Type: String
+    Default: ""
+    AllowedPattern: ([^@\s<>]+@[^@\s<>]+)?
+    ConstraintDescription: must be empty or a plain email address
+  Sms:
+    Description: Whether notifications may go out as text messages, through SNS.
+    Type: String
+    Default: "off"
+    AllowedValues: ["on", "off"]
+  ApnsApplication:
+    Description: The ARN of an SNS platform application for Apple's devices. Leave it empty to push to none.
+    Type: String
+    Default: ""
+    AllowedPattern: (arn:\S+)?
+    ConstraintDescription: must be empty or an ARN
+  FcmApplication:
+    Description: The ARN of an SNS platform application for Firebase. Leave it empty to push to none.
+    Type: String
+    Default: ""
+    AllowedPattern: (arn:\S+)?
+    ConstraintDescription: must be empty or an ARN
+  EventTopic:
+    Description: Whether tweets, deletions, follows and likes are published to an SNS topic.
+    Type: String
+    Default: "off"
+    AllowedValues: ["on", "off"]
+  PublicUrl:
+    Description: The API's address in emails' unsubscribe links. Leave it empty for API Gateway's own.
+    Type: String
+    Default: ""
+    AllowedPattern: (https?://[^\s<>]*[^\s<>/])?
+    ConstraintDescription: must be empty or a URL without a final slash
 
 Conditions:
+  UseEmail: !Not [!Equals [!Ref EmailSender, ""]]
+  UseSms: !Equals [!Ref Sms, "on"]
+  UseMobilePush: !Or [!Not [!Equals [!Ref ApnsApplication, ""]], !Not [!Equals [!Ref FcmApplication, ""]]]
+  UseEventTopic: !Equals [!Ref EventTopic, "on"]
+  UsePublicUrl: !Not [!Equals [!Ref PublicUrl, ""]]
   UseCognito: !Equals [!Ref JwtIssuer, ""]
 
 Globals:
@@ -105,10 +144,14 @@ Globals:
         INDEX_TABLE: !Ref IndexTable
         SOCKETS_TABLE: !Ref SocketsTable
         OUTBOX_TABLE: !Ref OutboxTable
+        INBOX_TABLE: !Ref InboxTable
+        LIMITS_TABLE: !Ref LimitsTable
         FANOUT_QUEUE: !Ref FanoutQueue
         BULK_FANOUT_QUEUE: !Ref BulkFanoutQueue
         INGEST_QUEUE: !Ref IngestQueue
         TALLY_QUEUE: !Ref TallyQueue
+        NOTIFY_QUEUE: !Ref NotifyQueue
+        OUTGOING_QUEUE: !Ref OutgoingQueue
         PUSH_QUEUE: !Ref PushQueue
         SOCKET_URL: wss://sockets.invalid
         SOCKET_MANAGEMENT_URL: http://127.0.0.1:9
@@ -121,6 +164,11 @@ Globals:
         SERVICES: !Ref Services
         DEFAULT_COUNTRY: !Ref DefaultCountry
         ORIGIN_SECRET: !Ref OriginSecret
+        EMAIL_SENDER: !Ref EmailSender
+        SMS: !Ref Sms
+        APNS_APPLICATION: !Ref ApnsApplication
+        FCM_APPLICATION: !Ref FcmApplication
+        EVENT_TOPIC: !If [UseEventTopic, !Ref EventsTopic, ""]
         # `sam local invoke --env-vars` can only set variables that are declared.
         ENDPOINT_OVERRIDE_DYNAMODB: ""
         ENDPOINT_OVERRIDE_SQS: ""
@@ -197,6 +245,23 @@ Resources:
     Type: AWS::DynamoDB::Table
     Properties: *table
 
+  InboxTable: # Notifications, and each account's contacts, devices and choices.
+    Type: AWS::DynamoDB::Table
+    Properties:
+      <<: *table
+      AttributeDefinitions:
+        - {AttributeName: pk, AttributeType: S}
+        - {AttributeName: sk, AttributeType: S}
+        - {AttributeName: arrived, AttributeType: S}
+      GlobalSecondaryIndexes:
+        - IndexName: arrived
+          KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: arrived, KeyType: RANGE}]
+          Projection: {ProjectionType: KEYS_ONLY}
+
+  LimitsTable: # Counters for rate limits. Each expires with its window.
+    Type: AWS::DynamoDB::Table
+    Properties: *table
+
   OutboxTable: # Messages that are committed, but not yet known to be in their queue.
     Type: AWS::DynamoDB::Table
     Properties: *table
@@ -249,6 +314,30 @@ Resources:
     Type: AWS::SQS::Queue
     Properties: *dead-letters
 
+  NotifyQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      VisibilityTimeout: 180
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt NotifyDeadLetters.Arn, maxReceiveCount: 5}
+  NotifyDeadLetters:
+    Type: AWS::SQS::Queue
+    Properties: *dead-letters
+
+  OutgoingQueue: # Whatever calls SNS or SES waits here, so that no inbox waits for them.
+    Type: AWS::SQS::Queue
+    Properties:
+      VisibilityTimeout: 180
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt OutgoingDeadLetters.Arn, maxReceiveCount: 5}
+  OutgoingDeadLetters:
+    Type: AWS::SQS::Queue
+    Properties: *dead-letters
+
+  # ---- Topics ----
+
+  EventsTopic:
+    Type: AWS::SNS::Topic
+    Condition: UseEventTopic
+
   # ---- Functions ----
 
   AccountsFunction:
@@ -289,6 +378,11 @@ Resources:
                 - !GetAtt IngestQueue.Arn
                 - !GetAtt TallyQueue.Arn
                 - !GetAtt PushQueue.Arn
+                - !GetAtt NotifyQueue.Arn
+                - !GetAtt OutgoingQueue.Arn
+            - Effect: Allow
+              Action: *read-and-write
+              Resource: [!GetAtt InboxTable.Arn, !Sub "${InboxTable.Arn}/index/*", !GetAtt LimitsTable.Arn]
 
   PostFunction:
     Type: AWS::Serverless::Function
@@ -443,6 +537,81 @@ Resources:
             - Effect: Allow
               Action: *read-and-write
               Resource: [!GetAtt SocketsTable.Arn, !GetAtt TimelinesTable.Arn]
+
+  NotifyFunction:
+    Type: AWS::Serverless::Function
+    Metadata: *rust
+    Properties:
+      Description: Fills inboxes, and sends email, text messages, mobile pushes and events
+      CodeUri: functions/notify
+      Timeout: 30
+      Environment:
+        Variables:
+          API_URL: !If [UsePublicUrl, !Ref PublicUrl, !GetAtt Api.ApiEndpoint]
+          ENDPOINT_OVERRIDE_SNS: ""
+          ENDPOINT_OVERRIDE_SES: ""
+      Events:
+        Notify:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt NotifyQueue.Arn
+            BatchSize: 10
+            FunctionResponseTypes: [ReportBatchItemFailures]
+        Outgoing:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt OutgoingQueue.Arn
+            BatchSize: 10
+            ScalingConfig: {MaximumConcurrency: 10} # SES refuses what is over its quota, and queues nothing.
+            FunctionResponseTypes: [ReportBatchItemFailures]
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: *read
+              Resource:
+                - !GetAtt TweetsTable.Arn
+                - !GetAtt AccountsTable.Arn
+                - !GetAtt GraphTable.Arn
+                - !GetAtt SocketsTable.Arn
+            - Effect: Allow
+              Action: *read-and-write
+              Resource: [!GetAtt InboxTable.Arn]
+            - Effect: Allow
+              Action: [sqs:SendMessage]
+              Resource: [!GetAtt NotifyQueue.Arn, !GetAtt OutgoingQueue.Arn, !GetAtt PushQueue.Arn]
+            - !If
+              - UseEmail
+              - Effect: Allow
+                Action: [ses:SendEmail]
+                Resource:
+                  - !Sub arn:${AWS::Partition}:ses:${AWS::Region}:${AWS::AccountId}:identity/*
+                  - !Sub arn:${AWS::Partition}:ses:${AWS::Region}:${AWS::AccountId}:configuration-set/*
+                Condition: {StringEquals: {"ses:FromAddress": !Ref EmailSender}}
+              - !Ref AWS::NoValue
+            - !If
+              - UseSms
+              - Effect: Allow
+                Action: [sns:Publish]
+                NotResource: [!Sub "arn:${AWS::Partition}:sns:*:*:*"] # A phone number has no ARN.
+              - !Ref AWS::NoValue
+            - !If
+              - UseMobilePush
+              - Effect: Allow
+                Action: [sns:Publish]
+                Resource:
+                  - !Sub arn:${AWS::Partition}:sns:${AWS::Region}:${AWS::AccountId}:app/*
+                  - !Sub arn:${AWS::Partition}:sns:${AWS::Region}:${AWS::AccountId}:endpoint/*
+              - !Ref AWS::NoValue
+            - !If
+              - UseMobilePush
+              - Effect: Allow
+                Action: [sns:CreatePlatformEndpoint, sns:SetEndpointAttributes]
+                Resource: ["*"] # IAM has no resource type for these.
+              - !Ref AWS::NoValue
+            - !If
+              - UseEventTopic
+              - {Effect: Allow, Action: [sns:Publish], Resource: [!Ref EventsTopic]}
+              - !Ref AWS::NoValue
 
   SweepFunction:
     Type: AWS::Serverless::Function
@@ -630,6 +799,49 @@ Resources:
   CreateTicket:
     Type: AWS::ApiGatewayV2::Route
     Properties: {<<: *accounts, RouteKey: "POST /2/stream/tickets"}
+  ListNotifications:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *accounts, RouteKey: "GET /2/users/{id}/notifications"}
+  MarkNotificationsRead:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *accounts, RouteKey: "POST /2/users/{id}/notifications/read"}
+  StartNotifying:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *accounts, RouteKey: "POST /2/users/{id}/notifying"}
+  StopNotifying:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *accounts, RouteKey: "DELETE /2/users/{id}/notifying/{target}"}
+  GetNotificationSettings:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *accounts, RouteKey: "GET /2/users/{id}/notifications/settings"}
+  EditNotificationSettings:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *accounts, RouteKey: "PATCH /2/users/{id}/notifications/settings"}
+  SetContact:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *accounts, RouteKey: "PUT /2/users/{id}/notifications/contacts/{channel}"}
+  RemoveContact:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *accounts, RouteKey: "DELETE /2/users/{id}/notifications/contacts/{channel}"}
+  ConfirmContact:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *accounts, RouteKey: "POST /2/users/{id}/notifications/contacts/{channel}/confirm"}
+  RegisterDevice:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *accounts, RouteKey: "POST /2/users/{id}/notifications/devices"}
+  RemoveDevice:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *accounts, RouteKey: "DELETE /2/users/{id}/notifications/devices/{device_id}"}
+  Unsubscribe: # A mail client has no token. The secret in the path stands in for one.
+    Type: AWS::ApiGatewayV2::Route
+    Properties: &unsubscribe
+      ApiId: !Ref Api
+      AuthorizationType: NONE
+      Target: !Sub integrations/${AccountsIntegration}
+      RouteKey: POST /2/users/{id}/notifications/unsubscribe/{secret}
+  OfferToUnsubscribe:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *unsubscribe, RouteKey: "GET /2/users/{id}/notifications/unsubscribe/{secret}"}
 
   # ---- Routes to read-timeline ----
 
@@ -709,6 +921,10 @@ Outputs:
   ApiUrl:
     Description: The base URL to give to an X API client
     Value: !GetAtt Api.ApiEndpoint
+  EventTopicArn:
+    Description: The topic to subscribe to for tweet, delete, follow and like events
+    Condition: UseEventTopic
+    Value: !Ref EventsTopic
   UserPoolId:
     Condition: UseCognito
     Value: !Ref UserPool

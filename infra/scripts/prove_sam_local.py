@@ -136,6 +136,10 @@ def prove(server: Server, sam: Sam, sqs_endpoint: str) -> None:
     expect("search finds it", ids(sam.request("search")), [tweet])
     drain(sam, sqs_endpoint, "tally", "TallyQueue")
     expect("it is counted", tweet_count(), 1)
+    server.call_as("ben", f"/2/users/{ben}/likes", {"tweet_id": tweet})
+    drain(sam, sqs_endpoint, "notify", "NotifyQueue")
+    inbox = server.call_as("ada", f"/2/users/{ada}/notifications")["data"]
+    expect("ada is notified of ben's like", [entry["kind"] for entry in inbox], ["like", "follow"])
     sam.invoke("sweep", sample_event("sweep"))
 
     built = {program.parent.name for program in BUILD.glob("*/bootstrap")}

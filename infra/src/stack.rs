@@ -13,6 +13,7 @@ use aws_config::SdkConfig;
 use crate::aws::{Aws, Endpoints, Interceptor, Message, Queues, create_tables};
 use crate::data::Data;
 use crate::emulators::Emulators;
+use crate::emulators::messaging::Messaging;
 use crate::gateway::{self, Api, Controls, Info, Tokens};
 use crate::lambda::{Host, Lambda, MovableClock};
 use crate::net;
@@ -69,18 +70,19 @@ impl Drop for OwnedTasks {
 
 impl Stack {
     pub async fn start(options: Options) -> Result<Self> {
-        let parameters = local_parameters(options.parameters);
-        let template = Template::load(&parameters)?;
         let data = Data::open(options.data.as_deref())?;
         let folder_lock = data.lock()?;
         let listener = net::listen(options.address)?;
         let address = listener.local_addr()?;
+        let parameters = local_parameters(options.parameters, address);
+        let template = Template::load(&parameters)?;
 
+        let messaging = Messaging::start(options.emulator_host)?;
         let (endpoints, emulators) = match options.aws_endpoint {
-            Some(url) => (Endpoints { dynamodb: url.clone(), sqs: url }, None),
+            Some(url) => (Endpoints { dynamodb: url.clone(), sqs: url, messaging: messaging.url() }, None),
             None => {
                 let emulators = Emulators::start(options.emulator_host, &data, &template)?;
-                (emulators.endpoints(), Some(emulators))
+                (emulators.endpoints(messaging.url()), Some(emulators))
             }
         };
         let aws = Aws::new(endpoints);
@@ -102,7 +104,7 @@ impl Stack {
         let origin_secret = parameters.get(ORIGIN_SECRET).cloned().unwrap_or_default();
         let api = Api::new(&template.routes, &lambda, Arc::clone(&tokens), address, origin_secret)?;
         let info = Info::new(&aws.endpoints, &template);
-        let controls = Controls { lambda: Arc::clone(&lambda), tokens, clock, info };
+        let controls = Controls { lambda: Arc::clone(&lambda), tokens, clock, info, messaging };
         tasks.0.spawn(gateway::serve(listener, api, controls, tasks.0.stopping()));
 
         let url = format!("http://{address}");
@@ -141,14 +143,18 @@ impl Stack {
 const ORIGIN_SECRET: &str = "OriginSecret";
 
 /// Locally, limits only get in the way, and the gateway plays CloudFront, for which it needs a secret.
-fn local_parameters(mut parameters: BTreeMap<String, String>) -> BTreeMap<String, String> {
+fn local_parameters(
+    mut parameters: BTreeMap<String, String>,
+    address: SocketAddr,
+) -> BTreeMap<String, String> {
+    parameters.entry("PublicUrl".to_owned()).or_insert_with(|| format!("http://{}", net::reachable(address)));
     parameters.entry("RateLimits".to_owned()).or_insert_with(|| "off".to_owned());
     parameters.entry(ORIGIN_SECRET.to_owned()).or_insert_with(|| format!("{:032x}", rand::random::<u128>()));
     parameters
 }
 
 async fn provision(aws: &Aws, template: &Template) -> Result<Arc<Queues>> {
-    let (config, Endpoints { dynamodb, sqs }) = (aws.config(), &aws.endpoints);
+    let (config, Endpoints { dynamodb, sqs, .. }) = (aws.config(), &aws.endpoints);
     create_tables(&config, &template.tables).await.with_context(|| format!("DynamoDB at {dynamodb}"))?;
     let queues = Queues::create(&config, &template.queues).await.with_context(|| format!("SQS at {sqs}"))?;
     Ok(Arc::new(queues))

@@ -17,6 +17,7 @@ mod home;
 mod home_cache;
 mod import;
 mod local_stack;
+mod notifications;
 mod polling;
 mod posting;
 mod queues;

@@ -46,10 +46,10 @@ fn every_consumer_reports_partial_failures_and_has_time_to_retry() {
 }
 
 #[test]
-fn every_route_needs_a_token() {
+fn every_route_but_unsubscribing_needs_a_token() {
     let routes = resources(&template(&[]), "AWS::ApiGatewayV2::Route");
     assert!(!routes.is_empty());
-    for route in routes {
+    for route in routes.iter().filter(|route| !route["RouteKey"].to_string().contains("/unsubscribe/")) {
         assert_eq!(route["AuthorizationType"], "JWT", "{route}");
         assert_eq!(route["AuthorizerId"], "Authorizer", "{route}");
     }
@@ -95,7 +95,7 @@ fn an_issuer_of_ones_own_replaces_cognito() {
 #[test]
 fn a_refused_parameter_says_what_is_allowed() {
     for (name, value, hint) in [
-        ("Celebrity", "3", "it has ActiveDays, CelebrityThreshold"),
+        ("Celebrity", "3", "CelebrityThreshold, DefaultCountry"),
         ("CelebrityThreshold", "many", "a whole number"),
         ("SearchShards", "0", "at least 1"),
         ("SearchShards", "33", "at most 32"),

@@ -1,6 +1,6 @@
 use axum::extract::State;
 use flockline_api::{Answer, Body, Caller, Id, Path, Problem, Result};
-use flockline_model::{Standing, UserId};
+use flockline_model::{Origin, Standing, UserId};
 use flockline_store::{Store, accounts, graph};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -40,7 +40,8 @@ pub async fn follow(
     let follower = caller.must_own(id)?;
     let followee = other_account(&store, follower, body.target_user_id, "follow").await?;
     let blocked = |_| Problem::forbidden("You cannot follow this account: one of you blocks the other.");
-    graph::follow(&store, follower, followee).await?.map_err(blocked)?;
+    let origin = if body.import.is_some() { Origin::Imported } else { Origin::Live };
+    graph::follow(&store, follower, followee, origin).await?.map_err(blocked)?;
     Ok(Answer::of(Following { following: true, pending_follow: Some(false) }))
 }
 

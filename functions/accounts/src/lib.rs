@@ -6,6 +6,7 @@ mod follow;
 mod hide;
 mod listings;
 mod lookup;
+mod notifications;
 mod profile;
 mod ticket;
 
@@ -41,4 +42,5 @@ pub fn routes() -> Routes {
         .routes(routes!(hide::unblock))
         .routes(routes!(listings::list_blocked))
         .routes(routes!(ticket::create_ticket))
+        .merge(notifications::routes())
 }

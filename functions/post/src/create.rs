@@ -1,7 +1,7 @@
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode};
 use flockline_api::{Answer, Body, Caller, Problem, Reader, Result, Shape, TweetJson, check};
-use flockline_model::{Entity, EntityKind, Facts, Tweet, TweetId};
+use flockline_model::{Entity, EntityKind, Facts, Origin, Tweet, TweetId};
 use flockline_store::claims::{self, ClaimKey};
 use flockline_store::{Error, Store, accounts, tweets};
 
@@ -34,6 +34,7 @@ pub async fn create_tweet(
 
 async fn publish(draft: &mut Draft, reader: &mut Reader) -> Result<TweetId> {
     let (store, fingerprint) = (reader.store.clone(), draft.fingerprint());
+    let origin = if draft.imported { Origin::Imported } else { Origin::Live };
     for _ in 0..TRIES {
         // A repeat is recognised first, since its parent may have gone since.
         if let Some(id) = earlier_tweet(&store, draft, &fingerprint).await? {
@@ -44,7 +45,7 @@ async fn publish(draft: &mut Draft, reader: &mut Reader) -> Result<TweetId> {
             Some(time) => mint::id_at(time, &draft.tweet),
             None => mint::live_id(store.now(), &draft.tweet),
         };
-        if tweets::create(&store, &draft.tweet, Some((&draft.claims, &fingerprint))).await?.is_ok() {
+        if tweets::create(&store, &draft.tweet, Some((&draft.claims, &fingerprint)), origin).await?.is_ok() {
             return Ok(draft.tweet.id);
         }
     }

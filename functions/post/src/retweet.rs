@@ -1,6 +1,6 @@
 use axum::extract::State;
 use flockline_api::{Answer, Body, Caller, Id, Path, Reader, Result};
-use flockline_model::{Tweet, TweetId, UserId};
+use flockline_model::{Origin, Tweet, TweetId, UserId};
 use flockline_store::{Error, Store, retweets, tweets};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -41,7 +41,7 @@ pub async fn retweet(
             return answer(earlier);
         }
         retweet.id = mint::live_id(store.now(), &retweet);
-        if tweets::create(&store, &retweet, None).await?.is_ok() {
+        if tweets::create(&store, &retweet, None, Origin::Live).await?.is_ok() {
             return answer(retweet.id);
         }
     }

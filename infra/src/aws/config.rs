@@ -14,12 +14,18 @@ use crate::template::REGION;
 pub struct Endpoints {
     pub dynamodb: String,
     pub sqs: String,
+    /// SNS and SES.
+    pub messaging: String,
 }
 
 /// How the SDK asks for one service's own endpoint.
 impl LoadServiceConfig for Endpoints {
     fn load_config(&self, key: ServiceConfigKey<'_>) -> Option<String> {
-        (key.service_id() == "SQS" && key.env() == "AWS_ENDPOINT_URL").then(|| self.sqs.clone())
+        match (key.env(), key.service_id()) {
+            ("AWS_ENDPOINT_URL", "SQS") => Some(self.sqs.clone()),
+            ("AWS_ENDPOINT_URL", "SNS" | "SESv2") => Some(self.messaging.clone()),
+            _ => None,
+        }
     }
 }
 

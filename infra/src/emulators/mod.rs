@@ -2,6 +2,7 @@
 
 mod dynamodb;
 mod journal;
+pub mod messaging;
 mod sqs;
 
 use std::net::{IpAddr, SocketAddr};
@@ -37,8 +38,8 @@ impl Emulators {
         Ok(Self { dynamodb, sqs, queues })
     }
 
-    pub fn endpoints(&self) -> Endpoints {
-        Endpoints { dynamodb: self.dynamodb.url.clone(), sqs: self.sqs.url.clone() }
+    pub fn endpoints(&self, messaging: String) -> Endpoints {
+        Endpoints { dynamodb: self.dynamodb.url.clone(), sqs: self.sqs.url.clone(), messaging }
     }
 
     /// Puts back the messages that the last run left. Their queues must exist by now.

@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 use super::problem::Problem;
 use super::{Tokens, guard, payload};
 use crate::aws::Endpoints;
+use crate::emulators::messaging::{Channel, Fault, Messaging};
 use crate::lambda::{Lambda, MovableClock, Settled};
 use crate::template::Template;
 
@@ -24,21 +25,23 @@ pub struct Controls {
     pub tokens: Arc<Tokens>,
     pub clock: MovableClock,
     pub info: Info,
+    pub messaging: Messaging,
 }
 
 #[derive(Serialize)]
 pub struct Info {
     dynamodb: String,
     sqs: String,
+    messaging: String,
     tables: Vec<String>,
     queues: Vec<String>,
 }
 
 impl Info {
     pub fn new(endpoints: &Endpoints, template: &Template) -> Self {
-        let Endpoints { dynamodb, sqs } = endpoints.clone();
+        let Endpoints { dynamodb, sqs, messaging } = endpoints.clone();
         let tables = template.tables.keys().cloned().collect();
-        Self { dynamodb, sqs, tables, queues: template.queues.keys().cloned().collect() }
+        Self { dynamodb, sqs, messaging, tables, queues: template.queues.keys().cloned().collect() }
     }
 }
 
@@ -51,6 +54,9 @@ impl Controls {
             .route("/clock", post(advance_clock))
             .route("/usage", get(report_usage))
             .route("/info", get(report_info))
+            .route("/sent", get(report_sent))
+            .route("/channels", post(break_channel))
+            .route("/devices/disable", post(disable_device))
             .method_not_allowed_fallback(refuse_method)
             .layer(middleware::map_request(guard::same_origin_only))
             .with_state(Arc::new(self))
@@ -122,6 +128,33 @@ async fn report_usage(State(controls): Shared) -> Json<Value> {
 
 async fn report_info(State(controls): Shared) -> Json<Value> {
     Json(json!(controls.info))
+}
+
+async fn report_sent(State(controls): Shared) -> Json<Value> {
+    Json(controls.messaging.sent())
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ChannelRequest {
+    channel: Channel,
+    fault: Option<Fault>,
+}
+
+async fn break_channel(State(controls): Shared, Body(request): Body<ChannelRequest>) -> Json<ChannelRequest> {
+    controls.messaging.set_fault(request.channel, request.fault);
+    Json(request)
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct DeviceRequest {
+    token: String,
+}
+
+async fn disable_device(State(controls): Shared, Body(request): Body<DeviceRequest>) -> Json<Value> {
+    controls.messaging.disable_device(request.token);
+    Json(json!({"disabled": true}))
 }
 
 async fn refuse_method(method: Method, OriginalUri(uri): OriginalUri) -> Problem {

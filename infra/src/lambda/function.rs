@@ -22,6 +22,7 @@ fn code(name: &str) -> Result<Init> {
         "accounts" => flockline_accounts::handler,
         "fanout" => flockline_fanout::handler,
         "ingest" => flockline_ingest::handler,
+        "notify" => flockline_notify::handler,
         "post" => flockline_post::handler,
         "push" => flockline_push::handler,
         "read-timeline" => flockline_read_timeline::handler,

@@ -10,8 +10,9 @@ use super::{ACCOUNT, REGION};
 
 const MERGE_KEY: &str = "<<";
 
-const PSEUDO_PARAMETERS: [(&str, &str); 4] = [
+const PSEUDO_PARAMETERS: [(&str, &str); 5] = [
     ("AWS::AccountId", ACCOUNT),
+    ("AWS::NoValue", ""),
     ("AWS::Partition", "aws"),
     ("AWS::Region", REGION),
     ("AWS::StackName", "flockline"),
@@ -67,6 +68,7 @@ impl<'a> Scope<'a> {
             ("!Condition", Some(name), _) => self.holds(name)?.into(),
             ("!Equals", _, [left, right]) => (self.evaluate(left)? == self.evaluate(right)?).into(),
             ("!Not", _, [operand]) => (!self.is_true(operand)?).into(),
+            ("!Or", _, [left, right]) => (self.is_true(left)? || self.is_true(right)?).into(),
             ("!If", _, [Yaml::String(condition), then, otherwise]) => {
                 self.evaluate(if self.holds(condition)? { then } else { otherwise })?
             }

@@ -1,7 +1,8 @@
 use serde::{Deserialize, Serialize};
 
+use crate::outside::{Destination, Medium};
 use crate::socket::{Arrival, ConnectionId, Listener};
-use crate::{Entry, FollowerShard, Notification, TweetId, UserId};
+use crate::{Entry, Event, Fan, FollowerShard, Notification, TweetId, TweetRef, UserId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Queue {
@@ -11,10 +12,13 @@ pub enum Queue {
     Ingest,
     Tally,
     Push,
+    Notify,
+    /// Whatever calls SNS or SES waits here, so that no inbox waits for them.
+    Outgoing,
 }
 
-/// Work for a consumer. A job says what to look at, never what happened to it: the consumer reads the
-/// truth and makes its own data agree, so jobs may repeat and arrive in any order.
+/// Work for a consumer. A job says what to look at: the consumer reads the truth and makes its own data
+/// agree, so jobs may repeat and arrive in any order. Only an [`Event`] says what happened.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "job", rename_all = "snake_case")]
 pub enum Job {
@@ -69,6 +73,28 @@ pub enum Job {
         notification: Notification,
         listeners: Vec<Listener>,
     },
+    Notify {
+        event: Event,
+    },
+    /// Some of those who hear of the author's every tweet.
+    NotifyFans {
+        tweet: TweetRef,
+        fans: Vec<Fan>,
+    },
+    /// One email, text message or mobile push.
+    Send {
+        account: UserId,
+        notification: Notification,
+        to: Destination,
+    },
+    SendCode {
+        account: UserId,
+        medium: Medium,
+    },
+    /// For the topic of events.
+    Publish {
+        event: Event,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -108,6 +134,8 @@ impl Job {
             | Self::Resync { .. }
             | Self::Matched { .. }
             | Self::Notified { .. } => &[Queue::Push],
+            Self::Notify { .. } | Self::NotifyFans { .. } => &[Queue::Notify],
+            Self::Send { .. } | Self::SendCode { .. } | Self::Publish { .. } => &[Queue::Outgoing],
         }
     }
 
@@ -115,10 +143,13 @@ impl Job {
         if let Self::TweetChanged { tweet } = self { Some(*tweet) } else { None }
     }
 
-    /// The author whose jobs should yield to other authors' when they crowd a queue.
-    pub fn tenant(&self) -> Option<UserId> {
+    /// The author or channel whose jobs should yield to the others' when they crowd a queue.
+    pub fn tenant(&self) -> Option<String> {
         match self {
-            Self::Deliver { author, .. } | Self::Mark { author, .. } => Some(*author),
+            Self::Deliver { author, .. } | Self::Mark { author, .. } => Some(author.to_string()),
+            Self::NotifyFans { tweet, .. } => Some(tweet.author.to_string()),
+            Self::Send { to, .. } => Some(to.channel().name().into()),
+            Self::Publish { .. } => Some("events".into()),
             _ => None,
         }
     }

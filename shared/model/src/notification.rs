@@ -25,6 +25,31 @@ pub enum NotificationKind {
     Tweet,
 }
 
+impl NotificationKind {
+    pub const ALL: [Self; 7] =
+        [Self::Mention, Self::Reply, Self::Quote, Self::Retweet, Self::Like, Self::Follow, Self::Tweet];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Mention => "mention",
+            Self::Reply => "reply",
+            Self::Quote => "quote",
+            Self::Retweet => "retweet",
+            Self::Like => "like",
+            Self::Follow => "follow",
+            Self::Tweet => "tweet",
+        }
+    }
+}
+
+/// A follower who has asked to hear of an author's every tweet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fan {
+    pub account: UserId,
+    /// When the follow began. The request lasts as long as that follow does.
+    pub follow: Stamp,
+}
+
 impl Notification {
     /// `facts` must hold the actor's account and edge, and the hydrated tweet.
     pub fn is_visible(&self, viewer: &Viewer, facts: &Facts) -> bool {

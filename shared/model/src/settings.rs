@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use jiff::SignedDuration;
 
+use crate::outside::Channels;
+
 /// A function's environment variables.
 #[derive(Clone, Copy)]
 pub struct Variables<'a>(pub &'a BTreeMap<String, String>);
@@ -50,6 +52,9 @@ pub struct Settings {
     /// What CloudFront sends to prove that the viewer's country comes from it.
     pub origin_secret: Option<String>,
     pub socket_url: String,
+    pub channels: Channels,
+    /// The ARN of the topic of events, if it is on.
+    pub event_topic: Option<String>,
 }
 
 impl Settings {
@@ -66,6 +71,13 @@ impl Settings {
             default_country: variables.optional("DEFAULT_COUNTRY"),
             origin_secret: variables.optional("ORIGIN_SECRET"),
             socket_url: variables.required("SOCKET_URL")?,
+            channels: Channels {
+                email_sender: variables.optional("EMAIL_SENDER"),
+                sms: variables.optional("SMS").is_some_and(|switch| switch == "on"),
+                apns_application: variables.optional("APNS_APPLICATION"),
+                fcm_application: variables.optional("FCM_APPLICATION"),
+            },
+            event_topic: variables.optional("EVENT_TOPIC"),
         })
     }
 }

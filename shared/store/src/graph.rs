@@ -7,11 +7,11 @@
 //!
 //! A relation's attribute holds when it began, and a sparse index of the same name lists it newest first.
 
-use flockline_model::{Edge, FollowerShard, Job, Stamp, UserId};
+use flockline_model::{Action, Edge, FollowerShard, Job, Origin, Stamp, UserId};
 
 use crate::Consistency::Strong;
 use crate::dynamo::{Index, Item, Key, Query, Table, Transaction, Write, boolean, from_item, string, text};
-use crate::{Consistency, Result, Store, outbox};
+use crate::{Consistency, Result, Store, events, outbox};
 
 const SLOT_DIGITS: usize = 4;
 
@@ -60,14 +60,21 @@ pub async fn edge(store: &Store, from: UserId, to: UserId) -> Result<Edge> {
 }
 
 /// Following again changes nothing.
-pub async fn follow(store: &Store, follower: UserId, followee: UserId) -> Result<Result<(), Blocked>> {
+pub async fn follow(
+    store: &Store,
+    follower: UserId,
+    followee: UserId,
+    origin: Origin,
+) -> Result<Result<(), Blocked>> {
     let since = string(Stamp::mint(store.now()).sortable());
     let free = "attribute_not_exists(#following) AND attribute_not_exists(#blocking) AND attribute_not_exists(#blocked_by)";
     let forward = Write::update(edge_key(follower, followee), "SET #following = :since").when(free);
     let transaction = Transaction::new()
         .unless((), forward.bind(":since", since.clone()))
         .with(Write::put(follower_key(follower, followee), Item::from([("following".into(), since)])));
-    match outbox::commit(store, transaction, &[Job::FollowChanged { follower, followee }]).await? {
+    let mut jobs = events::jobs(store, origin, follower, Action::Follow(followee));
+    jobs.push(Job::FollowChanged { follower, followee });
+    match outbox::commit(store, transaction, &jobs).await? {
         Err(()) if edge(store, follower, followee).await?.is_blocked_either_way() => Ok(Err(Blocked)),
         Ok(()) | Err(()) => Ok(Ok(())),
     }
@@ -79,7 +86,9 @@ pub async fn unfollow(store: &Store, follower: UserId, followee: UserId) -> Resu
         Write::update(edge_key(follower, followee), "REMOVE #following").when("attribute_exists(#following)");
     let transaction =
         Transaction::new().unless((), forward).with(Write::delete(follower_key(follower, followee)));
-    outbox::commit(store, transaction, &[Job::FollowChanged { follower, followee }]).await.map(drop)
+    let mut jobs = events::jobs(store, Origin::Live, follower, Action::Unfollow(followee));
+    jobs.push(Job::FollowChanged { follower, followee });
+    outbox::commit(store, transaction, &jobs).await.map(drop)
 }
 
 pub async fn mute(store: &Store, muter: UserId, muted: UserId) -> Result<()> {
@@ -105,7 +114,13 @@ pub async fn block(store: &Store, blocker: UserId, blocked: UserId) -> Result<()
         .with(forward.bind(":now", string(Stamp::mint(store.now()).sortable())))
         .with(backward.bind(":true", boolean(true)))
         .with_all(pairs.map(|(follower, followee)| Write::delete(follower_key(follower, followee))));
-    let jobs = pairs.map(|(follower, followee)| Job::FollowChanged { follower, followee });
+    let mut jobs = Vec::new();
+    for (follower, followee) in pairs {
+        jobs.push(Job::FollowChanged { follower, followee });
+        if store.settings.event_topic.is_some() && edge(store, follower, followee).await?.follows() {
+            jobs.extend(events::jobs(store, Origin::Live, follower, Action::Unfollow(followee)));
+        }
+    }
     outbox::commit(store, transaction, &jobs).await.map(drop)
 }
 

@@ -6,12 +6,12 @@
 //!
 //! Two sparse indexes list likes newest first: by account, and by tweet.
 
-use flockline_model::{Job, Stamp, TweetId, UserId};
+use flockline_model::{Action, Job, Origin, Stamp, TweetId, UserId};
 use serde::Deserialize;
 
 use crate::Consistency::Strong;
 use crate::dynamo::{Index, Key, Table, Transaction, Write, string};
-use crate::{Result, Store, outbox};
+use crate::{Result, Store, events, outbox};
 
 const BY_ACCOUNT: Index = Index { table: Table::Likes, name: "by-account", partition: "pk", sort: "liked" };
 const BY_TWEET: Index = Index { table: Table::Likes, name: "by-tweet", partition: "sk", sort: "liked" };
@@ -35,24 +35,20 @@ pub async fn get(store: &Store, account: UserId, tweet: TweetId) -> Result<Like>
 /// Liking again changes nothing.
 pub async fn like(store: &Store, account: UserId, tweet: TweetId) -> Result<()> {
     let like = Write::update(key(account, tweet), "SET #liked = :now").when("attribute_not_exists(#liked)");
-    change(store, account, tweet, like.bind(":now", string(Stamp::mint(store.now()).sortable()))).await
+    let like = like.bind(":now", string(Stamp::mint(store.now()).sortable()));
+    change(store, account, tweet, like, Action::Like(tweet)).await
 }
 
 /// The row stays, because its `counted` flag has yet to be lowered.
 pub async fn unlike(store: &Store, account: UserId, tweet: TweetId) -> Result<()> {
-    change(
-        store,
-        account,
-        tweet,
-        Write::update(key(account, tweet), "REMOVE #liked").when("attribute_exists(#liked)"),
-    )
-    .await
+    let unlike = Write::update(key(account, tweet), "REMOVE #liked").when("attribute_exists(#liked)");
+    change(store, account, tweet, unlike, Action::Unlike(tweet)).await
 }
 
-async fn change(store: &Store, account: UserId, tweet: TweetId, write: Write) -> Result<()> {
-    outbox::commit(store, Transaction::new().unless((), write), &[Job::LikeChanged { account, tweet }])
-        .await
-        .map(drop)
+async fn change(store: &Store, account: UserId, tweet: TweetId, write: Write, action: Action) -> Result<()> {
+    let mut jobs = events::jobs(store, Origin::Live, account, action);
+    jobs.push(Job::LikeChanged { account, tweet });
+    outbox::commit(store, Transaction::new().unless((), write), &jobs).await.map(drop)
 }
 
 pub async fn by_account(

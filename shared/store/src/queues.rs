@@ -21,6 +21,8 @@ pub(crate) fn urls(variables: Variables) -> Result<HashMap<Queue, String>, Inval
         (Queue::Ingest, "INGEST_QUEUE"),
         (Queue::Tally, "TALLY_QUEUE"),
         (Queue::Push, "PUSH_QUEUE"),
+        (Queue::Notify, "NOTIFY_QUEUE"),
+        (Queue::Outgoing, "OUTGOING_QUEUE"),
     ];
     queues.into_iter().map(|(queue, variable)| Ok((queue, variables.required(variable)?))).collect()
 }
@@ -38,7 +40,7 @@ async fn send_batch(store: &Store, queue: Queue, jobs: &[&Job]) -> Result<()> {
     let entry = |(index, job): (usize, &&Job)| {
         let entry =
             SendMessageBatchRequestEntry::builder().id(index.to_string()).message_body(job.to_message()?);
-        Ok(entry.set_message_group_id(job.tenant().map(|tenant| tenant.to_string())).build()?)
+        Ok(entry.set_message_group_id(job.tenant()).build()?)
     };
     let mut pending: Vec<_> = jobs.iter().enumerate().map(entry).collect::<Result<_>>()?;
     let mut patience = Patience::new("SendMessageBatch");

@@ -4,12 +4,12 @@
 //! |---|---|---|
 //! | tweet id | `tweet` | a [`Tweet`], or its tombstone |
 
-use flockline_model::{Job, Tweet, TweetId};
+use flockline_model::{Action, Job, Origin, Tweet, TweetId};
 
 use crate::Consistency::Strong;
 use crate::claims::ClaimKey;
 use crate::dynamo::{Key, Table, Transaction, Write, boolean, from_item, string_list, to_item};
-use crate::{Result, Store, feeds, outbox, retweets};
+use crate::{Result, Store, events, feeds, outbox, retweets};
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Taken {
@@ -40,6 +40,7 @@ pub async fn create(
     store: &Store,
     tweet: &Tweet,
     claims: Option<(&[ClaimKey], &str)>,
+    origin: Origin,
 ) -> Result<Result<(), Taken>> {
     let (keys, fingerprint) = claims.unwrap_or_default();
     let claims = keys.iter().map(|key| key.claim(store, tweet.author, tweet.id, fingerprint));
@@ -49,7 +50,9 @@ pub async fn create(
     }
     let transaction =
         transaction.unless(Taken::Id, Write::insert(key(tweet.id), to_item(tweet)?)).with(feeds::add(tweet));
-    let outcome = outbox::commit(store, transaction, &[Job::TweetChanged { tweet: tweet.id }]).await?;
+    let mut jobs = events::jobs(store, origin, tweet.author, Action::Tweet(tweet.id));
+    jobs.push(Job::TweetChanged { tweet: tweet.id });
+    let outcome = outbox::commit(store, transaction, &jobs).await?;
     // An emulator may forget the request token, and so refuse a retry for what its own first attempt wrote.
     if outcome == Err(Taken::Id)
         && get(store, tweet.id).await?.is_some_and(|it| (it.author, &it.text) == (tweet.author, &tweet.text))
@@ -67,7 +70,9 @@ pub async fn delete(store: &Store, tweet: &Tweet) -> Result<()> {
         .bind(":true", boolean(true));
     let transaction =
         Transaction::new().unless((), bury).with(feeds::remove(tweet)).with_all(retweets::remove(tweet));
-    outbox::commit(store, transaction, &[Job::TweetChanged { tweet: tweet.id }]).await.map(drop)
+    let mut jobs = events::jobs(store, Origin::Live, tweet.author, Action::Delete(tweet.id));
+    jobs.push(Job::TweetChanged { tweet: tweet.id });
+    outbox::commit(store, transaction, &jobs).await.map(drop)
 }
 
 /// False if there is no such tweet.

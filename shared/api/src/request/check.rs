@@ -7,6 +7,7 @@ use url::Url;
 use crate::{Problem, Result};
 
 const LARGEST_CUSTOM: usize = 2048;
+const LONGEST_EMAIL_ADDRESS: usize = 254;
 const LONGEST_KEY: usize = 255;
 const LONGEST_URL: usize = 2048;
 
@@ -40,6 +41,35 @@ pub fn web_url(what: &str, url: &str) -> Result<()> {
         return Ok(());
     }
     Err(Problem::invalid(format!("{what} must be an http or https URL of at most {LONGEST_URL} bytes.")))
+}
+
+/// Stricter than the RFC: without quotes, commas or encoded words, it can only be read as one mailbox.
+pub fn email_address(what: &str, address: &str) -> Result<()> {
+    let is_dotted = |text: &str, signs: &str| {
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || signs.contains(c);
+        text.split('.').all(|word| !word.is_empty() && word.chars().all(is_plain))
+    };
+    let is_valid =
+        |(name, host): (&str, &str)| is_dotted(name, "_+-'") && is_dotted(host, "-") && host.contains('.');
+    if address.len() <= LONGEST_EMAIL_ADDRESS && address.split_once('@').is_some_and(is_valid) {
+        return Ok(());
+    }
+    Err(Problem::invalid(format!(
+        "{what} must be one plain email address in ASCII, such as ada@example.com."
+    )))
+}
+
+pub fn phone_number(what: &str, number: &str) -> Result<()> {
+    match number.as_bytes() {
+        [b'+', b'1'..=b'9', rest @ ..]
+            if (6..15).contains(&rest.len()) && rest.iter().all(u8::is_ascii_digit) =>
+        {
+            Ok(())
+        }
+        _ => Err(Problem::invalid(format!(
+            "{what} must be a phone number in E.164 form, such as +15555550100."
+        ))),
+    }
 }
 
 /// The app's own object as it was sent, so that large numbers survive, or compacted if only that fits.

@@ -51,6 +51,8 @@ pub struct Meta {
     pub gap: Option<bool>,
     /// The page is full and more has been delivered. Poll again at once.
     pub more: Option<bool>,
+    /// Notifications only: how many of the newest 100 are unread.
+    pub unread_count: Option<usize>,
 }
 
 #[derive(Serialize, ToSchema)]

@@ -1,0 +1,65 @@
+//! Enters notifications in inboxes, and queues what follows from that.
+
+use flockline_api::Reader;
+use flockline_model::socket::Topic;
+use flockline_model::visibility::Viewer;
+use flockline_model::{Fact, Facts, Job, Notification, NotificationKind, Stamp, Standing, TweetId, UserId};
+use flockline_store::notifications::{book, inbox};
+use flockline_store::sockets::listeners;
+use flockline_store::{Result, Store, each, queues};
+
+const RECIPIENTS_AT_ONCE: usize = 16;
+
+pub async fn deliver(
+    store: &Store,
+    actor: UserId,
+    tweet: Option<TweetId>,
+    recipients: &[(UserId, NotificationKind)],
+) -> Result<()> {
+    let recipients: Vec<_> = recipients.iter().copied().filter(|(account, _)| *account != actor).collect();
+    if recipients.is_empty() {
+        return Ok(());
+    }
+    // Only edges differ from one recipient to the next, so the rest is fetched once.
+    let mut anyone = Reader::strong(store, &Viewer::default());
+    let accounts = recipients.iter().map(|(account, _)| *account).chain([actor]).map(Fact::Account).collect();
+    anyone.hydrate(tweet.as_slice(), accounts).await?;
+    let common = &Facts { tweets: anyone.facts.tweets, accounts: anyone.facts.accounts, ..Facts::default() };
+
+    let deliveries = recipients.into_iter().map(|(account, kind)| async move {
+        // No country: what is withheld in some is judged when the inbox is read.
+        let mut reader = Reader::strong(store, &Viewer { id: Some(account), country: None });
+        reader.facts.clone_from(common);
+        let notification = Notification { id: Stamp::MIN, kind, actor, tweet };
+        if may_notify(&mut reader, account, &notification).await? {
+            enter(store, account, notification).await?;
+        }
+        Ok(())
+    });
+    each(RECIPIENTS_AT_ONCE, deliveries).await
+}
+
+/// `reader` reads for `account`.
+pub async fn may_notify(reader: &mut Reader, account: UserId, notification: &Notification) -> Result<bool> {
+    let foreseen = Fact::about(notification.actor).into_iter().chain([Fact::Account(account)]).collect();
+    reader.hydrate(notification.tweet.as_slice(), foreseen).await?;
+    let is_active = reader.facts.account(account).is_some_and(|it| it.standing == Standing::Active);
+    Ok(is_active && notification.is_visible(&reader.viewer, &reader.facts))
+}
+
+async fn enter(store: &Store, account: UserId, notification: Notification) -> Result<()> {
+    let book = book::get(store, account).await?;
+    let addresses = book.addresses_for(notification.kind, &store.settings.channels);
+    let due = addresses.iter().map(|address| address.destination()).collect();
+    // Stamped at the last moment, so that it lands above the read mark however late its job is.
+    let notification = Notification { id: Stamp::mint(store.now()), ..notification };
+    let receipt = inbox::add(store, account, &notification, due).await?;
+
+    let mut jobs: Vec<_> =
+        receipt.due.into_iter().map(|to| Job::Send { account, notification, to }).collect();
+    if receipt.is_new {
+        let listeners = listeners::of(store, &Topic::Inbox(account)).await?;
+        jobs.extend((!listeners.is_empty()).then_some(Job::Notified { notification, listeners }));
+    }
+    queues::send(store, &jobs).await
+}

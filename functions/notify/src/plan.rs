@@ -1,0 +1,57 @@
+//! Whom an event concerns.
+
+use flockline_model::{Action, Event, Fan, Job, NotificationKind as Kind, Tweet, TweetRef, UserId};
+use flockline_store::notifications::fans;
+use flockline_store::{Result, Store, queues, tweets};
+use itertools::Itertools;
+
+use crate::deliver::deliver;
+
+const FANS_PER_JOB: usize = 50;
+
+/// A like, retweet or follow notifies even if it has been undone, so that the outcome does not depend on how
+/// long its job waited.
+pub async fn notify_concerned(store: &Store, Event { actor, action, .. }: Event) -> Result<()> {
+    match action {
+        Action::Follow(followee) => deliver(store, actor, None, &[(followee, Kind::Follow)]).await,
+        Action::Like(id) => match tweets::get(store, id).await? {
+            Some(liked) => deliver(store, actor, Some(id), &[(liked.author, Kind::Like)]).await,
+            None => Ok(()),
+        },
+        Action::Tweet(id) => match tweets::get(store, id).await? {
+            Some(Tweet { retweet_of: Some(original), .. }) => {
+                deliver(store, actor, Some(original.id), &[(original.author, Kind::Retweet)]).await
+            }
+            Some(tweet) if !tweet.deleted => announce(store, &tweet).await,
+            _ => Ok(()),
+        },
+        Action::Delete(_) | Action::Unlike(_) | Action::Unfollow(_) => Ok(()),
+    }
+}
+
+pub async fn notify_fans(store: &Store, tweet: TweetRef, fans: &[Fan]) -> Result<()> {
+    let fans = fans::still_following(store, tweet.author, fans).await?;
+    let recipients: Vec<_> = fans.into_iter().map(|fan| (fan, Kind::Tweet)).collect();
+    deliver(store, tweet.author, Some(tweet.id), &recipients).await
+}
+
+async fn announce(store: &Store, tweet: &Tweet) -> Result<()> {
+    let named = &named_by(tweet);
+    deliver(store, tweet.author, Some(tweet.id), named).await?;
+    // Every chunk is queued from here, because Lambda cuts a chain of "next page" jobs after 16.
+    fans::for_each_page(store, tweet.author, |mut fans| async move {
+        fans.retain(|fan| named.iter().all(|(account, _)| *account != fan.account));
+        let job = |fans: &[Fan]| Job::NotifyFans { tweet: tweet.reference(), fans: fans.to_vec() };
+        let jobs: Vec<_> = fans.chunks(FANS_PER_JOB).map(job).collect();
+        queues::send(store, &jobs).await
+    })
+    .await
+}
+
+/// Each account once, under the closest of its ties to the tweet.
+fn named_by(tweet: &Tweet) -> Vec<(UserId, Kind)> {
+    let answered = tweet.reply_to.map(|parent| (parent.author, Kind::Reply));
+    let quoted = tweet.quote_of.map(|quoted| (quoted.author, Kind::Quote));
+    let mentioned = tweet.mentioned().map(|account| (account, Kind::Mention));
+    answered.into_iter().chain(quoted).chain(mentioned).unique_by(|(account, _)| *account).collect()
+}

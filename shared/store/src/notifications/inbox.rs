@@ -1,0 +1,129 @@
+//! An account's notifications. An entry's key is what it says, so the same news cannot be entered twice.
+
+use std::collections::HashSet;
+
+use flockline_model::outside::Destination;
+use flockline_model::{Notification, NotificationKind, Stamp, UserId};
+use jiff::SignedDuration;
+use serde::Deserialize;
+
+use super::book;
+use crate::Consistency::Strong;
+use crate::dynamo::{Index, Item, Key, Table, Write, number, string, string_set};
+use crate::{Error, Result, Store};
+
+const LIFETIME: SignedDuration = SignedDuration::from_hours(90 * 24);
+const BY_ARRIVAL: Index = Index { table: Table::Inbox, name: "arrived", partition: "pk", sort: "arrived" };
+
+/// What became of a notification that was offered to an inbox.
+#[derive(Default)]
+pub struct Receipt {
+    pub is_new: bool,
+    /// Where it has yet to be sent.
+    pub due: Vec<Destination>,
+}
+
+#[derive(Deserialize)]
+struct Row {
+    arrived: Stamp,
+    #[serde(default)]
+    due: HashSet<String>,
+}
+
+#[derive(Deserialize)]
+struct ReadMark {
+    up_to: Stamp,
+}
+
+pub(super) fn partition(account: UserId) -> String {
+    format!("inbox#{account}")
+}
+
+fn key(account: UserId, Notification { kind, actor, tweet, .. }: &Notification) -> Key {
+    let tweet = tweet.map(|id| id.to_string()).unwrap_or_default();
+    Table::Inbox.key(partition(account), format!("{}#{actor}#{tweet}", kind.name()))
+}
+
+fn notification_in(id: Stamp, key: &Key) -> Option<Notification> {
+    let (kind, rest) = key.sk.split_once('#')?;
+    let (actor, tweet) = rest.split_once('#')?;
+    let kind = NotificationKind::ALL.into_iter().find(|known| known.name() == kind)?;
+    Some(Notification { id, kind, actor: actor.parse().ok()?, tweet: tweet.parse().ok() })
+}
+
+fn read_mark_key(account: UserId) -> Key {
+    Table::Inbox.key(partition(account), "read")
+}
+
+/// Enters a notification that is to be sent to `due`. A repeat learns what the first left undone.
+pub async fn add(
+    store: &Store,
+    account: UserId,
+    notification: &Notification,
+    mut due: Vec<Destination>,
+) -> Result<Receipt> {
+    let mut row = Item::from([
+        ("arrived".into(), string(notification.id.sortable())),
+        ("ttl".into(), number((notification.id.time() + LIFETIME).as_second())),
+    ]);
+    row.extend((!due.is_empty()).then(|| ("due".into(), string_set(due.iter().map(book::name)))));
+    let insert = Write::put(key(account, notification), row)
+        .when("attribute_not_exists(pk) OR #ttl <= :now")
+        .bind(":now", number(store.now().as_second()));
+    if insert.apply(store).await?.item().is_some() {
+        return Ok(Receipt { is_new: true, due });
+    }
+    let Some(first) = store.get::<Row>(&key(account, notification), Strong).await? else {
+        return Ok(Receipt::default());
+    };
+    due.retain(|destination| first.due.contains(&book::name(destination)));
+    // What refused the insert may be the SDK's own first attempt.
+    Ok(Receipt { is_new: first.arrived == notification.id, due })
+}
+
+/// Whether it falls to the caller to send the notification to `to`. Only one caller is ever told so.
+pub async fn claim(
+    store: &Store,
+    account: UserId,
+    notification: &Notification,
+    to: &Destination,
+) -> Result<bool> {
+    let claim = Write::update(key(account, notification), "DELETE #due :names")
+        .when("contains(#due, :name)")
+        .bind(":names", string_set([book::name(to)]))
+        .bind(":name", string(book::name(to)));
+    Ok(claim.apply(store).await?.item().is_some())
+}
+
+/// Gives back a claim on a message that is known not to have been sent.
+pub async fn release(
+    store: &Store,
+    account: UserId,
+    notification: &Notification,
+    to: &Destination,
+) -> Result<()> {
+    let release = Write::update(key(account, notification), "ADD #due :names").when("attribute_exists(pk)");
+    release.bind(":names", string_set([book::name(to)])).apply(store).await.map(drop)
+}
+
+/// Up to `limit` notifications with ids up to `at_most`, newest first.
+pub async fn list(store: &Store, account: UserId, at_most: Stamp, limit: usize) -> Result<Vec<Notification>> {
+    let rows = BY_ARRIVAL.newest(store, partition(account), at_most, limit).await?;
+    let oldest = Stamp::first_at(store.now() - LIFETIME);
+    let unreadable = || Error::Unreadable("an inbox entry's key is malformed".into());
+    let kept = rows.iter().take_while(|(id, _)| *id >= oldest);
+    kept.map(|(id, key)| notification_in(*id, key).ok_or_else(unreadable)).collect()
+}
+
+/// Notifications above this are unread. Read strongly.
+pub async fn read_mark(store: &Store, account: UserId) -> Result<Stamp> {
+    Ok(store.get(&read_mark_key(account), Strong).await?.map_or(Stamp::MIN, |mark: ReadMark| mark.up_to))
+}
+
+/// The mark only rises, and only to an entry that exists: what arrives later is always unread.
+pub async fn mark_read(store: &Store, account: UserId, at_most: Stamp) -> Result<()> {
+    let Some(newest) = list(store, account, at_most, 1).await?.pop() else { return Ok(()) };
+    let raise = Write::update(read_mark_key(account), "SET #up_to = :id")
+        .when("attribute_not_exists(pk) OR #up_to < :id");
+    raise.bind(":id", string(newest.id.sortable())).apply(store).await.map(drop)
+}
