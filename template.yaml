@@ -153,8 +153,8 @@ Globals:
         NOTIFY_QUEUE: !Ref NotifyQueue
         OUTGOING_QUEUE: !Ref OutgoingQueue
         PUSH_QUEUE: !Ref PushQueue
-        SOCKET_URL: wss://sockets.invalid
-        SOCKET_MANAGEMENT_URL: http://127.0.0.1:9
+        SOCKET_URL: !Sub wss://${SocketApi}.execute-api.${AWS::Region}.${AWS::URLSuffix}/live
+        SOCKET_MANAGEMENT_URL: !Sub https://${SocketApi}.execute-api.${AWS::Region}.${AWS::URLSuffix}/live
         CELEBRITY_THRESHOLD: !Ref CelebrityThreshold
         ACTIVE_DAYS: !Ref ActiveDays
         MAX_TWEET_LENGTH: !Ref MaxTweetLength
@@ -383,6 +383,9 @@ Resources:
             - Effect: Allow
               Action: *read-and-write
               Resource: [!GetAtt InboxTable.Arn, !Sub "${InboxTable.Arn}/index/*", !GetAtt LimitsTable.Arn]
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: [!GetAtt SocketsTable.Arn]
 
   PostFunction:
     Type: AWS::Serverless::Function
@@ -458,6 +461,10 @@ Resources:
         - Statement:
             - *read-all-tables
             - *send-to-queues
+            - &find-listeners
+              Effect: Allow
+              Action: *read
+              Resource: [!GetAtt SocketsTable.Arn]
             - Effect: Allow
               Action: *read-and-write
               Resource:
@@ -482,6 +489,10 @@ Resources:
             FunctionResponseTypes: [ReportBatchItemFailures]
       Policies:
         - Statement:
+            - *find-listeners
+            - Effect: Allow
+              Action: [sqs:SendMessage]
+              Resource: [!GetAtt PushQueue.Arn]
             - Effect: Allow
               Action: *read
               Resource: [!GetAtt AccountsTable.Arn]
@@ -537,6 +548,10 @@ Resources:
             - Effect: Allow
               Action: *read-and-write
               Resource: [!GetAtt SocketsTable.Arn, !GetAtt TimelinesTable.Arn]
+            - Effect: Allow
+              Action: [execute-api:ManageConnections]
+              Resource:
+                - !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${SocketApi}/live/*
 
   NotifyFunction:
     Type: AWS::Serverless::Function
@@ -917,6 +932,50 @@ Resources:
     Type: AWS::ApiGatewayV2::Route
     Properties: {<<: *search, RouteKey: "GET /2/users/{id}/suggestions"}
 
+  # ---- The WebSocket API. It has no JWT authorizer: push checks a ticket instead. ----
+
+  SocketApi:
+    Type: AWS::ApiGatewayV2::Api
+    Properties:
+      Name: !Sub ${AWS::StackName}-sockets
+      ProtocolType: WEBSOCKET
+      RouteSelectionExpression: $request.body.action
+
+  # Tracing would log tickets. URLs spell out the stage's name, since a !Ref would make functions wait for it.
+  SocketStage:
+    Type: AWS::ApiGatewayV2::Stage
+    Properties:
+      ApiId: !Ref SocketApi
+      StageName: live
+      AutoDeploy: true
+      DefaultRouteSettings: {DataTraceEnabled: false}
+
+  PushIntegration:
+    Type: AWS::ApiGatewayV2::Integration
+    Properties:
+      ApiId: !Ref SocketApi
+      IntegrationType: AWS_PROXY
+      IntegrationUri: !Sub arn:${AWS::Partition}:apigateway:${AWS::Region}:lambda:path/2015-03-31/functions/${PushFunction.Arn}/invocations
+  PushPermission:
+    Type: AWS::Lambda::Permission
+    Properties:
+      <<: *permission
+      SourceArn: !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${SocketApi}/*
+      FunctionName: !Ref PushFunction
+
+  SocketConnect:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: &push
+      ApiId: !Ref SocketApi
+      Target: !Sub integrations/${PushIntegration}
+      RouteKey: $connect
+  SocketFrame:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *push, RouteKey: $default}
+  SocketDisconnect:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *push, RouteKey: $disconnect}
+
 Outputs:
   ApiUrl:
     Description: The base URL to give to an X API client
@@ -925,6 +984,9 @@ Outputs:
     Description: The topic to subscribe to for tweet, delete, follow and like events
     Condition: UseEventTopic
     Value: !Ref EventsTopic
+  SocketUrl:
+    Description: Where tickets lead. Allow it in a web app's Content-Security-Policy
+    Value: !Sub ${SocketApi.ApiEndpoint}/${SocketStage}
   UserPoolId:
     Condition: UseCognito
     Value: !Ref UserPool

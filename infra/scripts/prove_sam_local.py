@@ -108,6 +108,24 @@ def ids(tweets: Any) -> list[str]:
     return [tweet["id"] for tweet in tweets]
 
 
+def prove_push(server: Server, sam: Sam) -> None:
+    """No client is behind the sample's socket, so the management endpoint calls it gone."""
+    connect = sample_event("push")
+    expect("push refuses an unknown ticket", sam.invoke("push", connect)["statusCode"], 401)
+    url = server.call_as("ada", "/2/stream/tickets", {})["data"]["url"]
+    connect["queryStringParameters"]["ticket"] = url.partition("?ticket=")[2]
+    expect("push takes a real one", sam.invoke("push", connect)["statusCode"], 200)
+
+    context = connect["requestContext"] | {"eventType": "MESSAGE", "routeKey": "$default"}
+    ping = {"requestContext": context, "body": json.dumps({"action": "ping"})}
+    expect("push reaches the management endpoint", sam.invoke("push", ping)["statusCode"], 200)
+
+    [record] = sample_event("fanout")["Records"]
+    job = {"v": 1, "job": "resync", "sockets": [context["connectionId"]]}
+    answer = sam.invoke("push", {"Records": [record | {"body": json.dumps(job)}]})
+    expect("push takes a job for a socket that is gone", answer["batchItemFailures"], [])
+
+
 def prove(server: Server, sam: Sam, sqs_endpoint: str) -> None:
     ada = sam.request("accounts")["id"]
     expect("accounts creates ada", server.call_as("ada", "/2/users/me")["data"]["id"], ada)
@@ -140,6 +158,7 @@ def prove(server: Server, sam: Sam, sqs_endpoint: str) -> None:
     drain(sam, sqs_endpoint, "notify", "NotifyQueue")
     inbox = server.call_as("ada", f"/2/users/{ada}/notifications")["data"]
     expect("ada is notified of ben's like", [entry["kind"] for entry in inbox], ["like", "follow"])
+    prove_push(server, sam)
     sam.invoke("sweep", sample_event("sweep"))
 
     built = {program.parent.name for program in BUILD.glob("*/bootstrap")}

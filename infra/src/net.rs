@@ -18,6 +18,12 @@ pub fn listen(address: SocketAddr) -> Result<TcpListener> {
     listen().with_context(|| format!("cannot listen on {address}"))
 }
 
+/// Raises the limit on open files, often 1,024, as far as is allowed, and says what it has become.
+pub fn raise_file_limit() -> Result<usize> {
+    const PLENTY: u64 = 1 << 16;
+    Ok(rlimit::increase_nofile_limit(PLENTY).context("cannot raise the limit on open files")?.try_into()?)
+}
+
 /// Where this machine can connect to a listener, which may be bound to "every address".
 pub fn reachable(bound: SocketAddr) -> SocketAddr {
     match bound.ip() {

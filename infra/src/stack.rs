@@ -14,6 +14,7 @@ use crate::aws::{Aws, Endpoints, Interceptor, Message, Queues, create_tables};
 use crate::data::Data;
 use crate::emulators::Emulators;
 use crate::emulators::messaging::Messaging;
+use crate::gateway::sockets::Sockets;
 use crate::gateway::{self, Api, Controls, Info, Tokens};
 use crate::lambda::{Host, Lambda, MovableClock};
 use crate::net;
@@ -75,7 +76,8 @@ impl Stack {
         let listener = net::listen(options.address)?;
         let address = listener.local_addr()?;
         let parameters = local_parameters(options.parameters, address);
-        let template = Template::load(&parameters)?;
+        let mut template = Template::load(&parameters)?;
+        let sockets = Sockets::bind(address, options.emulator_host, &mut template)?;
 
         let messaging = Messaging::start(options.emulator_host)?;
         let (endpoints, emulators) = match options.aws_endpoint {
@@ -103,9 +105,10 @@ impl Stack {
         let tokens = Arc::new(Tokens::open(&data)?);
         let origin_secret = parameters.get(ORIGIN_SECRET).cloned().unwrap_or_default();
         let api = Api::new(&template.routes, &lambda, Arc::clone(&tokens), address, origin_secret)?;
-        let info = Info::new(&aws.endpoints, &template);
-        let controls = Controls { lambda: Arc::clone(&lambda), tokens, clock, info, messaging };
-        tasks.0.spawn(gateway::serve(listener, api, controls, tasks.0.stopping()));
+        let info = Info::new(&aws.endpoints, sockets.management_url.clone(), &template);
+        let (sockets, switchboard) = sockets.start(&template.socket_api, &lambda, &tasks.0)?;
+        let controls = Controls { lambda: Arc::clone(&lambda), tokens, clock, info, messaging, switchboard };
+        tasks.0.spawn(gateway::serve(listener, api, sockets, controls, tasks.0.stopping()));
 
         let url = format!("http://{address}");
         Ok(Self { url, aws, lambda, tasks, _emulators: emulators, _folder_lock: folder_lock })

@@ -47,7 +47,8 @@ fn every_consumer_reports_partial_failures_and_has_time_to_retry() {
 
 #[test]
 fn every_route_but_unsubscribing_needs_a_token() {
-    let routes = resources(&template(&[]), "AWS::ApiGatewayV2::Route");
+    let mut routes = resources(&template(&[]), "AWS::ApiGatewayV2::Route");
+    routes.retain(|route| route["ApiId"] != "SocketApi");
     assert!(!routes.is_empty());
     for route in routes.iter().filter(|route| !route["RouteKey"].to_string().contains("/unsubscribe/")) {
         assert_eq!(route["AuthorizationType"], "JWT", "{route}");
@@ -66,6 +67,22 @@ fn the_gateway_may_invoke_the_function_behind_every_route() {
         };
         assert!(permissions.iter().any(permits), "{} {}", route.method, route.path);
         assert!(template.functions[&route.function].timeout().as_secs() < 30, "the gateway gives up at 30 s");
+    }
+}
+
+#[test]
+fn the_socket_api_may_invoke_push_and_logs_no_ticket() {
+    let template = template(&[]);
+    let permission = &template.of_type::<Value>("AWS::Lambda::Permission").unwrap()["PushPermission"];
+    assert!(template.socket_api.routes.values().all(|function| permission["FunctionName"] == *function));
+    assert!(permission["SourceArn"].as_str().unwrap().ends_with(":SocketApi/*"));
+
+    let stage = &template.of_type::<Value>("AWS::ApiGatewayV2::Stage").unwrap()["SocketStage"];
+    assert_eq!(stage["DefaultRouteSettings"]["DataTraceEnabled"], false);
+    assert_eq!(stage.get("AccessLogSettings"), None);
+    for url in ["SOCKET_URL", "SOCKET_MANAGEMENT_URL"] {
+        let url = &template.functions["PushFunction"].variables()[url];
+        assert!(url.ends_with(&format!("/{}", template.socket_api.stage)), "{url}");
     }
 }
 

@@ -52,13 +52,13 @@ impl Scene {
     }
 }
 
-async fn withhold(caller: &Client, kind: &str, id: &str, countries: &[&str]) -> Response {
+pub async fn withhold(caller: &Client, kind: &str, id: &str, countries: &[&str]) -> Response {
     caller
         .send_json(Method::PUT, &format!("/2/{kind}/{id}/withheld"), json!({"country_codes": countries}))
         .await
 }
 
-async fn moderator(app: &TestApp) -> Client {
+pub async fn moderator(app: &TestApp) -> Client {
     app.sign_in(json!({"subject": "moderator", "moderator": true})).await
 }
 

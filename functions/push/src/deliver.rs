@@ -3,9 +3,9 @@
 use flockline_api::{NotificationJson, Reader, Shape};
 use flockline_model::socket::{Arrival, Channel, Connection, ConnectionId};
 use flockline_model::visibility::{Surface, judge_account};
-use flockline_model::{Fact, Job, Notification, TweetId};
+use flockline_model::{Fact, Job, Notification, TweetId, UserId};
 use flockline_store::sockets::connections;
-use flockline_store::{Result, each};
+use flockline_store::{Result, Store, each, timelines};
 use flockline_text::{Document, Query};
 use itertools::Itertools;
 
@@ -48,6 +48,10 @@ impl<'a> Task<'a> {
         }
     }
 
+    fn arrival(&self) -> Option<&'a Arrival> {
+        if let Self::Arrived(arrival) = self { Some(arrival) } else { None }
+    }
+
     fn tweets(&self) -> Vec<TweetId> {
         match self {
             Self::Arrived(arrival) => arrival.entries.iter().map(|entry| entry.id).collect(),
@@ -62,16 +66,19 @@ pub async fn consume(push: Push, jobs: Vec<Job>) -> Result<()> {
     let tasks = jobs.iter().flat_map(Task::all_in).map(|(id, task)| (id.clone(), task)).into_group_map();
     let tweets_of = |tasks: &[Task]| tasks.iter().flat_map(Task::tweets).unique().collect::<Vec<_>>();
     let tweets: Vec<_> = tasks.values().flat_map(|tasks| tweets_of(tasks)).unique().collect();
-    let arrived = tasks
-        .values()
-        .flatten()
-        .filter_map(|task| if let Task::Arrived(it) = task { Some(&it.entries) } else { None });
-    let foreseen = arrived.flatten().flat_map(Fact::named_by).unique().collect();
+    let arrived = tasks.values().flatten().filter_map(Task::arrival).flat_map(|it| &it.entries);
+    let foreseen = arrived.flat_map(Fact::named_by).unique().collect();
     let (open, mut audience) = tokio::try_join!(
         connections::get_all(&push.store, tasks.keys().collect()),
         Audience::about(&push.store, &tweets, foreseen)
     )?;
     audience.meet(open.values().map(|it| (it.holder.account, tweets_of(&tasks[&it.id]))).collect()).await?;
+
+    let closed = tasks.iter().filter(|(id, _)| !open.contains_key(id));
+    let strays =
+        closed.filter_map(|(id, tasks)| Some((id, tasks.iter().find_map(|it| it.arrival()?.reader)?)));
+    // A head outlives a connection that expired unnoticed, and would otherwise name it for good.
+    let strays: Vec<_> = strays.map(|(id, reader)| disown(&push.store, reader, id)).collect();
 
     let push = &push;
     let sockets = open.into_values().map(|mut connection| {
@@ -82,7 +89,11 @@ pub async fn consume(push: Push, jobs: Vec<Job>) -> Result<()> {
             session::conclude(push, &connection, outcome).await
         }
     });
-    each(SOCKETS_AT_ONCE, sockets).await
+    each(SOCKETS_AT_ONCE, sockets).await.and(each(SOCKETS_AT_ONCE, strays).await)
+}
+
+async fn disown(store: &Store, reader: UserId, socket: &ConnectionId) -> Result<()> {
+    timelines::set_socket(store, reader, socket, false).await.map(drop)
 }
 
 async fn serve(
@@ -94,8 +105,7 @@ async fn serve(
     if connections::has_expired(&push.store, connection) {
         return Err(Stop::Overdue);
     }
-    let arrivals: Vec<_> =
-        tasks.iter().filter_map(|task| if let Task::Arrived(it) = task { Some(*it) } else { None }).collect();
+    let arrivals: Vec<_> = tasks.iter().filter_map(Task::arrival).collect();
     let resync = tasks.iter().any(|task| matches!(task, Task::Resync));
     home::push_arrivals(push, connection, &arrivals, resync, reader).await?;
     for task in tasks {

@@ -3,7 +3,11 @@
 use flockline_api::{Includes, NotificationJson, TweetJson};
 use flockline_model::TweetId;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use serde_with::skip_serializing_none;
+
+/// API Gateway refuses a larger message.
+const LARGEST_EVENT: usize = 128 * 1024;
 
 #[derive(Deserialize)]
 #[serde(tag = "action", rename_all = "snake_case", deny_unknown_fields)]
@@ -67,6 +71,23 @@ pub enum Event<'a> {
         detail: &'a str,
     },
     Pong,
+}
+
+impl Event<'_> {
+    /// An event that is too large keeps only its ids. Refused whole, it would stop home at that tweet for good.
+    pub fn to_frame(&self) -> serde_json::Result<Vec<u8>> {
+        let frame = serde_json::to_vec(self)?;
+        if frame.len() <= LARGEST_EVENT {
+            return Ok(frame);
+        }
+        let mut event = serde_json::to_value(self)?;
+        if let Self::Tweet { .. } = self {
+            event["data"] = json!({ "id": event["data"]["id"] });
+        }
+        event["includes"] = json!({});
+        event["truncated"] = true.into();
+        serde_json::to_vec(&event)
+    }
 }
 
 #[derive(Serialize)]

@@ -3,7 +3,7 @@
 
 use flockline_api::Reader;
 use flockline_model::socket::{Arrival, Connection, Topic};
-use flockline_model::timeline::{Arrivals, Watermark};
+use flockline_model::timeline::{Arrivals, TimelineId, Watermark};
 use flockline_model::visibility::Surface::Home;
 use flockline_model::{Job, UserId};
 use flockline_store::Consistency::Strong;
@@ -59,6 +59,16 @@ pub async fn push_arrivals(
         catch_up(push, connection, backlog).await?;
     }
     Ok(())
+}
+
+/// A timeline that is begun afresh has forgotten its sockets, and no delivery will tell them so.
+pub async fn reattach(push: &Push, connection: &mut Connection) -> Result<(), Stop> {
+    let home = TimelineId::Home(connection.holder.account);
+    if connection.home.is_none() || timelines::sockets(&push.store, &[home]).await?.contains(&connection.id) {
+        return Ok(());
+    }
+    let backlog = listen(&push.store, connection).await?;
+    catch_up(push, connection, backlog).await
 }
 
 pub struct Backlog {

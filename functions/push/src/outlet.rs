@@ -45,8 +45,7 @@ impl Outlet {
     }
 
     pub async fn send(&self, socket: &ConnectionId, event: &Event<'_>) -> Result<(), Stop> {
-        let request =
-            self.0.post_to_connection().connection_id(&socket.0).data(serde_json::to_vec(event)?.into());
+        let request = self.0.post_to_connection().connection_id(&socket.0).data(event.to_frame()?.into());
         match request.send().boxed().await {
             Ok(_) => Ok(()),
             Err(SdkError::TimeoutError(_)) => Err(Stop::Overdue),

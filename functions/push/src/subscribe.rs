@@ -31,7 +31,10 @@ fn refuse_if(condition: bool, detail: impl Into<String>) -> Result<(), Refusal> 
 
 pub async fn answer(push: &Push, connection: &mut Connection, request: Request) -> Result<(), Refusal> {
     match request {
-        Request::Ping {} => Ok(push.outlet.send(&connection.id, &Event::Pong).await?),
+        Request::Ping {} => {
+            home::reattach(push, connection).await?;
+            Ok(push.outlet.send(&connection.id, &Event::Pong).await?)
+        }
         Request::Unsubscribe { id } => {
             if let Some(subscription) = connection.subscriptions.get(&Subscription::key(&id)) {
                 session::stop_listening(&push.store, connection, subscription).await?;

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::problem::Problem;
+use super::sockets::Switchboard;
 use super::{Tokens, guard, payload};
 use crate::aws::Endpoints;
 use crate::emulators::messaging::{Channel, Fault, Messaging};
@@ -26,6 +27,7 @@ pub struct Controls {
     pub clock: MovableClock,
     pub info: Info,
     pub messaging: Messaging,
+    pub switchboard: Switchboard,
 }
 
 #[derive(Serialize)]
@@ -33,15 +35,23 @@ pub struct Info {
     dynamodb: String,
     sqs: String,
     messaging: String,
+    socket_management: String,
     tables: Vec<String>,
     queues: Vec<String>,
 }
 
 impl Info {
-    pub fn new(endpoints: &Endpoints, template: &Template) -> Self {
+    pub fn new(endpoints: &Endpoints, socket_management: String, template: &Template) -> Self {
         let Endpoints { dynamodb, sqs, messaging } = endpoints.clone();
         let tables = template.tables.keys().cloned().collect();
-        Self { dynamodb, sqs, messaging, tables, queues: template.queues.keys().cloned().collect() }
+        Self {
+            dynamodb,
+            sqs,
+            messaging,
+            socket_management,
+            tables,
+            queues: template.queues.keys().cloned().collect(),
+        }
     }
 }
 
@@ -52,6 +62,7 @@ impl Controls {
             .route("/settle", post(settle))
             .route("/consumers", post(pause_consumers))
             .route("/clock", post(advance_clock))
+            .route("/sockets/drop", post(drop_sockets))
             .route("/usage", get(report_usage))
             .route("/info", get(report_info))
             .route("/sent", get(report_sent))
@@ -120,6 +131,10 @@ async fn advance_clock(State(controls): Shared, Body(request): Body<ClockRequest
         Problem::bad_request(format!("`advance_seconds` may add up to {limit} at most."))
     })?;
     Ok(Json(json!({"now": now})))
+}
+
+async fn drop_sockets(State(controls): Shared) -> Json<Value> {
+    Json(json!({"dropped": controls.switchboard.drop_all()}))
 }
 
 async fn report_usage(State(controls): Shared) -> Json<Value> {

@@ -92,7 +92,7 @@ impl Event<'_> {
 
 type Text<'a> = Cow<'a, str>;
 
-fn join_repeats<'a>(pairs: impl Iterator<Item = (Text<'a>, Text<'a>)>) -> BTreeMap<Text<'a>, Text<'a>> {
+pub fn join_repeats<'a>(pairs: impl Iterator<Item = (Text<'a>, Text<'a>)>) -> BTreeMap<Text<'a>, Text<'a>> {
     let mut joined = BTreeMap::<_, Text>::new();
     for (name, value) in pairs {
         joined.entry(name).and_modify(|earlier| earlier.to_mut().extend([",", &value])).or_insert(value);

@@ -10,12 +10,13 @@ use super::{ACCOUNT, REGION};
 
 const MERGE_KEY: &str = "<<";
 
-const PSEUDO_PARAMETERS: [(&str, &str); 5] = [
+const PSEUDO_PARAMETERS: [(&str, &str); 6] = [
     ("AWS::AccountId", ACCOUNT),
     ("AWS::NoValue", ""),
     ("AWS::Partition", "aws"),
     ("AWS::Region", REGION),
     ("AWS::StackName", "flockline"),
+    ("AWS::URLSuffix", "invalid"),
 ];
 
 /// What the names in a template stand for.

@@ -6,6 +6,7 @@
 mod intrinsics;
 mod parameters;
 mod resources;
+mod socket_api;
 
 use std::collections::BTreeMap;
 
@@ -17,7 +18,8 @@ use serde_norway::Value as Yaml;
 use self::intrinsics::Scope;
 use self::parameters::Parameter;
 pub use self::resources::{Function, Index, Key, Queue, Redrive, Route, Table, Trigger};
-use self::resources::{Globals, Resource};
+use self::resources::{Globals, Resource, RouteProperties};
+pub use self::socket_api::SocketApi;
 
 pub(crate) const REGION: &str = "us-east-1";
 pub(crate) const ACCOUNT: &str = "000000000000";
@@ -27,7 +29,9 @@ pub struct Template {
     pub tables: BTreeMap<String, Table>,
     pub queues: BTreeMap<String, Queue>,
     pub functions: BTreeMap<String, Function>,
+    /// Of the HTTP API.
     pub routes: Vec<Route>,
+    pub socket_api: SocketApi,
     resources: Resources,
 }
 
@@ -55,14 +59,22 @@ impl Template {
             function.inherit(&globals);
         }
         let integrations = resources.of_type("AWS::ApiGatewayV2::Integration")?;
-        let routes = resources.of_type("AWS::ApiGatewayV2::Route")?.into_values();
+        let socket_api = SocketApi::find(&resources, &integrations)?;
+        let routes = resources.of_type::<RouteProperties>("AWS::ApiGatewayV2::Route")?.into_values();
+        let routes = routes.filter(|route| route.api_id != socket_api.id);
         Ok(Self {
             tables: resources.of_type("AWS::DynamoDB::Table")?,
             queues: resources.of_type("AWS::SQS::Queue")?,
             functions,
             routes: routes.map(|route| Route::new(route, &integrations)).collect::<Result<_>>()?,
+            socket_api,
             resources,
         })
+    }
+
+    /// Gives every function that declares this variable another value for it.
+    pub(crate) fn set_variable(&mut self, name: &str, value: &str) {
+        self.functions.values_mut().for_each(|function| function.set_variable(name, value));
     }
 
     /// The properties of each resource of a type, such as `AWS::Lambda::Permission`.

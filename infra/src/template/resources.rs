@@ -130,6 +130,12 @@ impl Function {
         self.events.values()
     }
 
+    pub(super) fn set_variable(&mut self, name: &str, value: &str) {
+        if let Some(declared) = self.settings.environment.variables.get_mut(name) {
+            value.clone_into(declared);
+        }
+    }
+
     pub(super) fn inherit(&mut self, Globals { function: globals }: &Globals) {
         self.settings.timeout = self.settings.timeout.or(globals.timeout);
         for (name, value) in &globals.environment.variables {
@@ -194,7 +200,8 @@ pub struct Route {
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
 pub struct RouteProperties {
-    route_key: String,
+    pub api_id: String,
+    pub route_key: String,
     target: String,
     authorization_type: Option<String>,
 }
@@ -205,16 +212,26 @@ pub struct Integration {
     integration_uri: String,
 }
 
+impl RouteProperties {
+    /// The logical id of the function behind it.
+    pub fn function(&self, integrations: &BTreeMap<String, Integration>) -> Result<String> {
+        let integration = integrations.get(self.target.trim_start_matches("integrations/"));
+        let integration =
+            integration.with_context(|| format!("route {} has no integration", self.route_key))?;
+        // A WebSocket API wants the function's ARN inside a longer one.
+        let uri = integration.integration_uri.trim_end_matches("/invocations");
+        Ok(uri.rsplit_once('/').map_or(uri, |(_, function)| function).to_owned())
+    }
+}
+
 impl Route {
     pub(super) fn new(route: RouteProperties, integrations: &BTreeMap<String, Integration>) -> Result<Self> {
-        let key = route.route_key;
+        let key = &route.route_key;
         let (method, path) = key.split_once(' ').with_context(|| format!("route {key} has no method"))?;
-        let integration = integrations.get(route.target.trim_start_matches("integrations/"));
-        let integration = integration.with_context(|| format!("route {key} has no integration"))?;
         Ok(Self {
             method: method.parse()?,
             path: path.to_owned(),
-            function: integration.integration_uri.clone(),
+            function: route.function(integrations)?,
             needs_token: route.authorization_type.as_deref() == Some("JWT"),
         })
     }

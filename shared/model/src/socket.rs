@@ -11,6 +11,7 @@ use crate::{Entry, UserId, token};
 
 /// API Gateway's name for a socket.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
 pub struct ConnectionId(pub String);
 
 /// Whom a ticket, and then its socket, stands for.
@@ -115,6 +116,8 @@ impl HomeStream {
 /// Entries that one append put into a timeline, and the sockets that are open on it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Arrival {
+    /// Whose home it is, unless it is a feed.
+    pub reader: Option<UserId>,
     pub epoch: Epoch,
     /// The position of the first entry.
     pub start: Position,

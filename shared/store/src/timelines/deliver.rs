@@ -60,6 +60,7 @@ fn remember(store: &Store, id: TimelineId, head: &Head) -> (Timestamp, bool) {
 
 /// Appends to a timeline, if it takes deliveries, and folds it when that is due.
 pub async fn deliver(store: &Store, id: TimelineId, entries: &[Entry]) -> Result<Vec<Arrival>> {
+    let reader = if let TimelineId::Home(reader) = id { Some(reader) } else { None };
     let mut arrivals = Vec::new();
     for entries in entries.chunks(Head::LARGEST_APPEND) {
         let Some(head) = append(store, id, entries).await? else { break };
@@ -71,7 +72,13 @@ pub async fn deliver(store: &Store, id: TimelineId, entries: &[Entry]) -> Result
                 .unwrap_or_else(|error| tracing::warn!(%error, "a fold is left for later"));
         }
         let start = head.end().saturating_sub(entries.len() as u64);
-        arrivals.push(Arrival { epoch: head.epoch, start, entries: entries.to_vec(), sockets: head.sockets });
+        arrivals.push(Arrival {
+            reader,
+            epoch: head.epoch,
+            start,
+            entries: entries.to_vec(),
+            sockets: head.sockets,
+        });
     }
     Ok(arrivals)
 }
