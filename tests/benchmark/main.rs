@@ -13,9 +13,13 @@ mod budgets;
 mod client;
 mod data;
 mod delivery;
+mod push;
 mod report;
 mod rig;
 mod search;
+#[expect(dead_code, reason = "the scenarios use the rest")]
+#[path = "../scenarios/socket.rs"]
+mod socket;
 mod suggestions;
 
 use clap::{Parser, ValueEnum};
@@ -33,6 +37,8 @@ struct Cli {
     /// About how many follows `suggestions` loads. More make room for more readers
     #[arg(long, default_value_t = 100_000)]
     most_follows: usize,
+    #[command(flatten)]
+    load: push::Load,
     /// Cargo passes this.
     #[arg(long, hide = true)]
     bench: bool,
@@ -48,6 +54,8 @@ enum Section {
     Search,
     /// How many hidden follows the suggestions bring back
     Suggestions,
+    /// How soon a tweet reaches a socket, and what standing queries cost
+    Push,
 }
 
 #[tokio::main]
@@ -61,6 +69,7 @@ async fn main() {
             Section::Budgets => budgets::measure().await,
             Section::Search => search::measure(cli.data.posts()).await,
             Section::Suggestions => suggestions::measure(cli.data.graph(), cli.most_follows).await,
+            Section::Push => push::measure(cli.data.graph(), &cli.load).await,
         };
         println!("{table}");
     }
