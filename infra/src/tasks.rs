@@ -39,7 +39,12 @@ impl Tasks {
     }
 
     pub fn abort(&self) {
-        self.stopping.cancel();
         self.aborted.cancel();
+        self.stopping.cancel();
+    }
+
+    /// A task is polled once more after an abort, and may take it for a stop.
+    pub fn is_aborted(&self) -> bool {
+        self.aborted.is_cancelled()
     }
 }

@@ -37,7 +37,7 @@ pub async fn measure(table: &mut Table, graph: &Graph, load: &Load) {
     let posts = load.rate * (WARM_UP_SECONDS + load.seconds);
     let authors = (0..posts).map(|_| random.random_range(0..graph.len())).collect_vec();
     let app = TestApp::start().await;
-    let users = load_audiences(&app, graph, &authors.iter().copied().collect()).await;
+    let users = load_audiences(&app, graph, &authors.iter().copied().collect(), load.sockets).await;
 
     let mut accounts = users.keys().copied().sorted().collect_vec();
     accounts.shuffle(random);
@@ -81,12 +81,20 @@ pub async fn measure(table: &mut Table, graph: &Graph, load: &Load) {
 }
 
 /// The rest of a large graph would take long to load, and no tweet would pass through it.
-async fn load_audiences(app: &TestApp, graph: &Graph, authors: &BTreeSet<usize>) -> HashMap<usize, User> {
+async fn load_audiences(
+    app: &TestApp,
+    graph: &Graph,
+    authors: &BTreeSet<usize>,
+    sockets: usize,
+) -> HashMap<usize, User> {
     let edges =
         graph.iter().enumerate().flat_map(|(reader, all)| all.iter().map(move |other| (reader, *other)));
     let follows = edges.filter(|(_, followee)| authors.contains(followee)).collect_vec();
-    let accounts =
-        follows.iter().map(|(follower, _)| follower).chain(authors).copied().unique().collect_vec();
+    let mut accounts: BTreeSet<_> =
+        follows.iter().map(|(follower, _)| follower).chain(authors).copied().collect();
+    // A short run reaches few accounts, and each may hold only so many sockets.
+    let bystanders = (0..graph.len()).filter(|account| !accounts.contains(account));
+    accounts.extend(bystanders.take(sockets.saturating_sub(accounts.len())).collect_vec());
     eprintln!("push: loading {} follows among {} accounts", follows.len(), accounts.len());
     let users: HashMap<_, _> = accounts.iter().copied().zip(acted_for(app, accounts.len()).await).collect();
     for_all(&follows, async |(follower, followee)| users[follower].follow(&users[followee]).await).await;

@@ -67,7 +67,7 @@ impl Door {
             Ok(end) = ended => end,
             end = self.read(&peer, &mut stream) => end,
             () = sleep(LIFETIME) => End::GoingAway,
-            () = self.tasks.stopping() => End::GoingAway,
+            () = self.tasks.stopping() => if self.tasks.is_aborted() { End::Dropped } else { End::GoingAway },
         };
         self.switchboard.end(&peer.id, end);
         let (code, reason) = match end {
