@@ -37,6 +37,12 @@ Parameters:
     Default: 280
     MinValue: 1
     MaxValue: 10000
+  MaxFollows:
+    Description: The most accounts that one may follow. It bounds what a rebuild costs.
+    Type: Number
+    Default: 10000
+    MinValue: 1
+    MaxValue: 20000
   SearchShards:
     Description: The number of parts of the search index. Each takes about 1,000 tweets a second that share a word.
     Type: Number
@@ -155,6 +161,9 @@ Globals:
         PUSH_QUEUE: !Ref PushQueue
         SOCKET_URL: !Sub wss://${SocketApi}.execute-api.${AWS::Region}.${AWS::URLSuffix}/live
         SOCKET_MANAGEMENT_URL: !Sub https://${SocketApi}.execute-api.${AWS::Region}.${AWS::URLSuffix}/live
+        ERASE_QUEUE: !Ref EraseQueue
+        STACK_NAME: !Ref AWS::StackName
+        MAX_FOLLOWS: !Ref MaxFollows
         CELEBRITY_THRESHOLD: !Ref CelebrityThreshold
         ACTIVE_DAYS: !Ref ActiveDays
         MAX_TWEET_LENGTH: !Ref MaxTweetLength
@@ -338,6 +347,15 @@ Resources:
     Type: AWS::SNS::Topic
     Condition: UseEventTopic
 
+  EraseQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      VisibilityTimeout: 360
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt EraseDeadLetters.Arn, maxReceiveCount: 5}
+  EraseDeadLetters:
+    Type: AWS::SQS::Queue
+    Properties: *dead-letters
+
   # ---- Functions ----
 
   AccountsFunction:
@@ -378,6 +396,7 @@ Resources:
                 - !GetAtt IngestQueue.Arn
                 - !GetAtt TallyQueue.Arn
                 - !GetAtt PushQueue.Arn
+                - !GetAtt EraseQueue.Arn
                 - !GetAtt NotifyQueue.Arn
                 - !GetAtt OutgoingQueue.Arn
             - Effect: Allow
@@ -628,6 +647,26 @@ Resources:
               - {Effect: Allow, Action: [sns:Publish], Resource: [!Ref EventsTopic]}
               - !Ref AWS::NoValue
 
+  EraseFunction:
+    Type: AWS::Serverless::Function
+    Metadata: *rust
+    Properties:
+      Description: Removes what deleted accounts left behind
+      CodeUri: functions/erase
+      Timeout: 60
+      Events:
+        Erase:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt EraseQueue.Arn
+            BatchSize: 1
+            ScalingConfig: {MaximumConcurrency: 2}
+            FunctionResponseTypes: [ReportBatchItemFailures]
+      Policies:
+        - Statement:
+            - *use-all-tables-but-the-index
+            - *send-to-queues
+
   SweepFunction:
     Type: AWS::Serverless::Function
     Metadata: *rust
@@ -857,6 +896,12 @@ Resources:
   OfferToUnsubscribe:
     Type: AWS::ApiGatewayV2::Route
     Properties: {<<: *unsubscribe, RouteKey: "GET /2/users/{id}/notifications/unsubscribe/{secret}"}
+  Suspend:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *accounts, RouteKey: "PUT /2/users/{id}/suspended"}
+  EraseAccount:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: {<<: *accounts, RouteKey: "DELETE /2/users/me"}
 
   # ---- Routes to read-timeline ----
 

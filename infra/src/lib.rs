@@ -12,6 +12,7 @@ pub mod import;
 mod lambda;
 mod log;
 mod net;
+pub mod ops;
 pub mod serve;
 mod stack;
 mod tasks;

@@ -39,6 +39,7 @@ pub async fn follow(
     }
     let follower = caller.must_own(id)?;
     let followee = other_account(&store, follower, body.target_user_id, "follow").await?;
+    check_room(&store, follower, followee).await?;
     let blocked = |_| Problem::forbidden("You cannot follow this account: one of you blocks the other.");
     let origin = if body.import.is_some() { Origin::Imported } else { Origin::Live };
     graph::follow(&store, follower, followee, origin).await?.map_err(blocked)?;
@@ -54,6 +55,17 @@ pub async fn unfollow(
 ) -> Result<Answer<Following>> {
     graph::unfollow(&store, caller.must_own(id)?, target).await?;
     Ok(Answer::of(Following { following: false, pending_follow: None }))
+}
+
+/// The count trails by a moment, so follows that are made together can pass the cap by a few.
+async fn check_room(store: &Store, follower: UserId, followee: UserId) -> Result<()> {
+    let most = store.settings.max_follows;
+    let is_full =
+        accounts::get(store, follower).await?.is_some_and(|account| account.counts.following >= most);
+    if is_full && !graph::edge(store, follower, followee).await?.follows() {
+        return Err(Problem::forbidden(format!("An account may follow at most {most} others.")));
+    }
+    Ok(())
 }
 
 /// `target`, if it is an account, and not the caller's own.

@@ -2,7 +2,7 @@
 
 use axum::extract::State;
 use flockline_api::{Answer, Body, Caller, Id, Path, Result};
-use flockline_model::UserId;
+use flockline_model::{Stamp, UserId};
 use flockline_store::{Store, graph};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -37,7 +37,13 @@ pub async fn mute(
     Body(body): Body<TargetUser>,
 ) -> Result<Answer<Muting>> {
     let own = caller.must_own(id)?;
-    graph::mute(&store, own, other_account(&store, own, body.target_user_id, "mute").await?).await?;
+    graph::mute(
+        &store,
+        own,
+        other_account(&store, own, body.target_user_id, "mute").await?,
+        Stamp::mint(store.now()),
+    )
+    .await?;
     Ok(Answer::of(Muting { muting: true }))
 }
 
@@ -63,7 +69,13 @@ pub async fn block(
     Body(body): Body<TargetUser>,
 ) -> Result<Answer<Blocking>> {
     let own = caller.must_own(id)?;
-    graph::block(&store, own, other_account(&store, own, body.target_user_id, "block").await?).await?;
+    graph::block(
+        &store,
+        own,
+        other_account(&store, own, body.target_user_id, "block").await?,
+        Stamp::mint(store.now()),
+    )
+    .await?;
     Ok(Answer::of(Blocking { blocking: true }))
 }
 

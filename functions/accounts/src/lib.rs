@@ -8,6 +8,7 @@ mod listings;
 mod lookup;
 mod notifications;
 mod profile;
+mod standing;
 mod ticket;
 
 use flockline_api::Routes;
@@ -43,4 +44,6 @@ pub fn routes() -> Routes {
         .routes(routes!(listings::list_blocked))
         .routes(routes!(ticket::create_ticket))
         .merge(notifications::routes())
+        .routes(routes!(standing::suspend))
+        .routes(routes!(standing::erase))
 }

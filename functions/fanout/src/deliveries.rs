@@ -6,6 +6,7 @@ use flockline_model::{Entry, Job, TweetId, UserId};
 use flockline_store::sockets::listeners;
 use flockline_store::{Result, Store, each, queues, timelines};
 use itertools::Itertools;
+use jiff::Timestamp;
 
 use crate::Pace;
 
@@ -36,6 +37,10 @@ impl Deliveries {
         for tweet in &parcel.retracted {
             self.retractions.entry(*tweet).or_default().extend(timelines);
         }
+    }
+
+    pub fn oldest_since(&self, since: Timestamp) -> Option<Timestamp> {
+        self.entries.values().flatten().map(|entry| entry.id.time()).filter(|time| *time >= since).min()
     }
 
     pub async fn write(mut self, store: &Store, pace: Pace) -> Result<()> {

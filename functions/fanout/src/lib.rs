@@ -7,30 +7,42 @@ mod plan;
 mod promotion;
 
 use deliveries::Deliveries;
-use flockline_lambda::{Environment, Error, Handler};
+use flockline_lambda::{Environment, Error, Handler, Metrics};
 use flockline_model::Job;
 use flockline_store::{Result, Store, each};
+use jiff::SignedDuration;
 use pace::Pace;
 
 const JOBS_AT_ONCE: usize = 10;
+/// An older tweet is taken for an import, not for a late delivery. The queue's own age tells of such a delay.
+const IMPORT_AGE: SignedDuration = SignedDuration::from_mins(15);
 
 pub fn handler(environment: &Environment) -> Result<Handler, Error> {
-    Ok(Handler::queue(environment.store()?, consume))
+    Ok(Handler::queue((environment.store()?, Metrics::new(environment)), consume))
 }
 
-async fn consume(store: Store, jobs: Vec<Job>) -> Result<()> {
+async fn consume((store, metrics): (Store, Metrics), jobs: Vec<Job>) -> Result<()> {
     let graph_work = each(JOBS_AT_ONCE, jobs.iter().map(|job| follow_the_graph(&store, job)));
-    tokio::try_join!(deliver(&store, &jobs), graph_work).map(drop)
+    tokio::try_join!(deliver(&store, &jobs, &metrics), graph_work).map(drop)
 }
 
 /// The whole batch's deliveries are gathered first, so that a reader's tweets go in one write.
-async fn deliver(store: &Store, jobs: &[Job]) -> Result<()> {
+async fn deliver(store: &Store, jobs: &[Job], metrics: &Metrics) -> Result<()> {
     let mut deliveries = Deliveries::default();
     plan::changed_tweets(store, jobs.iter().filter_map(Job::changed_tweet).collect(), &mut deliveries)
         .await?;
     plan::shards(store, jobs, &mut deliveries).await?;
     let is_bulk = jobs.iter().any(|job| matches!(job, Job::Deliver { .. }));
-    deliveries.write(store, if is_bulk { Pace::bulk() } else { Pace::Full }).await
+    let oldest = deliveries.oldest_since(store.now() - IMPORT_AGE);
+    deliveries.write(store, if is_bulk { Pace::bulk() } else { Pace::Full }).await?;
+    if let Some(oldest) = oldest {
+        metrics.record(&[(
+            "DeliveryLag",
+            "Milliseconds",
+            store.now().duration_since(oldest).as_millis_f64(),
+        )]);
+    }
+    Ok(())
 }
 
 async fn follow_the_graph(store: &Store, job: &Job) -> Result<()> {

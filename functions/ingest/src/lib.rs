@@ -15,17 +15,21 @@ pub fn handler(environment: &Environment) -> Result<Handler, Error> {
 }
 
 async fn consume(store: Store, jobs: Vec<Job>) -> Result<()> {
-    let changed = tweets::get_all(&store, jobs.iter().filter_map(Job::changed_tweet).collect());
-    let (changed, announce) = tokio::try_join!(changed, Crowd::Searches.is_present(&store))?;
+    let again =
+        jobs.iter().filter_map(|job| if let Job::Reindex { tweet } = job { Some(*tweet) } else { None });
+    let news: Vec<_> = jobs.iter().filter_map(Job::changed_tweet).collect();
+    let changed = tweets::get_all(&store, again.chain(news.clone()).collect());
+    let (changed, is_heard) = tokio::try_join!(changed, Crowd::Searches.is_present(&store))?;
+    let announce = |tweet: &Tweet| is_heard && news.contains(&tweet.id);
     let (mut deleted, live): (Vec<_>, Vec<_>) = changed.into_iter().partition(|tweet| tweet.deleted);
     let originals =
         tweets::get_all(&store, live.iter().filter_map(|tweet| Some(tweet.retweet_of?.id)).collect()).await?;
-    each(TWEETS_AT_ONCE, live.iter().map(|tweet| add(&store, tweet, &originals, announce))).await?;
+    each(TWEETS_AT_ONCE, live.iter().map(|tweet| add(&store, tweet, &originals, announce(tweet)))).await?;
 
     // A delete that overtook these writes has already looked for their postings and found none.
     let indexed = tweets::get_all(&store, live.iter().map(|tweet| tweet.id).collect()).await?;
     deleted.extend(indexed.into_iter().filter(|tweet| tweet.deleted));
-    each(TWEETS_AT_ONCE, deleted.iter().map(|tweet| remove(&store, tweet, announce))).await
+    each(TWEETS_AT_ONCE, deleted.iter().map(|tweet| remove(&store, tweet, announce(tweet)))).await
 }
 
 async fn add(store: &Store, tweet: &Tweet, originals: &[Tweet], announce: bool) -> Result<()> {

@@ -10,7 +10,7 @@ pub struct Deleted {
     deleted: bool,
 }
 
-/// Delete one's own tweet
+/// Delete one's own tweet, or as a moderator, anyone's
 #[utoipa::path(delete, path = "/2/tweets/{id}", tag = "tweets", responses((status = OK, body = Answer<Deleted>)))]
 pub async fn delete_tweet(
     State(store): State<Store>,
@@ -20,8 +20,8 @@ pub async fn delete_tweet(
     let tweet = tweets::get(&store, id)
         .await?
         .ok_or_else(|| Problem::not_found(format!("There is no tweet {id}.")))?;
-    if tweet.author != caller.account()? {
-        return Err(Problem::forbidden("Only its author can delete a tweet."));
+    if caller.must_be_moderator().is_err() && tweet.author != caller.account()? {
+        return Err(Problem::forbidden("Only its author or a moderator can delete a tweet."));
     }
     tweets::delete(&store, &tweet).await?;
     Ok(Answer::of(Deleted { deleted: true }))

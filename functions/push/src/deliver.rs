@@ -63,6 +63,11 @@ impl<'a> Task<'a> {
 }
 
 pub async fn consume(push: Push, jobs: Vec<Job>) -> Result<()> {
+    for job in &jobs {
+        if let Job::Evict { account } = job {
+            session::evict(&push, *account).await?;
+        }
+    }
     let tasks = jobs.iter().flat_map(Task::all_in).map(|(id, task)| (id.clone(), task)).into_group_map();
     let tweets_of = |tasks: &[Task]| tasks.iter().flat_map(Task::tweets).unique().collect::<Vec<_>>();
     let tweets: Vec<_> = tasks.values().flat_map(|tasks| tweets_of(tasks)).unique().collect();

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use flockline_model::UserId;
 use flockline_model::socket::{Channel, Connection, ConnectionId, Holder, Listener, Subscription, Topic};
 use flockline_store::sockets::connections::{self, TooMany};
 use flockline_store::sockets::listeners;
@@ -51,6 +52,14 @@ pub async fn conclude(push: &Push, connection: &Connection, outcome: Result<(), 
             forget_id(&push.store, &connection.id).await
         }
     }
+}
+
+pub async fn evict(push: &Push, account: UserId) -> Result<()> {
+    for id in connections::of_account(&push.store, account).await? {
+        push.outlet.hang_up(&id).await?;
+        forget_id(&push.store, &id).await?;
+    }
+    Ok(())
 }
 
 pub async fn forget_id(store: &Store, id: &ConnectionId) -> Result<()> {

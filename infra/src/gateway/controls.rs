@@ -60,7 +60,7 @@ impl Controls {
         Router::new()
             .route("/token", post(issue_token))
             .route("/settle", post(settle))
-            .route("/consumers", post(pause_consumers))
+            .route("/consumers", post(pause_consumers).get(report_paused))
             .route("/clock", post(advance_clock))
             .route("/sockets/drop", post(drop_sockets))
             .route("/usage", get(report_usage))
@@ -112,11 +112,19 @@ async fn settle(State(controls): Shared) -> Answer {
 #[serde(deny_unknown_fields)]
 struct ConsumersRequest {
     paused: bool,
+    /// All of them, if absent.
+    function: Option<String>,
 }
 
-async fn pause_consumers(State(controls): Shared, Body(request): Body<ConsumersRequest>) -> Json<Value> {
-    controls.lambda.set_paused(request.paused).await;
-    Json(json!({"paused": request.paused}))
+async fn pause_consumers(State(controls): Shared, Body(request): Body<ConsumersRequest>) -> Answer {
+    if !controls.lambda.set_paused(request.function.as_deref(), request.paused).await {
+        return Err(Problem::bad_request("`function` is not one that a queue triggers."));
+    }
+    Ok(Json(json!({"paused": request.paused})))
+}
+
+async fn report_paused(State(controls): Shared) -> Json<Value> {
+    Json(json!({"paused": controls.lambda.paused().await}))
 }
 
 #[derive(Deserialize)]
@@ -142,7 +150,10 @@ async fn report_usage(State(controls): Shared) -> Json<Value> {
 }
 
 async fn report_info(State(controls): Shared) -> Json<Value> {
-    Json(json!(controls.info))
+    let mut info = json!(controls.info);
+    info["variables"] = json!(controls.lambda.variables());
+    info["now"] = json!(controls.clock.reader().now());
+    Json(info)
 }
 
 async fn report_sent(State(controls): Shared) -> Json<Value> {

@@ -4,6 +4,7 @@
 
 mod accounts;
 mod destination;
+mod export;
 mod follows;
 mod json;
 mod pipeline;
@@ -17,21 +18,20 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use reqwest::Url;
 
 use self::destination::Destination;
 use self::pipeline::Pipeline;
 use self::source::Source;
 use crate::client::Client;
+use crate::ops::{Deployed, Target};
 
 #[derive(clap::Args)]
 pub struct Import {
     #[command(flatten)]
     files: Files,
-    /// Where the API is
-    #[arg(long, default_value = "http://127.0.0.1:8080")]
-    url: Url,
-    /// A service token; `flockline serve` needs none
+    #[command(flatten)]
+    target: Target,
+    /// With the --url of a deployed API: a service token
     #[arg(long, env = "FLOCKLINE_TOKEN", hide_env_values = true)]
     token: Option<String>,
     /// How many records are sent at once
@@ -51,18 +51,27 @@ struct Files {
     /// JSON lines: {author, text, created_at?, lang?, external_id?, in_reply_to?, media?, custom?}
     #[arg(long, value_name = "FILE")]
     posts: Option<PathBuf>,
+    /// What `flockline export` wrote. Every id stays the same
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["accounts", "follows", "posts"])]
+    export: Option<PathBuf>,
 }
 
 impl Import {
     /// Succeeds only if every record was taken.
     pub async fn run(self) -> anyhow::Result<()> {
-        let Self { files, url, token, concurrency } = self;
+        let Self { files, target, token, concurrency } = self;
+        if let Some(source) = files.export.map(Source::open).transpose()? {
+            return all_taken(export::restore(&target.site().await?.store, &source, concurrency).await?);
+        }
         // A mistyped name should stop the import now, not after an hour of follows.
         let accounts = files.accounts.map(Source::open).transpose()?;
         let follows = files.follows.map(Source::open).transpose()?;
         let posts = files.posts.map(Source::open).transpose()?;
 
-        let destination = Destination::new(Client::connect(url, token).await?);
+        let destination = Destination::new(match &target.stack {
+            Some(name) => Client::invoking(Deployed::find(name).await?).await?,
+            None => Client::connect(target.url()?, token).await?,
+        });
         let pipeline = Pipeline { destination: &destination, concurrency };
         let mut refused = 0;
         if let Some(source) = accounts {
@@ -76,10 +85,11 @@ impl Import {
         }
 
         println!("{}", destination.census());
-        ensure!(
-            refused == 0,
-            "not every record was taken: correct the {refused} named above and run this again"
-        );
-        Ok(())
+        all_taken(refused)
     }
+}
+
+fn all_taken(refused: u64) -> anyhow::Result<()> {
+    ensure!(refused == 0, "not every record was taken: correct the {refused} named above and run this again");
+    Ok(())
 }

@@ -20,6 +20,7 @@ type Init = fn(&Environment) -> Result<Handler, Error>;
 fn code(name: &str) -> Result<Init> {
     Ok(match name {
         "accounts" => flockline_accounts::handler,
+        "erase" => flockline_erase::handler,
         "fanout" => flockline_fanout::handler,
         "ingest" => flockline_ingest::handler,
         "notify" => flockline_notify::handler,
@@ -74,7 +75,7 @@ impl Function {
             }
         }
         let aws = host.aws.config_through(SharedHttpConnector::new(line.clone()));
-        let environment = Environment { aws, variables, clock: host.clock.clone() };
+        let environment = Environment { aws, variables, clock: host.clock.clone(), print_metric: |_| {} };
         let init = code(name)?;
         let handler = init(&environment).map_err(|error| anyhow!("{name} cannot start: {error}"))?;
         Ok(Self {

@@ -5,11 +5,12 @@ mod function;
 mod poller;
 mod schedule;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use futures::future::join_all;
 use tokio::sync::{Mutex, OwnedRwLockWriteGuard, RwLock};
 
 pub use self::clock::MovableClock;
@@ -28,8 +29,14 @@ pub struct Lambda {
     pollers: BTreeMap<String, Arc<Poller>>,
     scheduled: Vec<Arc<Function>>,
     queues: Arc<Queues>,
+    /// By the name of their function.
+    gates: BTreeMap<String, Gate>,
+}
+
+#[derive(Default)]
+struct Gate {
     /// Each batch holds a share of this from before it is received until it is done; a pause holds all of it.
-    gate: Arc<RwLock<()>>,
+    passage: Arc<RwLock<()>>,
     pause: Mutex<Option<OwnedRwLockWriteGuard<()>>>,
 }
 
@@ -45,8 +52,7 @@ impl Lambda {
             pollers: BTreeMap::new(),
             scheduled: Vec::new(),
             queues: Arc::clone(host.queues),
-            gate: Arc::default(),
-            pause: Mutex::default(),
+            gates: BTreeMap::new(),
         };
         for (id, declared) in &template.functions {
             let function = Arc::new(Function::new(declared, host)?);
@@ -62,13 +68,10 @@ impl Lambda {
         match trigger {
             Trigger::Queue { queue: name, batch_size, scaling_config, .. } => {
                 let queue = Arc::clone(self.queues.get(name)?);
+                let passage = Arc::clone(&self.gates.entry(function.name.clone()).or_default().passage);
                 let poller = Arc::new(Poller { queue, function, batch_size: *batch_size });
                 let cap = scaling_config.as_ref().map(|scaling| scaling.maximum_concurrency);
-                host.tasks.spawn_loop(Arc::clone(&poller).run(
-                    cap,
-                    Arc::clone(&self.gate),
-                    host.tasks.clone(),
-                ));
+                host.tasks.spawn_loop(Arc::clone(&poller).run(cap, passage, host.tasks.clone()));
                 self.pollers.insert(name.clone(), poller);
             }
             Trigger::Schedule { period } => {
@@ -94,14 +97,33 @@ impl Lambda {
         self.functions.values().map(|function| (function.name.clone(), function.usage())).collect()
     }
 
+    /// What the functions find in their environment, less its secret.
+    pub fn variables(&self) -> BTreeMap<&String, &String> {
+        let all = self.functions.values().flat_map(|function| &function.environment.variables);
+        all.filter(|(name, _)| *name != "ORIGIN_SECRET").collect()
+    }
+
     /// When a pause returns, the batches under way have ended and no more will be received.
-    pub async fn set_paused(&self, paused: bool) {
-        let mut pause = self.pause.lock().await;
-        if !paused {
-            *pause = None;
-        } else if pause.is_none() {
-            *pause = Some(Arc::clone(&self.gate).write_owned().await);
+    /// False if there is no such consumer.
+    pub async fn set_paused(&self, only: Option<&str>, paused: bool) -> bool {
+        let chosen = self.gates.iter().filter(|(name, _)| only.is_none_or(|only| only == *name));
+        let changes = chosen.map(|(_, gate)| async move {
+            let mut pause = gate.pause.lock().await;
+            if !paused {
+                *pause = None;
+            } else if pause.is_none() {
+                *pause = Some(Arc::clone(&gate.passage).write_owned().await);
+            }
+        });
+        !join_all(changes).await.is_empty()
+    }
+
+    pub async fn paused(&self) -> BTreeSet<&str> {
+        let mut paused = BTreeSet::new();
+        for (name, gate) in &self.gates {
+            paused.extend(gate.pause.lock().await.as_ref().map(|_| name.as_str()));
         }
+        paused
     }
 
     /// Waits until all accepted work is done, then drops the functions' caches.
@@ -114,13 +136,13 @@ impl Lambda {
             // out of one not yet counted, the number of sends has changed.
             let sends = self.queues.sends();
             match self.backlog().await? {
-                0 => {
+                (0, 0) => {
                     self.fire_schedules().await?;
                     if self.queues.sends() == sends {
                         break;
                     }
                 }
-                waiting if self.pause.lock().await.is_some() => return Ok(Settled::Paused { waiting }),
+                (0, waiting) => return Ok(Settled::Paused { waiting }),
                 _ => tokio::time::sleep(SETTLE_INTERVAL).await,
             }
         }
@@ -130,12 +152,15 @@ impl Lambda {
         Ok(Settled::Done { dead_letters: self.queues.dead_letters().await? })
     }
 
-    async fn backlog(&self) -> Result<u64> {
-        let mut total = 0;
+    /// The messages of the running consumers, and of the paused ones.
+    async fn backlog(&self) -> Result<(u64, u64)> {
+        let (paused, mut running, mut waiting) = (self.paused().await, 0, 0);
         for poller in self.pollers.values() {
-            total += poller.queue.depth().await?;
+            let total =
+                if paused.contains(poller.function.name.as_str()) { &mut waiting } else { &mut running };
+            *total += poller.queue.depth().await?;
         }
-        Ok(total)
+        Ok((running, waiting))
     }
 
     async fn fire_schedules(&self) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Turns a function's declared routes into its service, and all functions' routes into the OpenAPI document.
 
-use axum::Router;
 use axum::http::StatusCode;
+use axum::{Router, middleware};
 use flockline_store::Store;
 use utoipa::openapi::path::{Operation, ParameterBuilder, ParameterIn};
 use utoipa::openapi::security::{HttpAuthScheme, HttpBuilder, SecurityScheme};
@@ -10,6 +10,7 @@ use utoipa::{OpenApi, PartialSchema, openapi};
 use utoipa_axum::router::OpenApiRouter;
 
 use crate::problem::ProblemJson;
+use crate::request::rate_limit;
 use crate::{Id, Problem};
 
 pub type Routes = OpenApiRouter<Store>;
@@ -20,6 +21,7 @@ pub fn service(routes: Routes, store: Store) -> Router {
         .method_not_allowed_fallback(async || {
             Problem::new(StatusCode::METHOD_NOT_ALLOWED, "This route takes other methods.")
         })
+        .layer(middleware::from_fn(rate_limit::add_headers))
         .with_state(store)
 }
 

@@ -11,6 +11,8 @@ pub struct Environment {
     /// The function's `Environment.Variables` in the template.
     pub variables: BTreeMap<String, String>,
     pub clock: Clock,
+    /// Takes one line of [`Metrics`](crate::Metrics).
+    pub print_metric: fn(&str),
 }
 
 impl Environment {

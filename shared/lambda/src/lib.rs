@@ -3,10 +3,12 @@
 mod environment;
 mod handler;
 mod http;
+mod metrics;
 mod queue;
 mod runtime;
 
 pub use environment::Environment;
 pub use handler::Handler;
 pub use lambda_runtime::Error;
+pub use metrics::Metrics;
 pub use runtime::run;

@@ -18,8 +18,14 @@ pub async fn run(build: fn(&Environment) -> Result<Handler, Error>) -> Result<()
         .with_max_level(Level::INFO)
         .init();
     let aws = aws_config::load_defaults(BehaviorVersion::v2026_12_14()).await;
-    let handler =
-        &build(&Environment { aws, variables: std::env::vars().collect(), clock: Clock::system() })?;
+    // CloudWatch wants the bare object, which the log's formatter would wrap.
+    let print_metric = |line: &str| println!("{line}");
+    let handler = &build(&Environment {
+        aws,
+        variables: std::env::vars().collect(),
+        clock: Clock::system(),
+        print_metric,
+    })?;
     lambda_runtime::run(service_fn(|event: LambdaEvent<Box<RawValue>>| async move {
         let answer = handler.invoke(event.payload.get(), event.context.deadline()).await?;
         Ok::<_, Error>(RawValue::from_string(answer)?)

@@ -12,6 +12,7 @@ pub enum Queue {
     Ingest,
     Tally,
     Push,
+    Erase,
     Notify,
     /// Whatever calls SNS or SES waits here, so that no inbox waits for them.
     Outgoing,
@@ -50,6 +51,18 @@ pub enum Job {
     Mark {
         author: UserId,
         shard: FollowerShard,
+    },
+    /// Indexes a tweet again, without handing it to standing queries.
+    Reindex {
+        tweet: TweetId,
+    },
+    /// Removes some of what an erased account left behind.
+    Erase {
+        account: UserId,
+    },
+    /// Closes the sockets of an account that has been suspended or erased.
+    Evict {
+        account: UserId,
     },
     /// Deliveries to timelines that have a socket open.
     Arrived {
@@ -129,7 +142,10 @@ impl Job {
             Self::FollowChanged { .. } => &[Queue::Fanout, Queue::Tally],
             Self::LikeChanged { .. } => &[Queue::Tally],
             Self::Deliver { .. } | Self::Promote { .. } | Self::Mark { .. } => &[Queue::BulkFanout],
+            Self::Reindex { .. } => &[Queue::Ingest],
+            Self::Erase { .. } => &[Queue::Erase],
             Self::Arrived { .. }
+            | Self::Evict { .. }
             | Self::Retracted { .. }
             | Self::Resync { .. }
             | Self::Matched { .. }

@@ -45,6 +45,8 @@ pub struct Settings {
     /// How long after their last visit a reader still gets deliveries.
     pub active_period: SignedDuration,
     pub max_tweet_length: usize,
+    pub max_follows: u64,
+    pub rate_limits: bool,
     pub search_shards: NonZeroU8,
     pub moderators: Vec<ClaimRule>,
     pub services: Vec<ClaimRule>,
@@ -65,6 +67,8 @@ impl Settings {
                 24 * i64::from(variables.required::<u16>("ACTIVE_DAYS")?),
             ),
             max_tweet_length: variables.required("MAX_TWEET_LENGTH")?,
+            max_follows: variables.required("MAX_FOLLOWS")?,
+            rate_limits: variables.required::<String>("RATE_LIMITS")? != "off",
             search_shards: variables.required("SEARCH_SHARDS")?,
             moderators: variables.claim_rules("MODERATORS")?,
             services: variables.claim_rules("SERVICES")?,

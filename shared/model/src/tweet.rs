@@ -1,4 +1,4 @@
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::{TweetId, UserId};
 
@@ -77,9 +77,17 @@ pub struct TweetRef {
 #[serde(default)]
 pub struct TweetCounts {
     pub likes: u64,
+    #[serde(deserialize_with = "at_least_zero")]
     pub retweets: u64,
+    #[serde(deserialize_with = "at_least_zero")]
     pub replies: u64,
+    #[serde(deserialize_with = "at_least_zero")]
     pub quotes: u64,
+}
+
+/// A reply that was imported before its parent was never added to the parent's count, but may be taken off it.
+fn at_least_zero<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
+    i64::deserialize(deserializer).map(|count| count.try_into().unwrap_or(0))
 }
 
 /// A span of the text in code points, `end` exclusive, including any `#`, `$` or `@`.

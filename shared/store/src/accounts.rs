@@ -7,15 +7,18 @@
 //! | `username#…`, in lower case | `owner` | `id` |
 
 use std::collections::HashMap;
+use std::future::ready;
 
 use flockline_model::timeline::TimelineId;
-use flockline_model::{Account, Profile, Standing, UserId};
+use flockline_model::{Account, Job, Profile, Standing, UserId};
+use futures::{Stream, TryStreamExt};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::Consistency::{Eventual, Strong};
-use crate::dynamo::{Key, Table, Transaction, Write, from_item, string_list, to_item};
-use crate::{Result, Store, timelines};
+use crate::archive::Skipped;
+use crate::dynamo::{Key, Table, Transaction, Write, from_item, string, string_list, text, to_item};
+use crate::{Result, Store, outbox, timelines};
 
 /// Whom a subject or a username stands for. It repeats the standing, so that one read admits a caller.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -52,14 +55,34 @@ fn username_key(username: &str) -> Key {
 
 /// Creates the account with an empty home timeline, since signing up counts as being seen.
 pub async fn create(store: &Store, account: &Account) -> Result<Result<(), Taken>> {
+    insertion(account)?.with_all(timelines::empty(store, TimelineId::Home(account.id))?).commit(store).await
+}
+
+/// Its timeline is left for its first read, so that restoring the tweets costs no deliveries.
+pub(crate) async fn restore(store: &Store, account: &Account) -> Result<Result<(), Skipped>> {
+    Ok(match insertion(account)?.commit(store).await? {
+        Ok(()) => Ok(()),
+        Err(_) if get(store, account.id).await?.is_some_and(|it| it.subject == account.subject) => Ok(()),
+        Err(Taken::Subject) => Err(Skipped::Taken("subject")),
+        Err(Taken::Username) => Err(Skipped::Taken("username")),
+        Err(Taken::Id) => Err(Skipped::Taken("id")),
+    })
+}
+
+fn insertion(account: &Account) -> Result<Transaction<Taken>> {
     let owner = to_item(&Owner { id: account.id, standing: account.standing })?;
-    Transaction::new()
+    Ok(Transaction::new()
         .unless(Taken::Subject, Write::insert(subject_key(&account.subject), owner.clone()))
         .unless(Taken::Username, Write::insert(username_key(&account.profile.username), owner))
-        .unless(Taken::Id, Write::insert(key(account.id), to_item(account)?))
-        .with_all(timelines::empty(store, TimelineId::Home(account.id))?)
-        .commit(store)
-        .await
+        .unless(Taken::Id, Write::insert(key(account.id), to_item(account)?)))
+}
+
+/// By a scan, for the operator's commands.
+pub fn all(store: &Store) -> impl Stream<Item = Result<Account>> + Send {
+    let accounts = store
+        .scan(Table::Accounts)
+        .try_filter(|item| ready(text(item, "sk").is_ok_and(|sk| sk == "account")));
+    accounts.and_then(|item| ready(from_item(item)))
 }
 
 /// Read strongly.
@@ -111,4 +134,32 @@ pub async fn edit(store: &Store, account: &Account, profile: &Profile) -> Result
 pub async fn withhold(store: &Store, id: UserId, countries: &[String]) -> Result<bool> {
     let withhold = Write::update(key(id), "SET #withheld = :countries").when("attribute_exists(pk)");
     Ok(withhold.bind(":countries", string_list(countries)).apply(store).await?.item().is_some())
+}
+
+/// Refused if the account has been erased meanwhile.
+pub async fn suspend(store: &Store, account: &Account, suspended: bool) -> Result<Result<(), ()>> {
+    let set = |key| {
+        Write::update(key, "SET #standing = :standing")
+            .bind(":standing", string(if suspended { "suspended" } else { "active" }))
+    };
+    let transaction = Transaction::new()
+        .unless((), set(key(account.id)).when("#standing <> :erased").bind(":erased", string("erased")))
+        .with(set(subject_key(&account.subject)));
+    let jobs = suspended.then_some(Job::Evict { account: account.id });
+    outbox::commit(store, transaction, jobs.as_slice()).await
+}
+
+/// Empties the account and frees its subject and username. The item stays, since counters still name it.
+/// Refused if its username has changed meanwhile.
+pub async fn erase(store: &Store, account: &Account) -> Result<Result<(), ()>> {
+    let fields = to_item(&Profile::default())?.into_keys().map(|name| format!("#{name} = :empty")).join(", ");
+    let empty =
+        Write::update(key(account.id), format!("SET #standing = :erased, #subject = :empty, {fields}"))
+            .when("#username = :username")
+            .bind(":erased", string("erased"))
+            .bind(":empty", string(""))
+            .bind(":username", string(&account.profile.username));
+    let names = [subject_key(&account.subject), username_key(&account.profile.username)].map(Write::delete);
+    let jobs = [Job::Evict { account: account.id }, Job::Erase { account: account.id }];
+    outbox::commit(store, Transaction::new().unless((), empty).with_all(names), &jobs).await
 }

@@ -44,6 +44,7 @@ calls! {
         .return_consumed_capacity(Total);
     dynamo::query { QueryFluentBuilder, QueryOutput, QueryError }
         .return_consumed_capacity(Total);
+    dynamo::scan { ScanFluentBuilder, ScanOutput, ScanError };
     dynamo::transact_write_items { TransactWriteItemsFluentBuilder, TransactWriteItemsOutput, TransactWriteItemsError }
         .return_consumed_capacity(Total);
     dynamo::update_item { UpdateItemFluentBuilder, UpdateItemOutput, UpdateItemError }

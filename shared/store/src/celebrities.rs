@@ -22,8 +22,12 @@ struct Progress {
     marked: Vec<String>,
 }
 
+pub(crate) fn marks_partition(reader: UserId) -> String {
+    format!("marks#{reader}")
+}
+
 fn marks_key(reader: UserId) -> Key {
-    Table::Graph.key(format!("marks#{reader}"), "marks")
+    Table::Graph.key(marks_partition(reader), "marks")
 }
 
 /// The authors whose feeds `reader` merges, in order of id. One just unfollowed may still be among them.

@@ -30,14 +30,18 @@ pub struct Claim {
     ttl: Option<i64>,
 }
 
+pub(crate) fn partitions(author: UserId) -> [String; 3] {
+    ["idempotency", "external", "import"].map(|kind| format!("{kind}#{author}"))
+}
+
 impl ClaimKey {
     fn key(&self, author: UserId) -> Key {
-        let (kind, key) = match self {
-            Self::Idempotency(key) => ("idempotency", key),
-            Self::ExternalId(key) => ("external", key),
-            Self::Import(key) => ("import", key),
-        };
-        Table::Feeds.key(format!("{kind}#{author}"), key)
+        let [idempotency, external, import] = partitions(author);
+        match self {
+            Self::Idempotency(key) => Table::Feeds.key(idempotency, key),
+            Self::ExternalId(key) => Table::Feeds.key(external, key),
+            Self::Import(key) => Table::Feeds.key(import, key),
+        }
     }
 
     /// Refused if the key is taken.

@@ -66,7 +66,17 @@ pub async fn follow(
     followee: UserId,
     origin: Origin,
 ) -> Result<Result<(), Blocked>> {
-    let since = string(Stamp::mint(store.now()).sortable());
+    follow_since(store, follower, followee, Stamp::mint(store.now()), origin).await
+}
+
+pub(crate) async fn follow_since(
+    store: &Store,
+    follower: UserId,
+    followee: UserId,
+    since: Stamp,
+    origin: Origin,
+) -> Result<Result<(), Blocked>> {
+    let since = string(since.sortable());
     let free = "attribute_not_exists(#following) AND attribute_not_exists(#blocking) AND attribute_not_exists(#blocked_by)";
     let forward = Write::update(edge_key(follower, followee), "SET #following = :since").when(free);
     let transaction = Transaction::new()
@@ -91,9 +101,9 @@ pub async fn unfollow(store: &Store, follower: UserId, followee: UserId) -> Resu
     outbox::commit(store, transaction, &jobs).await.map(drop)
 }
 
-pub async fn mute(store: &Store, muter: UserId, muted: UserId) -> Result<()> {
+pub async fn mute(store: &Store, muter: UserId, muted: UserId, since: Stamp) -> Result<()> {
     let mute = Write::update(edge_key(muter, muted), "SET #muting = if_not_exists(#muting, :now)");
-    mute.bind(":now", string(Stamp::mint(store.now()).sortable())).apply(store).await.map(drop)
+    mute.bind(":now", string(since.sortable())).apply(store).await.map(drop)
 }
 
 pub async fn unmute(store: &Store, muter: UserId, muted: UserId) -> Result<()> {
@@ -103,7 +113,7 @@ pub async fn unmute(store: &Store, muter: UserId, muted: UserId) -> Result<()> {
 }
 
 /// Marks both edges and ends both follows in one step, so that no follow can slip in between.
-pub async fn block(store: &Store, blocker: UserId, blocked: UserId) -> Result<()> {
+pub async fn block(store: &Store, blocker: UserId, blocked: UserId, since: Stamp) -> Result<()> {
     let forward = Write::update(
         edge_key(blocker, blocked),
         "SET #blocking = if_not_exists(#blocking, :now) REMOVE #following",
@@ -111,7 +121,7 @@ pub async fn block(store: &Store, blocker: UserId, blocked: UserId) -> Result<()
     let backward = Write::update(edge_key(blocked, blocker), "SET #blocked_by = :true REMOVE #following");
     let pairs = [(blocker, blocked), (blocked, blocker)];
     let transaction = Transaction::<()>::new()
-        .with(forward.bind(":now", string(Stamp::mint(store.now()).sortable())))
+        .with(forward.bind(":now", string(since.sortable())))
         .with(backward.bind(":true", boolean(true)))
         .with_all(pairs.map(|(follower, followee)| Write::delete(follower_key(follower, followee))));
     let mut jobs = Vec::new();

@@ -1,12 +1,14 @@
 //! Flockline's DynamoDB tables and SQS queues. Each module alone knows its items' keys and attributes.
 
 pub mod accounts;
+pub mod archive;
 mod call;
 pub mod celebrities;
 pub mod claims;
 pub mod clicks;
 mod concurrency;
 mod dynamo;
+pub mod erasure;
 mod error;
 mod events;
 pub mod facts;

@@ -34,19 +34,35 @@ pub async fn get(store: &Store, account: UserId, tweet: TweetId) -> Result<Like>
 
 /// Liking again changes nothing.
 pub async fn like(store: &Store, account: UserId, tweet: TweetId) -> Result<()> {
-    let like = Write::update(key(account, tweet), "SET #liked = :now").when("attribute_not_exists(#liked)");
-    let like = like.bind(":now", string(Stamp::mint(store.now()).sortable()));
-    change(store, account, tweet, like, Action::Like(tweet)).await
+    like_at(store, account, tweet, Stamp::mint(store.now()), Origin::Live).await
+}
+
+pub(crate) async fn like_at(
+    store: &Store,
+    account: UserId,
+    tweet: TweetId,
+    at: Stamp,
+    origin: Origin,
+) -> Result<()> {
+    let like = Write::update(key(account, tweet), "SET #liked = :at").when("attribute_not_exists(#liked)");
+    let events = events::jobs(store, origin, account, Action::Like(tweet));
+    change(store, account, tweet, like.bind(":at", string(at.sortable())), events).await
 }
 
 /// The row stays, because its `counted` flag has yet to be lowered.
 pub async fn unlike(store: &Store, account: UserId, tweet: TweetId) -> Result<()> {
     let unlike = Write::update(key(account, tweet), "REMOVE #liked").when("attribute_exists(#liked)");
-    change(store, account, tweet, unlike, Action::Unlike(tweet)).await
+    change(store, account, tweet, unlike, events::jobs(store, Origin::Live, account, Action::Unlike(tweet)))
+        .await
 }
 
-async fn change(store: &Store, account: UserId, tweet: TweetId, write: Write, action: Action) -> Result<()> {
-    let mut jobs = events::jobs(store, Origin::Live, account, action);
+async fn change(
+    store: &Store,
+    account: UserId,
+    tweet: TweetId,
+    write: Write,
+    mut jobs: Vec<Job>,
+) -> Result<()> {
     jobs.push(Job::LikeChanged { account, tweet });
     outbox::commit(store, Transaction::new().unless((), write), &jobs).await.map(drop)
 }

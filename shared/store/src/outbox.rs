@@ -10,6 +10,7 @@
 use std::time::Duration;
 
 use flockline_model::Job;
+use futures::TryStreamExt;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -28,15 +29,34 @@ struct Row {
     at: Timestamp,
 }
 
+fn row(store: &Store, jobs: &[Job]) -> Result<(Key, Write)> {
+    // A random sort key lets DynamoDB split a busy partition, which a rising one would not.
+    let key = Table::Outbox.key(rand::random_range(0..SHARDS), format!("{:032x}", rand::random::<u128>()));
+    let row = Row { jobs: jobs.iter().map(Job::to_message).collect::<Result<_, _>>()?, at: store.now() };
+    Ok((key.clone(), Write::put(key, to_item(&row)?)))
+}
+
+/// Leaves the jobs for the next sweep.
+pub async fn defer(store: &Store, jobs: &[Job]) -> Result<()> {
+    row(store, jobs)?.1.apply(store).await.map(drop)
+}
+
+/// How many rows there are, and when the oldest was written.
+pub async fn backlog(store: &Store) -> Result<Option<(u64, Timestamp)>> {
+    let tally = async |so_far: Option<(u64, Timestamp)>, item| {
+        let at = from_item::<Row>(item)?.at;
+        Ok(Some(so_far.map_or((1, at), |(rows, oldest)| (rows + 1, oldest.min(at)))))
+    };
+    store.scan(Table::Outbox).try_fold(None, tally).await
+}
+
 pub(crate) async fn commit<Refusal>(
     store: &Store,
     transaction: Transaction<Refusal>,
     jobs: &[Job],
 ) -> Result<Result<(), Refusal>> {
-    // A random sort key lets DynamoDB split a busy partition, which a rising one would not.
-    let key = Table::Outbox.key(rand::random_range(0..SHARDS), format!("{:032x}", rand::random::<u128>()));
-    let row = Row { jobs: jobs.iter().map(Job::to_message).collect::<Result<_, _>>()?, at: store.now() };
-    let outcome = transaction.with(Write::put(key.clone(), to_item(&row)?)).commit(store).await?;
+    let (key, put) = row(store, jobs)?;
+    let outcome = transaction.with(put).commit(store).await?;
     if outcome.is_ok() {
         let send = async {
             queues::send(store, jobs).await?;

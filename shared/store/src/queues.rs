@@ -21,6 +21,7 @@ pub(crate) fn urls(variables: Variables) -> Result<HashMap<Queue, String>, Inval
         (Queue::Ingest, "INGEST_QUEUE"),
         (Queue::Tally, "TALLY_QUEUE"),
         (Queue::Push, "PUSH_QUEUE"),
+        (Queue::Erase, "ERASE_QUEUE"),
         (Queue::Notify, "NOTIFY_QUEUE"),
         (Queue::Outgoing, "OUTGOING_QUEUE"),
     ];

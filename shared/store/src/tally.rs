@@ -36,9 +36,9 @@ struct Adjustment {
 pub async fn reconcile(store: &Store, jobs: &[Job]) -> Result<Vec<TweetId>> {
     let mut moved = Vec::new();
     for jobs in jobs.chunks(JOBS_PER_TRANSACTION) {
-        let mut patience = Patience::new("counting");
+        let (mut patience, mut was_refused) = (Patience::new("counting"), false);
         loop {
-            let adjustments = adjustments(store, jobs).await?;
+            let adjustments = adjustments(store, jobs, was_refused).await?;
             moved.extend(
                 adjustments
                     .0
@@ -50,6 +50,7 @@ pub async fn reconcile(store: &Store, jobs: &[Job]) -> Result<Vec<TweetId>> {
                 Ok(()) => break,
                 Err(()) => patience.pause().await?,
             }
+            was_refused = true;
         }
     }
     Ok(moved)
@@ -57,7 +58,7 @@ pub async fn reconcile(store: &Store, jobs: &[Job]) -> Result<Vec<TweetId>> {
 
 struct Adjustments(BTreeMap<Key, Adjustment>);
 
-async fn adjustments(store: &Store, jobs: &[Job]) -> Result<Adjustments> {
+async fn adjustments(store: &Store, jobs: &[Job], check_targets: bool) -> Result<Adjustments> {
     let subjects: Vec<_> = jobs.iter().filter_map(|job| Some((subject(job)?, job))).collect();
     let mut items = store.get_all(subjects.iter().map(|(key, _)| key.clone()).collect(), Strong).await?;
     let mut adjustments = BTreeMap::<Key, Adjustment>::new();
@@ -69,6 +70,11 @@ async fn adjustments(store: &Store, jobs: &[Job]) -> Result<Adjustments> {
             *adjustments.entry(key).or_default().counters.entry(counter).or_default() +=
                 if holds { 1 } else { -1 };
         }
+    }
+    // One account's export can hold a reply without its parent. That is too rare to look for at the first try.
+    if check_targets {
+        let present = store.get_all(adjustments.keys().cloned().collect(), Strong).await?;
+        adjustments.retain(|key, _| present.contains_key(key));
     }
     Ok(Adjustments(adjustments))
 }

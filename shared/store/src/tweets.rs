@@ -5,10 +5,12 @@
 //! | tweet id | `tweet` | a [`Tweet`], or its tombstone |
 
 use flockline_model::{Action, Job, Origin, Tweet, TweetId};
+use futures::{Stream, StreamExt};
 
 use crate::Consistency::Strong;
+use crate::archive::Skipped;
 use crate::claims::ClaimKey;
-use crate::dynamo::{Key, Table, Transaction, Write, boolean, from_item, string_list, to_item};
+use crate::dynamo::{Key, Table, Transaction, Write, boolean, from_item, string_list, text, to_item};
 use crate::{Result, Store, events, feeds, outbox, retweets};
 
 #[derive(Debug, PartialEq, Eq)]
@@ -80,4 +82,22 @@ pub async fn withhold(store: &Store, id: TweetId, countries: &[String]) -> Resul
     let withhold = Write::update(key(id), "SET #withheld = :countries")
         .when("attribute_exists(pk) AND attribute_not_exists(#deleted)");
     Ok(withhold.bind(":countries", string_list(countries)).apply(store).await?.item().is_some())
+}
+
+/// Writes a tweet under the id that it has, and queues nothing.
+pub(crate) async fn restore(store: &Store, tweet: &Tweet) -> Result<Result<(), Skipped>> {
+    let transaction = Transaction::new()
+        .unless("id", Write::insert(key(tweet.id), to_item(tweet)?))
+        .with(feeds::add(tweet));
+    let transaction =
+        retweets::add(tweet).into_iter().fold(transaction, |it, row| it.unless("original", row));
+    Ok(match transaction.commit(store).await? {
+        Err(_) if get(store, tweet.id).await?.is_some_and(|it| it.author == tweet.author) => Ok(()),
+        outcome => outcome.map_err(Skipped::Taken),
+    })
+}
+
+/// By a scan, for the operator's commands. Tombstones are included.
+pub fn all_ids(store: &Store) -> impl Stream<Item = Result<TweetId>> + Send {
+    store.scan(Table::Tweets).map(|item| Ok(text(&item?, "pk")?.parse()?))
 }

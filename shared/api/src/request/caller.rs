@@ -6,9 +6,10 @@ use axum::http::{HeaderMap, StatusCode};
 use flockline_model::visibility::Viewer;
 use flockline_model::{ClaimRule, Settings, Standing, UserId, token};
 use flockline_store::{Store, accounts};
+use futures::TryFutureExt;
 use lambda_http::RequestExt;
 
-use super::check;
+use super::{check, rate_limit};
 use crate::{Problem, Reader, Result};
 
 /// Who a request is from, by the claims that API Gateway's authorizer has verified.
@@ -72,7 +73,14 @@ impl FromRequestParts<Store> for Caller {
         let subject = check::subject(subject)?;
         let country = country(&parts.headers, &store.settings)?;
 
-        let owner = accounts::owner_of(store, &subject).await?;
+        // A service is trusted, and imports through these same routes.
+        let limited = async {
+            match store.settings.rate_limits && !is_service {
+                true => rate_limit::take(parts, store, &subject).await,
+                false => Ok(()),
+            }
+        };
+        let ((), owner) = futures::try_join!(limited, accounts::owner_of(store, &subject).err_into())?;
         if owner.is_some_and(|owner| owner.standing != Standing::Active) {
             return Err(Problem::forbidden("This account is suspended."));
         }

@@ -5,6 +5,7 @@ mod caller;
 pub mod check;
 mod paging;
 mod query;
+pub(crate) mod rate_limit;
 mod shape;
 
 pub use body::{Body, Path};

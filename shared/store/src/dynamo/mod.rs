@@ -3,6 +3,7 @@
 
 mod batch;
 mod query;
+mod scan;
 mod transaction;
 mod write;
 

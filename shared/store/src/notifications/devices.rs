@@ -1,6 +1,8 @@
 //! Phones and tablets. A token belongs to the account that registered it last, so that whoever signs in on a
 //! device does not get the previous user's notifications.
 
+use std::fmt::Display;
+
 use flockline_model::UserId;
 use flockline_model::outside::{Destination, Device, DeviceId};
 use serde::{Deserialize, Serialize};
@@ -20,7 +22,7 @@ fn key(account: UserId, id: &DeviceId) -> Key {
     book::key(account, &Destination::Device(id.clone()))
 }
 
-fn owner_key(id: &DeviceId) -> Key {
+fn owner_key(id: impl Display) -> Key {
     Table::Inbox.key(format!("device#{id}"), "owner")
 }
 
@@ -40,6 +42,12 @@ pub async fn register(store: &Store, account: UserId, device: &Device) -> Result
         }
         patience.pause().await?;
     }
+}
+
+pub(super) async fn claim_if_free(store: &Store, account: UserId, id: &str) -> Result<bool> {
+    let claim = Write::put(owner_key(id), to_item(&Owner { account })?)
+        .when("attribute_not_exists(pk) OR #account = :account");
+    Ok(claim.bind(":account", string(account)).apply(store).await?.item().is_some())
 }
 
 /// Changes nothing if the device is not the account's.

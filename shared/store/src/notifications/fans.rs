@@ -12,11 +12,11 @@ use crate::{Result, Store, each, facts};
 const ROWS_PER_PAGE: usize = 5000;
 const REMOVALS_AT_ONCE: usize = 8;
 
-fn fans_of(author: UserId) -> String {
+pub(super) fn fans_of(author: UserId) -> String {
     format!("fans#{author}")
 }
 
-fn idols_of(fan: UserId) -> String {
+pub(super) fn idols_of(fan: UserId) -> String {
     format!("idols#{fan}")
 }
 

@@ -27,6 +27,18 @@ use crate::{Result, Store};
 
 const ROWS_PER_PAGE: usize = 400;
 
+pub(crate) fn partitions(account: UserId) -> [String; 4] {
+    [inbox::partition(account), book::partition(account), fans::fans_of(account), fans::idols_of(account)]
+}
+
+/// A device in an export stays with whoever has registered it here since.
+pub(crate) async fn may_restore(store: &Store, account: UserId, row: &Key) -> Result<bool> {
+    match row.sk.strip_prefix("device#").filter(|_| row.pk == book::partition(account)) {
+        Some(device) => devices::claim_if_free(store, account, device).await,
+        None => Ok(true),
+    }
+}
+
 /// Removes the account's contacts, devices, choices, inbox and requests to hear of every tweet, by it and of it.
 /// If it is cut short, calling it again goes on with what is left.
 pub async fn erase(store: &Store, account: UserId) -> Result<()> {

@@ -35,7 +35,7 @@ struct BodyItem {
     ttl: Option<i64>,
 }
 
-fn partition(id: TimelineId) -> String {
+pub(crate) fn partition(id: TimelineId) -> String {
     match id {
         TimelineId::Home(reader) => reader.to_string(),
         TimelineId::Feed(author) => format!("feed#{author}"),

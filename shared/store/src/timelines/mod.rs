@@ -19,11 +19,12 @@ use std::time::Duration;
 pub use deliver::{Active, deliver, taking_deliveries};
 use flockline_model::UserId;
 use flockline_model::timeline::{Head, Timeline, TimelineId};
+pub(crate) use items::partition;
 use jiff::Timestamp;
 use moka::sync::Cache;
 pub use read::{extend, feed_heads, feeds, head, load};
 pub(crate) use rebuild::empty;
-pub use rebuild::rebuild;
+pub use rebuild::{rebuild, refresh};
 pub use sockets::{set_socket, sockets};
 
 /// Many readers ask for the same feeds, and one item serves only 3,000 reads a second.

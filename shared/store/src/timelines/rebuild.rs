@@ -1,7 +1,7 @@
 use flockline_model::timeline::{Body, CAPACITY, Head, Timeline, TimelineId};
 use flockline_model::{UserId, Window};
 
-use super::items::{get_body, get_head, put_body, put_head};
+use super::items::{body_key, get_body, get_head, put_body, put_head};
 use crate::Consistency::Strong;
 use crate::concurrency::Patience;
 use crate::dynamo::{Write, number};
@@ -34,6 +34,16 @@ pub async fn rebuild(store: &Store, id: TimelineId) -> Result<Timeline> {
         }
     };
     Timeline::join(head, body).ok_or_else(|| Error::contended("a rebuild"))
+}
+
+/// Rebuilds a timeline that looks whole. It keeps its head, and with it its sockets and recent sync tokens.
+/// False if it takes no deliveries, and so will be rebuilt when it is next read.
+pub async fn refresh(store: &Store, id: TimelineId) -> Result<bool> {
+    if get_head(store, id, Strong).await?.is_none_or(|head| !head.is_current(store.now())) {
+        return Ok(false);
+    }
+    Write::delete(body_key(id)).apply(store).await?;
+    rebuild(store, id).await.map(|_| true)
 }
 
 async fn current_head(store: &Store, id: TimelineId) -> Result<Head> {

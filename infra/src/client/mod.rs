@@ -1,5 +1,7 @@
 //! A client of Flockline's API, for the commands that operate a running stack.
 
+mod invoke;
+
 use std::net::IpAddr;
 use std::time::Duration;
 
@@ -13,6 +15,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use self::invoke::Invoker;
+use crate::ops::Deployed;
+
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 /// API Gateway itself gives up after 30 seconds.
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(35);
@@ -25,7 +30,7 @@ pub enum Error {
     #[error("{detail} (HTTP {})", status.as_u16())]
     Refused { status: StatusCode, detail: String },
     #[error("no answer from {server}: {cause}")]
-    Unreachable { server: Url, cause: String },
+    Unreachable { server: String, cause: String },
     #[error("not the JSON of Flockline's API: {0}")]
     Json(#[from] serde_json::Error),
 }
@@ -53,17 +58,37 @@ pub struct Request<'a> {
     method: Method,
     /// Segments, not yet percent-encoded.
     path: &'a [&'a str],
+    query: &'a [(&'a str, &'a str)],
     acting_as: Option<&'a str>,
     body: Option<Bytes>,
 }
 
 impl<'a> Request<'a> {
     pub fn get(path: &'a [&'a str]) -> Self {
-        Self { method: Method::GET, path, acting_as: None, body: None }
+        Self { method: Method::GET, path, query: &[], acting_as: None, body: None }
     }
 
     pub fn post(path: &'a [&'a str], body: &impl Serialize) -> Result<Self, Error> {
         Ok(Self { method: Method::POST, body: Some(serde_json::to_vec(body)?.into()), ..Self::get(path) })
+    }
+
+    pub fn delete(path: &'a [&'a str]) -> Self {
+        Self { method: Method::DELETE, ..Self::get(path) }
+    }
+
+    pub fn with_query(self, query: &'a [(&'a str, &'a str)]) -> Self {
+        Self { query, ..self }
+    }
+
+    fn url(&self, server: &Url) -> Url {
+        let mut url = server.clone();
+        if let Ok(mut segments) = url.path_segments_mut() {
+            segments.pop_if_empty().extend(self.path);
+        }
+        if !self.query.is_empty() {
+            url.query_pairs_mut().extend_pairs(self.query);
+        }
+        url
     }
 
     pub fn acting_as(self, subject: &'a str) -> Self {
@@ -114,9 +139,9 @@ impl Problem {
     }
 }
 
-/// Acts for any subject, as an app's own back end does.
-pub struct Client {
-    transport: Http,
+pub enum Client {
+    Http(Http),
+    Lambda(Box<Invoker>),
 }
 
 impl Client {
@@ -131,11 +156,27 @@ impl Client {
         let for_services_only = Request::get(&["2", "users", "by", "subject", "flockline"]);
         let answer = transport.exchange(&for_services_only).await;
         explain(answer, "the server did not take the token, which must be a service's")?;
-        Ok(Self { transport })
+        Ok(Self::Http(transport))
+    }
+
+    pub fn with_token(server: Url, token: Option<String>) -> anyhow::Result<Self> {
+        Http::new(server, token).map(Self::Http)
+    }
+
+    /// A service of a deployed stack, by the operator's AWS credentials.
+    pub async fn invoking(stack: Deployed) -> anyhow::Result<Self> {
+        Ok(Self::Lambda(Box::new(Invoker::new(stack).await?)))
+    }
+
+    pub async fn send_once(&self, request: &Request<'_>) -> Result<Response, Error> {
+        match self {
+            Self::Http(http) => http.exchange(request).await,
+            Self::Lambda(invoker) => invoker.exchange(request).await,
+        }
     }
 
     pub async fn send(&self, request: Request<'_>) -> Result<Response, Error> {
-        (|| self.transport.exchange(&request)).retry(BACKOFF).when(Error::is_transient).await
+        (|| self.send_once(&request)).retry(BACKOFF).when(Error::is_transient).await
     }
 }
 
@@ -159,8 +200,7 @@ fn explain<T>(outcome: Result<T, Error>, refusal: &'static str) -> anyhow::Resul
     })
 }
 
-/// The only part that knows how a [`Request`] reaches the functions.
-struct Http {
+pub struct Http {
     connections: reqwest::Client,
     server: Url,
     token: Option<String>,
@@ -182,18 +222,14 @@ impl Http {
 
     async fn exchange(&self, request: &Request<'_>) -> Result<Response, Error> {
         let response = self.round_trip(request).await.map_err(|error| Error::Unreachable {
-            server: self.server.clone(),
+            server: self.server.to_string(),
             cause: anyhow::Error::new(error).root_cause().to_string(),
         })?;
         response.accepted()
     }
 
     async fn round_trip(&self, request: &Request<'_>) -> reqwest::Result<Response> {
-        let mut url = self.server.clone();
-        if let Ok(mut segments) = url.path_segments_mut() {
-            segments.pop_if_empty().extend(request.path);
-        }
-        let mut builder = self.connections.request(request.method.clone(), url);
+        let mut builder = self.connections.request(request.method.clone(), request.url(&self.server));
         if let Some(token) = &self.token {
             builder = builder.bearer_auth(token.trim());
         }
@@ -234,7 +270,7 @@ mod tests {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let server = format!("http://{}", listener.local_addr().unwrap()).parse().unwrap();
         tokio::spawn(axum::serve(listener, Router::new().fallback(any(answer))).into_future());
-        Client { transport: Http::new(server, None).unwrap() }
+        Client::with_token(server, None).unwrap()
     }
 
     #[tokio::test]

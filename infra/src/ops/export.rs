@@ -1,0 +1,59 @@
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use flockline_store::archive;
+use futures::TryStreamExt;
+use serde::{Deserialize, Serialize};
+
+use super::site::Site;
+
+/// An export's first line, and with `records`, its last: a file that was cut short can be told from a whole one.
+#[derive(Serialize, Deserialize)]
+pub struct Header {
+    pub flockline_export: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub records: Option<u64>,
+}
+
+impl Header {
+    pub const FORMAT: u32 = 1;
+}
+
+pub async fn export(site: &Site, account: Option<&str>, path: &Path) -> Result<()> {
+    let mut accounts = site.accounts(account).await?;
+    let mut options = File::options();
+    // It holds contact details.
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    let file = options
+        .write(true)
+        .create_new(true)
+        .open(path)
+        .with_context(|| format!("cannot create {}", path.display()))?;
+    let mut out: Box<dyn Write> = match path.extension().is_some_and(|extension| extension == "gz") {
+        true => Box::new(BufWriter::new(GzEncoder::new(file, Compression::default()))),
+        false => Box::new(BufWriter::new(file)),
+    };
+    write_line(&mut out, &Header { flockline_export: Header::FORMAT, records: None })?;
+    let mut records = 0;
+    while let Some(account) = accounts.try_next().await? {
+        let mut write = |record| {
+            records += 1;
+            write_line(&mut out, &record)
+        };
+        archive::export(&site.store, account, &mut write).await?;
+    }
+    write_line(&mut out, &Header { flockline_export: Header::FORMAT, records: Some(records) })?;
+    out.flush()?;
+    println!("{records} records are in {}", path.display());
+    Ok(())
+}
+
+fn write_line(out: &mut impl Write, value: &impl Serialize) -> Result<()> {
+    serde_json::to_writer(&mut *out, value)?;
+    Ok(writeln!(out)?)
+}

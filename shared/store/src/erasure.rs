@@ -1,0 +1,100 @@
+//! Removes an erased account's data. Counted things are undone the ordinary way, so that counters stay exact.
+
+use flockline_model::timeline::TimelineId;
+use flockline_model::{Edge, FollowerShard, Job, TweetId, UserId, Window};
+
+use crate::Consistency::Strong;
+use crate::dynamo::{Key, Query, Table, from_item, text};
+use crate::{
+    Result, Store, archive, celebrities, each, feeds, graph, likes, notifications, tally, timelines, tweets,
+};
+
+const ITEMS_PER_STEP: usize = 50;
+const WRITES_AT_ONCE: usize = 8;
+
+/// Removes a little. False if there was nothing left.
+pub async fn step(store: &Store, account: UserId) -> Result<bool> {
+    Ok(own_tweets(store, account).await?
+        || followers(store, account).await?
+        || own_edges(store, account).await?
+        || own_likes(store, account).await?
+        || other_rows(store, account).await?)
+}
+
+async fn own_tweets(store: &Store, account: UserId) -> Result<bool> {
+    let entries = feeds::merged(store, &[account], Window::ALL, ITEMS_PER_STEP, Strong)
+        .take(ITEMS_PER_STEP, |_| true)
+        .await?;
+    let found = tweets::get_all(store, entries.iter().map(|entry| entry.id).collect()).await?;
+    each(WRITES_AT_ONCE, found.iter().map(|tweet| tweets::delete(store, tweet))).await?;
+    Ok(!found.is_empty())
+}
+
+/// The followers' edges stay, with nothing in them, unless they hold the follower's own mute or block.
+async fn followers(store: &Store, account: UserId) -> Result<bool> {
+    let followers = graph::followers(store, account, FollowerShard::WHOLE, ITEMS_PER_STEP).await?;
+    each(WRITES_AT_ONCE, followers.iter().map(|follower| graph::unfollow(store, *follower, account))).await?;
+    Ok(!followers.is_empty())
+}
+
+async fn own_edges(store: &Store, account: UserId) -> Result<bool> {
+    let mut edges = Vec::<(UserId, Edge)>::new();
+    for row in Query::partition(Table::Graph, account, Strong).take(store, ITEMS_PER_STEP).await? {
+        edges.push((text(&row, "sk")?.parse()?, from_item(row)?));
+    }
+    let undo = edges.iter().map(|(other, edge)| async move {
+        match edge {
+            Edge { following: Some(_), .. } => graph::unfollow(store, account, *other).await,
+            Edge { blocking: Some(_), .. } => graph::unblock(store, account, *other).await,
+            _ => Ok(()),
+        }
+    });
+    each(WRITES_AT_ONCE, undo).await?;
+    let jobs: Vec<_> =
+        edges.iter().map(|(other, _)| Job::FollowChanged { follower: account, followee: *other }).collect();
+    remove_once_uncounted(
+        store,
+        &jobs,
+        Table::Graph,
+        edges.iter().map(|(other, _)| graph::edge_key(account, *other)).collect(),
+    )
+    .await
+}
+
+async fn own_likes(store: &Store, account: UserId) -> Result<bool> {
+    let rows = Query::partition(Table::Likes, account, Strong).take(store, ITEMS_PER_STEP).await?;
+    let liked: Vec<TweetId> = rows.iter().map(|row| Ok(text(row, "sk")?.parse()?)).collect::<Result<_>>()?;
+    each(WRITES_AT_ONCE, liked.iter().map(|tweet| likes::unlike(store, account, *tweet))).await?;
+    let jobs: Vec<_> = liked.iter().map(|tweet| Job::LikeChanged { account, tweet: *tweet }).collect();
+    remove_once_uncounted(
+        store,
+        &jobs,
+        Table::Likes,
+        liked.iter().map(|tweet| likes::key(account, *tweet)).collect(),
+    )
+    .await
+}
+
+/// A row must outlive its `counted` flag, so the counting cannot be left to the queue.
+async fn remove_once_uncounted(store: &Store, jobs: &[Job], table: Table, keys: Vec<Key>) -> Result<bool> {
+    tally::reconcile(store, jobs).await?;
+    store.delete_all(table, keys).await?;
+    Ok(!jobs.is_empty())
+}
+
+async fn other_rows(store: &Store, account: UserId) -> Result<bool> {
+    notifications::erase(store, account).await?;
+    let caches = [TimelineId::Home(account), TimelineId::Feed(account)]
+        .map(|id| (Table::Timelines, timelines::partition(id)));
+    let derived = caches.into_iter().chain([(Table::Graph, celebrities::marks_partition(account))]);
+    for (table, partition) in archive::personal_partitions(account).into_iter().chain(derived) {
+        let rows = Query::partition(table, partition, Strong).take(store, 10 * ITEMS_PER_STEP).await?;
+        if !rows.is_empty() {
+            store
+                .delete_all(table, rows.iter().map(|row| Key::of(table, row)).collect::<Result<_>>()?)
+                .await?;
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}

@@ -1,0 +1,173 @@
+//! The operator's commands, run as processes against a local stack.
+
+use std::fs;
+
+use aws_sdk_dynamodb::types::AttributeValue;
+use serde_json::{Value, json};
+use tempfile::tempdir;
+
+use crate::app::TestApp;
+use crate::client::User;
+
+/// What the command printed: `Ok` with its output, or `Err` with its complaints.
+async fn flockline(app: &TestApp, arguments: &[&str]) -> Result<String, String> {
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_flockline"));
+    command.args(arguments).args(["--url", app.stack.url()]);
+    let output = tokio::task::spawn_blocking(move || command.output()).await.unwrap().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
+}
+
+async fn row(app: &TestApp, queue: &str) -> Vec<u64> {
+    let status = flockline(app, &["status"]).await.unwrap();
+    let row = status.lines().find_map(|line| line.strip_prefix(queue)).unwrap();
+    row.split_whitespace().map(|count| count.parse().unwrap()).collect()
+}
+
+async fn remove_all(app: &TestApp, table: &str) {
+    for item in app.items(table).await {
+        let delete = app.dynamodb().delete_item().table_name(table);
+        delete.key("pk", item["pk"].clone()).key("sk", item["sk"].clone()).send().await.unwrap();
+    }
+}
+
+#[tokio::test]
+async fn the_smoke_test_passes_and_leaves_no_tweet_behind() {
+    let app = TestApp::start().await;
+    assert!(flockline(&app, &["smoke"]).await.unwrap().contains("ok: receive it on the socket"));
+    app.settle().await;
+    assert_eq!(app.account("ada").await.search("smoke").await, []);
+}
+
+#[tokio::test]
+async fn one_consumer_pauses_while_the_others_go_on() {
+    let app = TestApp::start().await;
+    let ada = app.account("ada").await;
+    flockline(&app, &["pause", "ingest"]).await.unwrap();
+    let hello = ada.post("hello").await;
+    while ada.home().await.is_empty() {}
+
+    assert_eq!(row(&app, "ingest").await, [1, 0, 0]);
+    assert!(flockline(&app, &["status"]).await.unwrap().contains("paused: ingest\n"));
+    assert!(flockline(&app, &["pause", "post"]).await.unwrap_err().contains("post is not a consumer"));
+
+    flockline(&app, &["resume", "ingest"]).await.unwrap();
+    app.settle().await;
+    assert_eq!(ada.search("hello").await, [hello]);
+}
+
+#[tokio::test]
+async fn dead_letters_are_counted_and_redriven() {
+    let app = TestApp::start().await;
+    let ada = app.account("ada").await;
+    let (hello, held) = app.holding("IngestQueue", ada.post("hello")).await;
+    let sqs = aws_sdk_sqs::Client::new(&app.stack.aws());
+    let url = sqs.get_queue_url().queue_name("IngestDeadLetters").send().await.unwrap().queue_url;
+    sqs.send_message().set_queue_url(url).message_body(&held[0].body).send().await.unwrap();
+    assert_eq!(row(&app, "ingest").await, [0, 0, 1]);
+
+    assert_eq!(flockline(&app, &["redrive", "ingest"]).await.unwrap(), "ingest: 1 moved\n");
+    app.settle().await;
+    assert_eq!(ada.search("hello").await, [hello]);
+}
+
+#[tokio::test]
+async fn rebuild_and_reindex_bring_back_what_was_never_delivered() {
+    let app = TestApp::start().await;
+    let [ada, ben] = app.accounts(["ada", "ben"]).await;
+    ada.follow(&ben).await;
+    app.settle().await;
+    let (hello, _lost) = app.holding("FanoutQueue", ben.post("hello")).await;
+    app.settle().await;
+    remove_all(&app, "IndexTable").await;
+    assert_eq!((ada.home().await, ada.search("hello").await), (vec![], vec![]));
+
+    flockline(&app, &["rebuild", "ADA"]).await.unwrap();
+    assert_eq!((ada.home().await, ben.home().await), (vec![hello.clone()], vec![]));
+    flockline(&app, &["rebuild", "--all"]).await.unwrap();
+    flockline(&app, &["reindex"]).await.unwrap();
+    app.settle().await;
+    assert_eq!((ben.home().await, ada.search("hello").await), (vec![hello.clone()], vec![hello]));
+    assert!(flockline(&app, &["rebuild", "nobody"]).await.unwrap_err().contains("no account has"));
+}
+
+/// All that the API shows of one account.
+async fn portrait(user: &User) -> Vec<Value> {
+    let tweets = "tweet.fields=public_metrics,custom,external_id,referenced_tweets,entities,created_at,lang";
+    let users = "user.fields=public_metrics,description";
+    let mut answers = vec![user.get(&format!("/2/users/me?{users}")).await.success()];
+    for list in [
+        "tweets",
+        "timelines/reverse_chronological",
+        "liked_tweets",
+        "mentions",
+        "following",
+        "followers",
+        "muting",
+        "blocking",
+        "notifications",
+    ] {
+        answers.push(
+            user.get(&format!("/2/users/{}/{list}?{tweets}&{users}", user.id)).await.success()["data"].take(),
+        );
+    }
+    answers
+}
+
+async fn community(app: &TestApp) -> [User; 3] {
+    let [ada, ben, cy] = app.accounts(["ada", "ben", "cy"]).await;
+    ada.follow(&ben).await;
+    let body = json!({"text": "olá @ada", "external_id": "7", "custom": {"n": 1}});
+    let hello =
+        serde_json::from_value(ben.post_json("/2/tweets", body).await.success()["data"].take()).unwrap();
+    ada.reply(&hello, "hi").await;
+    ada.retweet(&hello).await;
+    ada.like(&hello).await;
+    ada.mute(&cy).await;
+    cy.block(&ben).await;
+    app.settle().await;
+    [ada, ben, cy]
+}
+
+#[tokio::test]
+async fn an_export_imports_whole_with_the_same_ids_however_often() {
+    let (source, copy, folder) = (TestApp::start().await, TestApp::start().await, tempdir().unwrap());
+    let (originals, file) = (community(&source).await, folder.path().join("all.jsonl.gz"));
+    flockline(&source, &["export", file.to_str().unwrap()]).await.unwrap();
+    for _ in 0..2 {
+        flockline(&copy, &["import", "--export", file.to_str().unwrap()]).await.unwrap();
+        copy.settle().await;
+    }
+    let copies = copy.accounts(["ada", "ben", "cy"]).await;
+    for (original, copy) in originals.iter().zip(&copies) {
+        assert_eq!(portrait(copy).await, portrait(original).await);
+    }
+    assert_eq!(copies[0].search("ola").await, originals[0].search("ola").await);
+    let by_external_id = format!("/2/users/{}/tweets/by/external_id/7", copies[1].id);
+    assert_eq!(copies[1].get(&by_external_id).await.success()["data"]["text"], "olá @ada");
+}
+
+#[tokio::test]
+async fn one_accounts_export_imports_without_what_it_refers_to() {
+    let (source, copy, folder) = (TestApp::start().await, TestApp::start().await, tempdir().unwrap());
+    let path = folder.path().join("ada.jsonl");
+    let file = path.to_str().unwrap();
+    community(&source).await;
+    flockline(&source, &["export", file, "--account", "ada"]).await.unwrap();
+    assert!(flockline(&source, &["export", file]).await.unwrap_err().contains("cannot create"));
+
+    let complaints = flockline(&copy, &["import", "--export", file]).await.unwrap_err();
+    assert!(complaints.contains("the tweet that it refers to is not here"), "{complaints}");
+    copy.settle().await;
+    assert_eq!(copy.account("ada").await.tweets().await[0].text, "hi");
+    assert!(
+        copy.items("AccountsTable")
+            .await
+            .iter()
+            .all(|item| item["pk"] != AttributeValue::S("subject#ben".into()))
+    );
+
+    let whole = fs::read_to_string(&path).unwrap();
+    fs::write(&path, whole.trim_end().rsplit_once('\n').unwrap().0).unwrap();
+    assert!(flockline(&copy, &["import", "--export", file]).await.unwrap_err().contains("cut short"));
+}
