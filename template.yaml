@@ -336,7 +336,8 @@ Resources:
     Type: AWS::SQS::Queue
     Properties:
       VisibilityTimeout: 180
-      RedrivePolicy: {deadLetterTargetArn: !GetAtt OutgoingDeadLetters.Arn, maxReceiveCount: 5}
+      # SES takes only a few messages a second, so a burst needs many rounds.
+      RedrivePolicy: {deadLetterTargetArn: !GetAtt OutgoingDeadLetters.Arn, maxReceiveCount: 25}
   OutgoingDeadLetters:
     Type: AWS::SQS::Queue
     Properties: *dead-letters
@@ -416,9 +417,10 @@ Resources:
         - Statement:
             - *use-all-tables-but-the-index
             - *send-to-queues
-            - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:UpdateItem]
-              Resource: [!GetAtt IndexTable.Arn]
+            - &count-requests
+              Effect: Allow
+              Action: [dynamodb:UpdateItem]
+              Resource: [!GetAtt LimitsTable.Arn]
 
   ReadTimelineFunction:
     Type: AWS::Serverless::Function
@@ -454,6 +456,7 @@ Resources:
       Policies:
         - Statement:
             - *read-all-tables
+            - *count-requests
 
   FanoutFunction:
     Type: AWS::Serverless::Function
@@ -666,6 +669,9 @@ Resources:
         - Statement:
             - *use-all-tables-but-the-index
             - *send-to-queues
+            - Effect: Allow
+              Action: *read-and-write
+              Resource: [!GetAtt InboxTable.Arn]
 
   SweepFunction:
     Type: AWS::Serverless::Function

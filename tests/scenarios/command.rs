@@ -92,7 +92,9 @@ fn a_signal_stops_it_cleanly() {
 #[test]
 fn a_bad_parameter_stops_it_before_anything_is_written() {
     let folder = tempdir().unwrap();
-    let output = flockline(folder.path(), &["serve", "--parameter", "SearchShards=99"]).output().unwrap();
+    let output = flockline(folder.path(), &["serve", "--port", "0", "--parameter", "SearchShards=99"])
+        .output()
+        .unwrap();
     assert!(!output.status.success());
     assert_eq!(
         String::from_utf8(output.stderr).unwrap(),

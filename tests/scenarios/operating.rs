@@ -123,6 +123,10 @@ async fn community(app: &TestApp) -> [User; 3] {
     ada.reply(&hello, "hi").await;
     ada.retweet(&hello).await;
     ada.like(&hello).await;
+    let regretted = ben.post("regretted").await;
+    ada.like(&regretted).await;
+    ben.delete_tweet(&regretted).await;
+    ada.add("notifying", json!({"target_user_id": ben.id})).await.success();
     ada.mute(&cy).await;
     cy.block(&ben).await;
     app.settle().await;
@@ -142,6 +146,10 @@ async fn an_export_imports_whole_with_the_same_ids_however_often() {
     for (original, copy) in originals.iter().zip(&copies) {
         assert_eq!(portrait(copy).await, portrait(original).await);
     }
+    let news = copies[1].post("news").await;
+    copy.settle().await;
+    let inbox = copies[0].get(&format!("/2/users/{}/notifications", copies[0].id)).await.success();
+    assert_eq!(inbox["data"][0]["tweet_id"], news.id);
     assert_eq!(copies[0].search("ola").await, originals[0].search("ola").await);
     let by_external_id = format!("/2/users/{}/tweets/by/external_id/7", copies[1].id);
     assert_eq!(copies[1].get(&by_external_id).await.success()["data"]["text"], "olá @ada");

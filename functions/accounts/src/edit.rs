@@ -1,6 +1,6 @@
 use axum::extract::State;
 use flockline_api::{Answer, Body, Caller, Params, Problem, Result, Shape, UserJson};
-use flockline_model::{Account, Facts};
+use flockline_model::{Account, Facts, Standing};
 use flockline_store::accounts::{self, EditRefused};
 use flockline_store::{Error, Store};
 
@@ -21,6 +21,7 @@ pub async fn edit_profile(
     for _ in 0..TRIES {
         let account = accounts::get(&store, caller.account()?)
             .await?
+            .filter(|account| account.standing != Standing::Erased)
             .ok_or_else(|| Problem::not_found("This account is gone."))?;
         let profile = changes.applied_to(account.profile.clone())?;
         match accounts::edit(&store, &account, &profile).await? {

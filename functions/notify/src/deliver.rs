@@ -54,6 +54,7 @@ async fn enter(store: &Store, account: UserId, notification: Notification) -> Re
     // Stamped at the last moment, so that it lands above the read mark however late its job is.
     let notification = Notification { id: Stamp::mint(store.now()), ..notification };
     let receipt = inbox::add(store, account, &notification, due).await?;
+    let notification = Notification { id: receipt.id, ..notification };
 
     let mut jobs: Vec<_> =
         receipt.due.into_iter().map(|to| Job::Send { account, notification, to }).collect();

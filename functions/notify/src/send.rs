@@ -44,7 +44,7 @@ pub async fn notification(
         }
         Address::Device(device) => {
             // This comes before the claim, since it is safe to try again.
-            let endpoint = endpoint(notify, account, device).await?;
+            let Some(endpoint) = endpoint(notify, account, device).await? else { return Ok(()) };
             if !claim.await? {
                 return Ok(());
             }
@@ -81,18 +81,25 @@ async fn write_to(
     }
 }
 
+/// `None` if SNS refuses the device's token for good.
 async fn endpoint(
     Notify { store, carrier, .. }: &Notify,
     account: UserId,
     device: &Device,
-) -> Result<String> {
+) -> Result<Option<String>> {
     if let Some(endpoint) = &device.endpoint {
-        return Ok(endpoint.clone());
+        return Ok(Some(endpoint.clone()));
     }
     let application = store.settings.channels.application(device.platform).unwrap_or_default();
-    let endpoint = carrier.enrol(application, &device.token).await?;
+    let endpoint = match carrier.enrol(application, &device.token).await {
+        Err(Failure { operation, code, .. }) if code == "InvalidParameter" => {
+            tracing::error!(operation, code, "a message is given up");
+            return Ok(None);
+        }
+        endpoint => endpoint?,
+    };
     devices::remember_endpoint(store, account, device, &endpoint).await?;
-    Ok(endpoint)
+    Ok(Some(endpoint))
 }
 
 async fn conclude(outcome: Result<(), Failure>, release: impl Future<Output = Result<()>>) -> Result<()> {

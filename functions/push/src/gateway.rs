@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
+use flockline_model::Standing;
 use flockline_model::socket::ConnectionId;
-use flockline_store::Result;
 use flockline_store::sockets::connections::{self, MOST_PER_ACCOUNT};
 use flockline_store::sockets::tickets;
+use flockline_store::{Result, accounts};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -72,8 +73,20 @@ async fn connect(push: &Push, socket: &ConnectionId, ticket: &str) -> Result<Val
             "The ticket is missing, used or over a minute old. Get one at POST /2/stream/tickets.",
         ));
     };
+    let account = holder.account;
     Ok(match session::open(push, socket, holder).await? {
-        Ok(()) => accepted(),
+        // Asked only now, so that a suspension either shows here or finds this socket to close.
+        Ok(())
+            if accounts::get(&push.store, account)
+                .await?
+                .is_some_and(|it| it.standing == Standing::Active) =>
+        {
+            accepted()
+        }
+        Ok(()) => {
+            session::forget_id(&push.store, socket).await?;
+            refused(403, "This account is suspended or erased.")
+        }
         Err(_) => refused(429, &format!("An account may have {MOST_PER_ACCOUNT} sockets open.")),
     })
 }

@@ -17,6 +17,8 @@ use crate::{Push, session};
 
 /// The rest of a longer backlog goes by way of the queue, so that no invocation runs long.
 const BACKLOG_AT_ONCE: usize = 200;
+/// Lambda cuts off a chain of about 16 invocations that queue each other.
+const LONGEST_BACKLOG: usize = 10 * BACKLOG_AT_ONCE;
 
 pub async fn push_arrivals(
     push: &Push,
@@ -120,6 +122,7 @@ pub async fn catch_up(
     else {
         return Ok(());
     };
+    arrivals.give_up_beyond(LONGEST_BACKLOG);
     let (account, id, start) = (connection.holder.account, subscription.id.as_str(), arrivals.watermark());
     if restart.is_some() || arrivals.gap || stream.progress.watermark.misses_arrivals_before(&start) {
         push.outlet

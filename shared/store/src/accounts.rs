@@ -114,8 +114,9 @@ pub async fn ids_by_username(store: &Store, usernames: &[String]) -> Result<Hash
 pub async fn edit(store: &Store, account: &Account, profile: &Profile) -> Result<Result<(), EditRefused>> {
     let (old, new) = (to_item(&account.profile)?, to_item(profile)?);
     let equal = |suffix, joint| new.keys().map(|name| format!("#{name} = :{name}{suffix}")).join(joint);
-    let update =
-        Write::update(key(account.id), format!("SET {}", equal("", ", "))).when(equal("_was", " AND "));
+    let update = Write::update(key(account.id), format!("SET {}", equal("", ", ")))
+        .when(equal("_was", " AND ") + " AND #standing <> :erased")
+        .bind(":erased", string("erased"));
     let values = old.into_iter().map(|(name, value)| (format!("{name}_was"), value)).chain(new.clone());
     let update = values.fold(update, |update, (name, value)| update.bind(format!(":{name}"), value));
 

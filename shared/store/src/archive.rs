@@ -2,14 +2,20 @@
 //!
 //! Only what cannot be derived is kept. Counters, timelines, postings and celebrity are worked out again.
 
+use std::collections::HashMap;
+use std::pin::pin;
+
 use flockline_model::Origin::Imported;
 use flockline_model::{
-    Account, AccountCounts, Edge, Job, Reach, Stamp, Standing, Tweet, TweetCounts, TweetId, UserId, Window,
+    Account, AccountCounts, Edge, Fan, Job, Reach, Stamp, Standing, Tweet, TweetCounts, TweetId, UserId,
+    Window,
 };
+use futures::TryStreamExt;
 use serde::{Deserialize, Serialize};
 
 use crate::Consistency::Strong;
 use crate::dynamo::{Item, Key, Query, Table, Write, from_item, text};
+use crate::notifications::fans;
 use crate::{Result, Store, accounts, claims, clicks, feeds, graph, likes, notifications, queues, tweets};
 
 const ROWS_PER_PAGE: usize = 500;
@@ -30,6 +36,11 @@ pub enum Record {
         account: UserId,
         tweet: TweetId,
         at: Stamp,
+    },
+    /// A request to be notified of every tweet by `author`.
+    Notifying {
+        author: UserId,
+        fan: Fan,
     },
     /// A row that nothing else is derived from, in DynamoDB's own JSON.
     Row {
@@ -71,40 +82,43 @@ pub async fn export<E: From<crate::Error>>(
             write(Record::Tweet(Tweet { counted: false, counts: TweetCounts::default(), ..tweet }))?;
         }
     }
-    for (to, Edge { following, muting, blocking, .. }) in graph::edges_from(store, id, Strong).await? {
-        if following.or(muting).or(blocking).is_some() {
-            write(Record::Edge { from: id, to, following, muting, blocking })?;
+    // What points at something that is gone is left out with it.
+    for edges in graph::edges_from(store, id, Strong).await?.chunks(ROWS_PER_PAGE) {
+        let others = accounts::get_all(store, edges.iter().map(|(other, _)| *other).collect()).await?;
+        for &(to, Edge { following, muting, blocking, .. }) in edges {
+            let is_live = others.iter().any(|other| other.id == to && other.standing != Standing::Erased);
+            if is_live && following.or(muting).or(blocking).is_some() {
+                write(Record::Edge { from: id, to, following, muting, blocking })?;
+            }
         }
     }
-    let like = |row: Item| {
-        let tweet = text(&row, "sk")?.parse()?;
-        Ok(from_item::<likes::Like>(row)?.liked.map(|at| Record::Like { account: id, tweet, at }))
-    };
-    export_rows(store, Query::partition(Table::Likes, id, Strong), like, write).await?;
+    let mut pages = pin!(Query::partition(Table::Likes, id, Strong).pages(store, ROWS_PER_PAGE));
+    while let Some(rows) = pages.try_next().await? {
+        live_likes(store, id, rows).await?.into_iter().try_for_each(&mut *write)?;
+    }
+    for (author, fan) in fans::requests_by(store, id).await? {
+        write(Record::Notifying { author, fan })?;
+    }
     for (table, partition) in personal_partitions(id) {
-        let row = |item: Item| Ok(Some(Record::Row { account: id, item: item.into() }));
-        export_rows(store, Query::partition(table, partition, Strong), row, write).await?;
+        let mut pages = pin!(Query::partition(table, partition, Strong).pages(store, ROWS_PER_PAGE));
+        while let Some(rows) = pages.try_next().await? {
+            rows.into_iter().try_for_each(|item| write(Record::Row { account: id, item: item.into() }))?;
+        }
     }
     Ok(())
 }
 
-async fn export_rows<E: From<crate::Error>>(
-    store: &Store,
-    query: Query,
-    record: impl Fn(Item) -> Result<Option<Record>>,
-    write: &mut impl FnMut(Record) -> Result<(), E>,
-) -> Result<(), E> {
-    let mut resume = None;
-    loop {
-        let page = query.page(store, ROWS_PER_PAGE, resume).await?;
-        for row in page.items {
-            record(row)?.map_or(Ok(()), &mut *write)?;
-        }
-        resume = page.resume;
-        if resume.is_none() {
-            return Ok(());
-        }
+async fn live_likes(store: &Store, account: UserId, rows: Vec<Item>) -> Result<Vec<Record>> {
+    let mut liked = HashMap::<TweetId, Stamp>::new();
+    for row in rows {
+        let tweet = text(&row, "sk")?.parse()?;
+        liked.extend(from_item::<likes::Like>(row)?.liked.map(|at| (tweet, at)));
     }
+    let live = tweets::get_all(store, liked.keys().copied().collect())
+        .await?
+        .into_iter()
+        .filter(|tweet| !tweet.deleted);
+    Ok(live.map(|tweet| Record::Like { account, tweet: tweet.id, at: liked[&tweet.id] }).collect())
 }
 
 /// Leaves alone what is there already. Accounts must come first, then tweets, then the rest.
@@ -114,6 +128,7 @@ pub async fn restore(store: &Store, record: &Record) -> Result<Result<(), Skippe
         Record::Tweet(ref tweet) => vec![tweet.author],
         Record::Edge { from, to, .. } if from == to => return Ok(Err(Skipped::Dangling("other account"))),
         Record::Edge { from, to, .. } => vec![from, to],
+        Record::Notifying { author, fan } => vec![author, fan.account],
         Record::Like { account, .. } | Record::Row { account, .. } => vec![account],
     };
     let present = accounts::get_all(store, people.clone())
@@ -143,6 +158,7 @@ pub async fn restore(store: &Store, record: &Record) -> Result<Result<(), Skippe
             return Ok(Err(Skipped::Dangling("tweet")));
         }
         Record::Like { account, tweet, at } => likes::like_at(store, account, tweet, at, Imported).await?,
+        Record::Notifying { author, fan } => fans::add(store, author, fan).await?,
         Record::Row { account, ref item } => {
             let item: Item = item.clone().into();
             let partition = text(&item, "pk")?;

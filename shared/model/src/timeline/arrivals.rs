@@ -35,6 +35,14 @@ impl Arrivals {
         self.streams.iter().all(|stream| stream.waiting.is_empty())
     }
 
+    /// If more than `most` are waiting, drops them all and calls that a gap.
+    pub fn give_up_beyond(&mut self, most: usize) {
+        if self.streams.iter().map(|stream| stream.waiting.len()).sum::<usize>() > most {
+            self.streams.iter_mut().for_each(|stream| stream.waiting.clear());
+            self.gap = true;
+        }
+    }
+
     pub fn watermark(&self) -> Watermark {
         let next = |stream: &Stream| stream.waiting.front().map_or(stream.end, |(position, _)| *position);
         Watermark::new(self.streams.iter().map(|stream| (stream.epoch, next(stream))))

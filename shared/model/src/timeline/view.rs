@@ -93,9 +93,11 @@ mod tests {
 
     #[test]
     fn what_does_not_fit_raises_the_floor() {
-        let feed = timeline((1..=4010).map(plain).collect(), 0);
-        let view = HomeView::merge(&[&feed], &Watermark::new([]), TweetId::MAX, |_| true);
-        assert_eq!((ids(&view).last(), view.floor.get()), (Some(&11), 10));
+        let feeds: Vec<_> =
+            (1..=6).map(|first| timeline((first..=4200).step_by(6).map(plain).collect(), 0)).collect();
+        let view =
+            HomeView::merge(&feeds.iter().collect::<Vec<_>>(), &Watermark::new([]), TweetId::MAX, |_| true);
+        assert_eq!((ids(&view).last(), view.floor.get()), (Some(&201), 200));
     }
 
     #[test]

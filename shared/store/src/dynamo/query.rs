@@ -1,6 +1,7 @@
 use std::ops::RangeInclusive;
 
 use flockline_model::Stamp;
+use futures::{Stream, stream};
 
 use super::{Consistency, Item, Key, Table, attribute_names, string, text};
 use crate::call::Call;
@@ -64,6 +65,14 @@ impl Query {
             items.append(&mut page.items);
         }
         Ok(items)
+    }
+
+    pub fn pages(self, store: &Store, size: usize) -> impl Stream<Item = Result<Vec<Item>>> {
+        stream::try_unfold(Some((self, None)), move |next| async move {
+            let Some((query, resume)) = next else { return Ok(None) };
+            let page = query.page(store, size, resume).await?;
+            Ok(Some((page.items, page.resume.map(|resume| (query, Some(resume))))))
+        })
     }
 
     pub async fn all(&self, store: &Store) -> Result<Vec<Item>> {

@@ -6,17 +6,17 @@
 use flockline_model::{Fan, UserId};
 
 use crate::Consistency::Strong;
-use crate::dynamo::{Item, Key, Query, Table, Transaction, Write, from_item, string, to_item};
+use crate::dynamo::{Item, Key, Query, Table, Transaction, Write, from_item, string, text, to_item};
 use crate::{Result, Store, each, facts};
 
 const ROWS_PER_PAGE: usize = 5000;
 const REMOVALS_AT_ONCE: usize = 8;
 
-pub(super) fn fans_of(author: UserId) -> String {
+fn fans_of(author: UserId) -> String {
     format!("fans#{author}")
 }
 
-pub(super) fn idols_of(fan: UserId) -> String {
+fn idols_of(fan: UserId) -> String {
     format!("idols#{fan}")
 }
 
@@ -38,6 +38,17 @@ pub async fn add(store: &Store, author: UserId, fan: Fan) -> Result<()> {
 pub async fn remove(store: &Store, author: UserId, fan: UserId) -> Result<()> {
     let removals = [fan_key(author, fan), idol_key(author, fan)].map(Write::delete);
     Transaction::<()>::new().with_all(removals).commit(store).await.map(drop)
+}
+
+/// The authors whose every tweet `fan` has asked to hear of, and the requests themselves.
+pub(crate) async fn requests_by(store: &Store, fan: UserId) -> Result<Vec<(UserId, Fan)>> {
+    let rows = Query::partition(Table::Inbox, idols_of(fan), Strong).all(store).await?;
+    let authors: Vec<UserId> = rows.iter().map(|row| Ok(text(row, "sk")?.parse()?)).collect::<Result<_>>()?;
+    let mut requests =
+        store.get_all(authors.iter().map(|author| fan_key(*author, fan)).collect(), Strong).await?;
+    let found =
+        authors.into_iter().filter_map(|author| Some((author, requests.remove(&fan_key(author, fan))?)));
+    found.map(|(author, request)| Ok((author, from_item(request)?))).collect()
 }
 
 /// Hands an author's fans to `visit`, a page at a time. Some may have unfollowed: see [`still_following`].

@@ -18,6 +18,8 @@ const BY_ARRIVAL: Index = Index { table: Table::Inbox, name: "arrived", partitio
 /// What became of a notification that was offered to an inbox.
 #[derive(Default)]
 pub struct Receipt {
+    /// The id that it has in the inbox, which for a repeat is the first one's.
+    pub id: Stamp,
     pub is_new: bool,
     /// Where it has yet to be sent.
     pub due: Vec<Destination>,
@@ -71,14 +73,14 @@ pub async fn add(
         .when("attribute_not_exists(pk) OR #ttl <= :now")
         .bind(":now", number(store.now().as_second()));
     if insert.apply(store).await?.item().is_some() {
-        return Ok(Receipt { is_new: true, due });
+        return Ok(Receipt { id: notification.id, is_new: true, due });
     }
     let Some(first) = store.get::<Row>(&key(account, notification), Strong).await? else {
         return Ok(Receipt::default());
     };
     due.retain(|destination| first.due.contains(&book::name(destination)));
     // What refused the insert may be the SDK's own first attempt.
-    Ok(Receipt { is_new: first.arrived == notification.id, due })
+    Ok(Receipt { id: first.arrived, is_new: first.arrived == notification.id, due })
 }
 
 /// Whether it falls to the caller to send the notification to `to`. Only one caller is ever told so.

@@ -27,8 +27,8 @@ use crate::{Result, Store};
 
 const ROWS_PER_PAGE: usize = 400;
 
-pub(crate) fn partitions(account: UserId) -> [String; 4] {
-    [inbox::partition(account), book::partition(account), fans::fans_of(account), fans::idols_of(account)]
+pub(crate) fn partitions(account: UserId) -> [String; 2] {
+    [inbox::partition(account), book::partition(account)]
 }
 
 /// A device in an export stays with whoever has registered it here since.
