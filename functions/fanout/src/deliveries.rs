@@ -1,4 +1,5 @@
 use std::collections::HashMap;
+use std::time::Duration;
 
 use flockline_model::socket::{Arrival, ConnectionId, Topic};
 use flockline_model::timeline::TimelineId;
@@ -13,6 +14,8 @@ use crate::Pace;
 /// Small, so that the first sockets are served while later timelines are still being written.
 const SOCKETS_PER_JOB: usize = 25;
 const GROUPS_AT_ONCE: usize = 2;
+/// For each socket, how long its push has the tables to itself before readers who are away are written.
+const HEAD_START: Duration = Duration::from_millis(1);
 
 /// What one author's readers are to get.
 #[derive(Clone, Default)]
@@ -55,6 +58,9 @@ impl Deliveries {
             active.watched.chunks(SOCKETS_PER_JOB).map(|group| self.serve(store, group, Pace::Full, 0)),
         );
         let watched = watched.await;
+        if !active.others.is_empty() && !active.watched.is_empty() {
+            tokio::time::sleep(HEAD_START * active.watched.len() as u32).await;
+        }
         let others = self.serve(store, &active.others, pace, active.watched.len()).await;
         watched.and(others).and(self.retract(store).await)
     }

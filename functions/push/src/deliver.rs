@@ -5,7 +5,7 @@ use flockline_model::socket::{Arrival, Channel, Connection, ConnectionId};
 use flockline_model::visibility::{Surface, judge_account};
 use flockline_model::{Fact, Job, Notification, TweetId, UserId};
 use flockline_store::sockets::connections;
-use flockline_store::{Result, Store, each, timelines};
+use flockline_store::{Result, Store, each, map, timelines};
 use flockline_text::{Document, Query};
 use itertools::Itertools;
 
@@ -86,39 +86,42 @@ pub async fn consume(push: Push, jobs: Vec<Job>) -> Result<()> {
     let strays: Vec<_> = strays.map(|(id, reader)| disown(&push.store, reader, id)).collect();
 
     let push = &push;
-    let sockets = open.into_values().map(|mut connection| {
+    let sending = open.into_values().map(|connection| {
         let tasks = &tasks[&connection.id];
         let mut reader = audience.reader(&connection.holder, &tweets_of(tasks));
-        async move {
-            let outcome = serve(push, &mut connection, tasks, &mut reader).await;
-            session::conclude(push, &connection, outcome).await
-        }
+        async move { Ok((send(push, &connection, tasks, &mut reader).await, connection)) }
     });
-    each(SOCKETS_AT_ONCE, sockets).await.and(each(SOCKETS_AT_ONCE, strays).await)
+    // No socket's event waits behind another's bookkeeping.
+    let recording =
+        map(SOCKETS_AT_ONCE, sending).await?.into_iter().map(|(sent, mut connection)| async move {
+            let outcome = async { home::record(push, &mut connection, sent?).await }.await;
+            session::conclude(push, &connection, outcome).await
+        });
+    each(SOCKETS_AT_ONCE, recording).await.and(each(SOCKETS_AT_ONCE, strays).await)
 }
 
 async fn disown(store: &Store, reader: UserId, socket: &ConnectionId) -> Result<()> {
     timelines::set_socket(store, reader, socket, false).await.map(drop)
 }
 
-async fn serve(
+async fn send(
     push: &Push,
-    connection: &mut Connection,
+    connection: &Connection,
     tasks: &[Task<'_>],
     reader: &mut Reader,
-) -> Result<(), Stop> {
+) -> Result<home::Pushed, Stop> {
     if connections::has_expired(&push.store, connection) {
         return Err(Stop::Overdue);
     }
     let arrivals: Vec<_> = tasks.iter().filter_map(Task::arrival).collect();
-    let resync = tasks.iter().any(|task| matches!(task, Task::Resync));
-    home::push_arrivals(push, connection, &arrivals, resync, reader).await?;
+    let mut pushed = home::push_arrivals(push, connection, &arrivals, reader).await?;
+    pushed.resync |= tasks.iter().any(|task| matches!(task, Task::Resync));
     for task in tasks {
         if let Some(event) = event_for(task, connection, reader).await? {
             push.outlet.send(&connection.id, &event).await?;
         }
     }
-    Ok(())
+    Ok(pushed)
 }
 
 async fn event_for<'c>(

@@ -3,7 +3,7 @@
 
 use flockline_api::Reader;
 use flockline_model::socket::{Arrival, Connection, Topic};
-use flockline_model::timeline::{Arrivals, TimelineId, Watermark};
+use flockline_model::timeline::{Arrivals, Epoch, Position, TimelineId, Watermark};
 use flockline_model::visibility::Surface::Home;
 use flockline_model::{Job, UserId};
 use flockline_store::Consistency::Strong;
@@ -20,16 +20,21 @@ const BACKLOG_AT_ONCE: usize = 200;
 /// Lambda cuts off a chain of about 16 invocations that queue each other.
 const LONGEST_BACKLOG: usize = 10 * BACKLOG_AT_ONCE;
 
+/// What is left to do for a socket's home once its events have gone out.
+#[derive(Default)]
+pub struct Pushed {
+    sent: Vec<(Epoch, Position)>,
+    pub resync: bool,
+}
+
 pub async fn push_arrivals(
     push: &Push,
-    connection: &mut Connection,
+    connection: &Connection,
     arrivals: &[&Arrival],
-    mut resync: bool,
     reader: &mut Reader,
-) -> Result<(), Stop> {
-    let Some((subscription, stream)) = connection.home_subscription().cloned().zip(connection.home_stream())
-    else {
-        return Ok(());
+) -> Result<Pushed, Stop> {
+    let Some((subscription, stream)) = connection.home_subscription().zip(connection.home_stream()) else {
+        return Ok(Pushed::default());
     };
     let mut placed: Vec<_> = arrivals
         .iter()
@@ -37,7 +42,7 @@ pub async fn push_arrivals(
         .collect();
     placed.sort_by_key(|(position, ..)| *position);
 
-    let (mut progress, mut sent) = (stream.progress, Vec::new());
+    let (mut progress, mut sent, mut resync) = (stream.progress, Vec::new(), false);
     for (position, epoch, entry) in placed {
         resync |= !progress.knows(epoch);
         if !progress.knows(epoch) || progress.has_sent(epoch, position) {
@@ -52,6 +57,14 @@ pub async fn push_arrivals(
         }
         sent.push((epoch, position));
     }
+    Ok(Pushed { sent, resync })
+}
+
+pub async fn record(
+    push: &Push,
+    connection: &mut Connection,
+    Pushed { sent, resync }: Pushed,
+) -> Result<(), Stop> {
     connections::update_home(&push.store, connection, |home| {
         sent.iter().for_each(|(epoch, position)| home.progress.record(*epoch, *position))
     })
