@@ -132,6 +132,7 @@ fn failed(function: &Function, failure: &Failure) -> Problem {
             StatusCode::SERVICE_UNAVAILABLE,
             "The request timed out. It may still have taken effect.",
         ),
+        Failure::Stopped => Problem::new(StatusCode::SERVICE_UNAVAILABLE, "The server is stopping."),
         Failure::Failed(_) => {
             Problem::new(StatusCode::INTERNAL_SERVER_ERROR, "The function failed. The server's log says why.")
         }

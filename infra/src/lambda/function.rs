@@ -47,6 +47,8 @@ pub struct Host<'a> {
 pub enum Failure {
     #[error("timed out after {0:?}")]
     TimedOut(Duration),
+    #[error("the stack has stopped")]
+    Stopped,
     #[error("{0}")]
     Failed(Error),
 }
@@ -101,7 +103,8 @@ impl Function {
         {
             Ok(Some(Ok(answer))) => answer.map_err(Failure::Failed),
             Ok(Some(Err(_elapsed))) => Err(Failure::TimedOut(timeout)),
-            Ok(None) => Err(Failure::Failed("the stack has stopped".into())),
+            Ok(None) => Err(Failure::Stopped),
+            Err(error) if error.is_cancelled() => Err(Failure::Stopped),
             Err(panic) => Err(Failure::Failed(panic.into())),
         }
     }

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use crate::gateway::payload;
-use crate::lambda::{Function, Lambda};
+use crate::lambda::{Failure, Function, Lambda};
 use crate::template::SocketApi;
 
 pub struct Routes {
@@ -66,7 +66,9 @@ impl Routes {
     }
 
     async fn tell(&self, route: &Route, peer: &Peer, event: Value) {
-        if let Err(error) = self.invoke(route, peer, event).await {
+        if let Err(error) = self.invoke(route, peer, event).await
+            && !matches!(error.downcast_ref(), Some(Failure::Stopped))
+        {
             tracing::error!("{error:#}");
         }
     }
