@@ -52,16 +52,20 @@ impl Deliveries {
             entries.dedup();
         }
         let active = timelines::taking_deliveries(store, self.entries.keys().copied().collect()).await?;
+        let crowd = matches!(pace, Pace::Bulk(_));
         // Those who are probably watching go first, and at full speed.
         let watched = each(
             GROUPS_AT_ONCE,
-            active.watched.chunks(SOCKETS_PER_JOB).map(|group| self.serve(store, group, Pace::Full, 0)),
+            active
+                .watched
+                .chunks(SOCKETS_PER_JOB)
+                .map(|group| self.serve(store, group, Pace::Full, 0, crowd)),
         );
         let watched = watched.await;
         if !active.others.is_empty() && !active.watched.is_empty() {
             tokio::time::sleep(HEAD_START * active.watched.len() as u32).await;
         }
-        let others = self.serve(store, &active.others, pace, active.watched.len()).await;
+        let others = self.serve(store, &active.others, pace, active.watched.len(), crowd).await;
         watched.and(others).and(self.retract(store).await)
     }
 
@@ -71,6 +75,7 @@ impl Deliveries {
         timelines: &[TimelineId],
         pace: Pace,
         done_before: usize,
+        crowd: bool,
     ) -> Result<()> {
         let writes = timelines.iter().map(|id| async move {
             let arrivals = timelines::deliver(store, *id, &self.entries[id]).await?;
@@ -89,7 +94,7 @@ impl Deliveries {
             .collect();
         let jobs: Vec<_> = watched
             .chunks(SOCKETS_PER_JOB)
-            .map(|arrivals| Job::Arrived { arrivals: arrivals.to_vec() })
+            .map(|arrivals| Job::Arrived { arrivals: arrivals.to_vec(), crowd })
             .collect();
         queues::send(store, &jobs).await
     }
@@ -123,7 +128,9 @@ async fn watchers(store: &Store, author: UserId) -> Result<Vec<ConnectionId>> {
 
 async fn tell_watchers(store: &Store, author: UserId, arrivals: Vec<Arrival>) -> Result<()> {
     let sockets = watchers(store, author).await?;
+    let crowd = sockets.len() > SOCKETS_PER_JOB;
     let job = |sockets: &[ConnectionId]| Job::Arrived {
+        crowd,
         arrivals: arrivals
             .iter()
             .map(|arrival| Arrival { sockets: sockets.to_vec(), ..arrival.clone() })

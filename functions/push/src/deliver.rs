@@ -2,10 +2,11 @@
 
 use flockline_api::{NotificationJson, Reader, Shape};
 use flockline_model::socket::{Arrival, Channel, Connection, ConnectionId};
+use flockline_model::timeline::{Epoch, Position};
 use flockline_model::visibility::{Surface, judge_account};
 use flockline_model::{Fact, Job, Notification, TweetId, UserId};
 use flockline_store::sockets::connections;
-use flockline_store::{Result, Store, each, map, timelines};
+use flockline_store::{Result, Store, each, map, queues, timelines};
 use flockline_text::{Document, Query};
 use itertools::Itertools;
 
@@ -22,6 +23,7 @@ enum Task<'a> {
     Arrived(&'a Arrival),
     Retracted(TweetId),
     Resync,
+    Record(&'a [(Epoch, Position)]),
     Matched { tweet: TweetId, subscription: &'a str },
     Notified { notification: &'a Notification, subscription: &'a str },
 }
@@ -29,12 +31,13 @@ enum Task<'a> {
 impl<'a> Task<'a> {
     fn all_in(job: &'a Job) -> Vec<(&'a ConnectionId, Self)> {
         match job {
-            Job::Arrived { arrivals } => {
+            Job::Arrived { arrivals, .. } => {
                 arrivals.iter().flat_map(|it| it.sockets.iter().map(|id| (id, Self::Arrived(it)))).collect()
             }
             Job::Retracted { tweet, sockets } => {
                 sockets.iter().map(|id| (id, Self::Retracted(*tweet))).collect()
             }
+            Job::Pushed { sockets } => sockets.iter().map(|(id, sent)| (id, Self::Record(sent))).collect(),
             Job::Resync { sockets } => sockets.iter().map(|id| (id, Self::Resync)).collect(),
             Job::Matched { tweet, listeners } => listeners
                 .iter()
@@ -57,7 +60,7 @@ impl<'a> Task<'a> {
             Self::Arrived(arrival) => arrival.entries.iter().map(|entry| entry.id).collect(),
             Self::Retracted(tweet) | Self::Matched { tweet, .. } => vec![*tweet],
             Self::Notified { notification, .. } => notification.tweet.into_iter().collect(),
-            Self::Resync => Vec::new(),
+            Self::Resync | Self::Record(_) => Vec::new(),
         }
     }
 }
@@ -91,12 +94,23 @@ pub async fn consume(push: Push, jobs: Vec<Job>) -> Result<()> {
         let mut reader = audience.reader(&connection.holder, &tweets_of(tasks));
         async move { Ok((send(push, &connection, tasks, &mut reader).await, connection)) }
     });
-    // No socket's event waits behind another's bookkeeping.
-    let recording =
-        map(SOCKETS_AT_ONCE, sending).await?.into_iter().map(|(sent, mut connection)| async move {
-            let outcome = async { home::record(push, &mut connection, sent?).await }.await;
-            session::conclude(push, &connection, outcome).await
+    // No socket's event waits behind another's bookkeeping, not even, for a large audience, in a later batch.
+    let mut served = map(SOCKETS_AT_ONCE, sending).await?;
+    if jobs.iter().any(|job| matches!(job, Job::Arrived { crowd: true, .. })) {
+        let plain = served.iter_mut().filter_map(|(pushed, connection)| {
+            Some((pushed.as_mut().ok().filter(|it| !it.resync)?, connection))
         });
+        let sent =
+            plain.map(|(pushed, connection)| (connection.id.clone(), std::mem::take(&mut pushed.sent)));
+        let sent: Vec<_> = sent.filter(|(_, positions)| !positions.is_empty()).collect();
+        let later: Vec<_> =
+            sent.chunks(SOCKETS_AT_ONCE).map(|sockets| Job::Pushed { sockets: sockets.to_vec() }).collect();
+        queues::send(&push.store, &later).await?;
+    }
+    let recording = served.into_iter().map(|(sent, mut connection)| async move {
+        let outcome = async { home::record(push, &mut connection, sent?).await }.await;
+        session::conclude(push, &connection, outcome).await
+    });
     each(SOCKETS_AT_ONCE, recording).await.and(each(SOCKETS_AT_ONCE, strays).await)
 }
 
@@ -117,6 +131,9 @@ async fn send(
     let mut pushed = home::push_arrivals(push, connection, &arrivals, reader).await?;
     pushed.resync |= tasks.iter().any(|task| matches!(task, Task::Resync));
     for task in tasks {
+        if let Task::Record(sent) = task {
+            pushed.sent.extend(*sent);
+        }
         if let Some(event) = event_for(task, connection, reader).await? {
             push.outlet.send(&connection.id, &event).await?;
         }
@@ -130,7 +147,7 @@ async fn event_for<'c>(
     reader: &mut Reader,
 ) -> Result<Option<Event<'c>>> {
     match *task {
-        Task::Arrived(_) | Task::Resync => Ok(None),
+        Task::Arrived(_) | Task::Resync | Task::Record(_) => Ok(None),
         Task::Retracted(tweet) => {
             let Some((home, stream)) = connection.home_subscription().zip(connection.home_stream()) else {
                 return Ok(None);

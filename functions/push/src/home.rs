@@ -23,7 +23,7 @@ const LONGEST_BACKLOG: usize = 10 * BACKLOG_AT_ONCE;
 /// What is left to do for a socket's home once its events have gone out.
 #[derive(Default)]
 pub struct Pushed {
-    sent: Vec<(Epoch, Position)>,
+    pub sent: Vec<(Epoch, Position)>,
     pub resync: bool,
 }
 

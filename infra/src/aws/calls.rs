@@ -91,7 +91,9 @@ impl Call {
         let request = self.request.try_clone();
         let request = request.ok_or_else(|| ConnectorError::user("the request is a stream".into()))?;
         let reply = {
-            let _slot = line.slots.acquire().await;
+            // A frame for a socket has no reason to wait behind writes to a table.
+            let slots = if self.operation().is_empty() { &line.other_slots } else { &line.slots };
+            let _slot = slots.acquire().await;
             Reply::read(line.connector.call(request).await?).await?
         };
         line.usage.lock().record(self.operation(), &reply);
@@ -139,6 +141,8 @@ struct LineState {
     interceptor: Option<Interceptor>,
     queues: Arc<Queues>,
     slots: Semaphore,
+    /// For services other than DynamoDB and SQS.
+    other_slots: Semaphore,
     usage: Mutex<Usage>,
 }
 
@@ -150,7 +154,15 @@ impl Line {
         queues: Arc<Queues>,
     ) -> Self {
         let (function, slots) = (function.to_owned(), Semaphore::new(CALLS_AT_ONCE));
-        Self(Arc::new(LineState { function, connector, interceptor, queues, slots, usage: Mutex::default() }))
+        Self(Arc::new(LineState {
+            function,
+            connector,
+            interceptor,
+            queues,
+            slots,
+            other_slots: Semaphore::new(CALLS_AT_ONCE),
+            usage: Mutex::default(),
+        }))
     }
 
     pub fn count_invocation(&self) {

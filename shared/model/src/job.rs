@@ -2,6 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::outside::{Destination, Medium};
 use crate::socket::{Arrival, ConnectionId, Listener};
+use crate::timeline::{Epoch, Position};
 use crate::{Entry, Event, Fan, FollowerShard, Notification, TweetId, TweetRef, UserId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -67,6 +68,13 @@ pub enum Job {
     /// Deliveries to timelines that have a socket open.
     Arrived {
         arrivals: Vec<Arrival>,
+        /// Set for part of a large audience, the rest of which may still be waiting.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        crowd: bool,
+    },
+    /// Positions that have gone down these sockets, and have yet to be recorded.
+    Pushed {
+        sockets: Vec<(ConnectionId, Vec<(Epoch, Position)>)>,
     },
     /// A tweet that may be in these sockets' homes has been deleted.
     Retracted {
@@ -146,6 +154,7 @@ impl Job {
             Self::Erase { .. } => &[Queue::Erase],
             Self::Arrived { .. }
             | Self::Evict { .. }
+            | Self::Pushed { .. }
             | Self::Retracted { .. }
             | Self::Resync { .. }
             | Self::Matched { .. }
@@ -153,6 +162,11 @@ impl Job {
             Self::Notify { .. } | Self::NotifyFans { .. } => &[Queue::Notify],
             Self::Send { .. } | Self::SendCode { .. } | Self::Publish { .. } => &[Queue::Outgoing],
         }
+    }
+
+    /// Work that can wait steps aside for a moment.
+    pub fn delay_seconds(&self) -> Option<i32> {
+        matches!(self, Self::Pushed { .. }).then_some(1)
     }
 
     pub fn changed_tweet(&self) -> Option<TweetId> {

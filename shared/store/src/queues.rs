@@ -41,7 +41,7 @@ async fn send_batch(store: &Store, queue: Queue, jobs: &[&Job]) -> Result<()> {
     let entry = |(index, job): (usize, &&Job)| {
         let entry =
             SendMessageBatchRequestEntry::builder().id(index.to_string()).message_body(job.to_message()?);
-        Ok(entry.set_message_group_id(job.tenant()).build()?)
+        Ok(entry.set_delay_seconds(job.delay_seconds()).set_message_group_id(job.tenant()).build()?)
     };
     let mut pending: Vec<_> = jobs.iter().enumerate().map(entry).collect::<Result<_>>()?;
     let mut patience = Patience::new("SendMessageBatch");
