@@ -18,9 +18,12 @@ class CheckError(Exception):
     """The stack did not do what it should."""
 
 
-def call(url: str, body: object = None, headers: Mapping[str, str] | None = None) -> Any:
-    """GETs JSON, or POSTs it if there is a body."""
-    request = urllib.request.Request(url, data=None if body is None else json.dumps(body).encode())
+def call(
+    url: str, body: object = None, headers: Mapping[str, str] | None = None, method: str | None = None
+) -> Any:
+    """Unless told otherwise, GETs JSON, or POSTs it if there is a body."""
+    data = None if body is None else json.dumps(body).encode()
+    request = urllib.request.Request(url, data=data, method=method)
     for name, value in {"content-type": "application/json", **(headers or {})}.items():
         # Python sends headers as Latin-1, and the API reads them as UTF-8.
         request.add_header(name, value.encode().decode("latin-1"))
@@ -50,9 +53,9 @@ class Server:
     def call(self, path: str, body: object = None) -> Any:
         return call(self.url + path, body)
 
-    def call_as(self, subject: str, path: str, body: object = None) -> Any:
+    def call_as(self, subject: str, path: str, body: object = None, method: str | None = None) -> Any:
         credentials = {"authorization": f"Bearer {self.service_token}", "x-act-as": subject}
-        return call(self.url + path, body, credentials)
+        return call(self.url + path, body, credentials, method)
 
     def settle(self) -> None:
         if dead_letters := self.call("/local/settle", {})["dead_letters"]:

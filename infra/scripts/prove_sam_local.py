@@ -138,27 +138,31 @@ def prove(server: Server, sam: Sam, sqs_endpoint: str) -> None:
     server.settle()
     server.call("/local/consumers", {"paused": True})
 
-    def tweet_count() -> Any:
+    def metric(name: str) -> Any:
         me = server.call_as("ada", "/2/users/me?user.fields=public_metrics")
-        return me["data"]["public_metrics"]["tweet_count"]
+        return me["data"]["public_metrics"][name]
 
     tweet = sam.request("post")["id"]
     expect("post stores a tweet", server.call_as("ben", f"/2/tweets/{tweet}")["data"]["id"], tweet)
     expect("it is not yet in ben's home", ids(sam.request("read-timeline", home_event("ben", ben))), [])
     expect("it is not yet in the index", ids(sam.request("search")), [])
-    expect("it is not yet counted", tweet_count(), 0)
+    expect("it is not yet counted", metric("tweet_count"), 0)
 
     drain(sam, sqs_endpoint, "fanout", "FanoutQueue")
     expect("read-timeline returns it", ids(sam.request("read-timeline", home_event("ben", ben))), [tweet])
     drain(sam, sqs_endpoint, "ingest", "IngestQueue")
     expect("search finds it", ids(sam.request("search")), [tweet])
     drain(sam, sqs_endpoint, "tally", "TallyQueue")
-    expect("it is counted", tweet_count(), 1)
+    expect("it is counted", metric("tweet_count"), 1)
     server.call_as("ben", f"/2/users/{ben}/likes", {"tweet_id": tweet})
     drain(sam, sqs_endpoint, "notify", "NotifyQueue")
     inbox = server.call_as("ada", f"/2/users/{ada}/notifications")["data"]
     expect("ada is notified of ben's like", [entry["kind"] for entry in inbox], ["like", "follow"])
     prove_push(server, sam)
+    server.call_as("ben", "/2/users/me", method="DELETE")
+    drain(sam, sqs_endpoint, "erase", "EraseQueue")
+    drain(sam, sqs_endpoint, "tally", "TallyQueue")
+    expect("ben's follow is erased", metric("followers_count"), 0)
     sam.invoke("sweep", sample_event("sweep"))
 
     built = {program.parent.name for program in BUILD.glob("*/bootstrap")}
