@@ -9,7 +9,15 @@ Description: Flockline - home timelines, fanout and search as serverless Rust fu
 Metadata:
   cfn-lint:
     config:
-      ignore_checks: [W1100, W1101] # YAML merges and aliases
+      ignore_checks:
+        - W1100 # YAML merges: see above.
+        - W1101 # YAML aliases: likewise.
+        - WS1000 # X-Ray. HTTP APIs and the Rust SDK send it nothing, so a trace would show no more than the log.
+        - ES1001 # Failure destinations are for streams. Each queue has a dead-letter queue instead.
+        - ES1007 # No failure destination for the sweep: the next one does what this one did not.
+        - ES4000 # No dead-letter queue for its schedule: likewise.
+        - ES6000 # Asks for dead-letter queues behind the dead-letter queues. A test checks the other queues.
+        - WS1004 # Does not see LoggingConfig. FunctionLogs has a retention.
 
 Parameters:
   CelebrityThreshold:
@@ -89,6 +97,17 @@ Parameters:
     Type: String
     Default: ""
     NoEcho: true
+  CloudFront:
+    Description: Whether to put a CloudFront distribution in front of the API. It needs an OriginSecret.
+    Type: String
+    Default: "off"
+    AllowedValues: ["on", "off"]
+  AllowedOrigins:
+    Description: The web origins that may call the API, comma-separated, or * for any.
+    Type: String
+    Default: "*"
+    AllowedPattern: \*|https?://[^\s,/]+(,https?://[^\s,/]+)*
+    ConstraintDescription: must be * or comma-separated origins, such as https://app.example
   EmailSender:
     Description: The address, verified in SES, that notifications come from. Leave it empty to send no email.
     Type: String
@@ -118,11 +137,60 @@ Parameters:
     Default: "off"
     AllowedValues: ["on", "off"]
   PublicUrl:
-    Description: The API's address in emails' unsubscribe links. Leave it empty for API Gateway's own.
+    Description: The API's address in emails' unsubscribe links. Leave it empty for the ApiUrl output.
     Type: String
     Default: ""
     AllowedPattern: (https?://[^\s<>]*[^\s<>/])?
     ConstraintDescription: must be empty or a URL without a final slash
+  ApiRate:
+    Description: The most requests a second that API Gateway lets through to any one route.
+    Type: Number
+    Default: 1000
+    MinValue: 1
+  ConsumerConcurrency:
+    Description: How many invocations serve each ordinary queue at once. What they leave is there for the API.
+    Type: Number
+    Default: 50
+    MinValue: 2
+    MaxValue: 1000
+  WarmWriteUnits:
+    Description: >-
+      The writes a second that the Timelines table takes without first having to grow. More than the 4000 that
+      a new table has is billed once, and cannot be lowered again.
+    Type: Number
+    Default: 4000
+    MinValue: 4000
+  RestoredTables:
+    Description: >-
+      After a restore, the prefix of the tables to use instead of the stack's own: PREFIXTweets, PREFIXFeeds,
+      PREFIXAccounts, PREFIXGraph, PREFIXLikes and PREFIXInbox.
+    Type: String
+    Default: ""
+    AllowedPattern: "[A-Za-z0-9_.-]*"
+    ConstraintDescription: must be empty or the start of a table's name
+  LogRetentionDays:
+    Description: How long logs are kept.
+    Type: String
+    Default: "30"
+    AllowedValues: ["1", "3", "7", "14", "30", "60", "90", "180", "365", "731", "3653"]
+  AlarmEmail:
+    Description: The address that hears of alarms. Leave it empty to subscribe to AlarmTopicArn yourself.
+    Type: String
+    Default: ""
+    AllowedPattern: ([^@\s<>]+@[^@\s<>]+)?
+    ConstraintDescription: must be empty or a plain email address
+
+Rules:
+  CloudFrontHasASecret:
+    RuleCondition: !Equals [!Ref CloudFront, "on"]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref OriginSecret, ""]]
+        AssertDescription: CloudFront needs an OriginSecret, or anyone could claim any country
+  OwnIssuerHasAnAudience:
+    RuleCondition: !Not [!Equals [!Ref JwtIssuer, ""]]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref JwtAudience, ""]]
+        AssertDescription: JwtIssuer needs a JwtAudience
 
 Conditions:
   UseEmail: !Not [!Equals [!Ref EmailSender, ""]]
@@ -131,26 +199,31 @@ Conditions:
   UseEventTopic: !Equals [!Ref EventTopic, "on"]
   UsePublicUrl: !Not [!Equals [!Ref PublicUrl, ""]]
   UseCognito: !Equals [!Ref JwtIssuer, ""]
+  UseCloudFront: !Equals [!Ref CloudFront, "on"]
+  UseAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
+  Prewarm: !Not [!Equals [!Ref WarmWriteUnits, "4000"]]
+  Restored: !Not [!Equals [!Ref RestoredTables, ""]]
 
 Globals:
   Function:
     Runtime: provided.al2023
     Handler: bootstrap
-    Architectures: [x86_64]
+    Architectures: [x86_64] # Or arm64. No parameter, since `sam build` and `sam deploy` must agree.
     MemorySize: 512 # Lambda's share of a CPU grows with memory.
     Timeout: 15
+    LoggingConfig: {LogGroup: !Ref FunctionLogs}
     Environment:
       Variables:
-        TWEETS_TABLE: !Ref TweetsTable
-        FEEDS_TABLE: !Ref FeedsTable
-        ACCOUNTS_TABLE: !Ref AccountsTable
-        GRAPH_TABLE: !Ref GraphTable
-        LIKES_TABLE: !Ref LikesTable
+        TWEETS_TABLE: !If [Restored, !Sub "${RestoredTables}Tweets", !Ref TweetsTable]
+        FEEDS_TABLE: !If [Restored, !Sub "${RestoredTables}Feeds", !Ref FeedsTable]
+        ACCOUNTS_TABLE: !If [Restored, !Sub "${RestoredTables}Accounts", !Ref AccountsTable]
+        GRAPH_TABLE: !If [Restored, !Sub "${RestoredTables}Graph", !Ref GraphTable]
+        LIKES_TABLE: !If [Restored, !Sub "${RestoredTables}Likes", !Ref LikesTable]
         TIMELINES_TABLE: !Ref TimelinesTable
         INDEX_TABLE: !Ref IndexTable
         SOCKETS_TABLE: !Ref SocketsTable
         OUTBOX_TABLE: !Ref OutboxTable
-        INBOX_TABLE: !Ref InboxTable
+        INBOX_TABLE: !If [Restored, !Sub "${RestoredTables}Inbox", !Ref InboxTable]
         LIMITS_TABLE: !Ref LimitsTable
         FANOUT_QUEUE: !Ref FanoutQueue
         BULK_FANOUT_QUEUE: !Ref BulkFanoutQueue
@@ -183,9 +256,9 @@ Globals:
         ENDPOINT_OVERRIDE_SQS: ""
 
 Resources:
-  # ---- Tables ----
+  # ---- Tables that can be rebuilt, or whose items soon expire ----
 
-  TweetsTable:
+  IndexTable: # Search postings.
     Type: AWS::DynamoDB::Table
     Properties: &table
       BillingMode: PAY_PER_REQUEST
@@ -197,18 +270,52 @@ Resources:
         - {AttributeName: sk, KeyType: RANGE}
       TimeToLiveSpecification: {AttributeName: ttl, Enabled: true}
 
-  FeedsTable: # Authors' own timelines, and their claims on idempotency keys and external ids.
-    Type: AWS::DynamoDB::Table
-    Properties: *table
-
-  AccountsTable:
-    Type: AWS::DynamoDB::Table
-    Properties: *table
-
-  GraphTable:
+  TimelinesTable: # Home timelines: a cache.
     Type: AWS::DynamoDB::Table
     Properties:
       <<: *table
+      WarmThroughput: !If [Prewarm, {WriteUnitsPerSecond: !Ref WarmWriteUnits}, !Ref AWS::NoValue]
+
+  SocketsTable: # Open sockets and their subscriptions. Nothing in it outlives two hours by much.
+    Type: AWS::DynamoDB::Table
+    Properties: *table
+
+  LimitsTable: # Counters for rate limits. Each expires with its window.
+    Type: AWS::DynamoDB::Table
+    Properties: *table
+
+  OutboxTable: # Messages that are committed, but not yet known to be in their queue.
+    Type: AWS::DynamoDB::Table
+    Properties: *table
+
+  # ---- Tables that hold the truth. They are backed up, and outlive the stack. ----
+
+  TweetsTable:
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties: &durable
+      <<: *table
+      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+
+  FeedsTable: # Authors' own timelines, and their claims on idempotency keys and external ids.
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties: *durable
+
+  AccountsTable:
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties: *durable
+
+  GraphTable:
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      <<: *durable
       AttributeDefinitions:
         - {AttributeName: pk, AttributeType: S}
         - {AttributeName: sk, AttributeType: S}
@@ -228,8 +335,10 @@ Resources:
 
   LikesTable:
     Type: AWS::DynamoDB::Table
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
     Properties:
-      <<: *table
+      <<: *durable
       AttributeDefinitions:
         - {AttributeName: pk, AttributeType: S}
         - {AttributeName: sk, AttributeType: S}
@@ -242,22 +351,12 @@ Resources:
           KeySchema: [{AttributeName: sk, KeyType: HASH}, {AttributeName: liked, KeyType: RANGE}]
           Projection: {ProjectionType: KEYS_ONLY}
 
-  TimelinesTable: # Home timelines: a cache.
-    Type: AWS::DynamoDB::Table
-    Properties: *table
-
-  IndexTable: # Search postings.
-    Type: AWS::DynamoDB::Table
-    Properties: *table
-
-  SocketsTable: # Open sockets and their subscriptions. Nothing in it outlives two hours by much.
-    Type: AWS::DynamoDB::Table
-    Properties: *table
-
   InboxTable: # Notifications, and each account's contacts, devices and choices.
     Type: AWS::DynamoDB::Table
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
     Properties:
-      <<: *table
+      <<: *durable
       AttributeDefinitions:
         - {AttributeName: pk, AttributeType: S}
         - {AttributeName: sk, AttributeType: S}
@@ -266,14 +365,6 @@ Resources:
         - IndexName: arrived
           KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: arrived, KeyType: RANGE}]
           Projection: {ProjectionType: KEYS_ONLY}
-
-  LimitsTable: # Counters for rate limits. Each expires with its window.
-    Type: AWS::DynamoDB::Table
-    Properties: *table
-
-  OutboxTable: # Messages that are committed, but not yet known to be in their queue.
-    Type: AWS::DynamoDB::Table
-    Properties: *table
 
   # ---- Queues. Each hides a message for six times its consumer's timeout, as Lambda advises. ----
 
@@ -365,47 +456,7 @@ Resources:
     Properties:
       Description: Accounts and follows
       CodeUri: functions/accounts
-      Policies:
-        - Statement:
-            - &use-all-tables-but-the-index
-              Effect: Allow
-              Action: &read-and-write
-                - dynamodb:GetItem
-                - dynamodb:BatchGetItem
-                - dynamodb:Query
-                - dynamodb:ConditionCheckItem
-                - dynamodb:PutItem
-                - dynamodb:UpdateItem
-                - dynamodb:DeleteItem
-                - dynamodb:BatchWriteItem
-              Resource:
-                - !GetAtt TweetsTable.Arn
-                - !GetAtt FeedsTable.Arn
-                - !GetAtt AccountsTable.Arn
-                - !GetAtt GraphTable.Arn
-                - !Sub ${GraphTable.Arn}/index/*
-                - !GetAtt LikesTable.Arn
-                - !Sub ${LikesTable.Arn}/index/*
-                - !GetAtt TimelinesTable.Arn
-                - !GetAtt OutboxTable.Arn
-            - &send-to-queues
-              Effect: Allow
-              Action: [sqs:SendMessage]
-              Resource:
-                - !GetAtt FanoutQueue.Arn
-                - !GetAtt BulkFanoutQueue.Arn
-                - !GetAtt IngestQueue.Arn
-                - !GetAtt TallyQueue.Arn
-                - !GetAtt PushQueue.Arn
-                - !GetAtt EraseQueue.Arn
-                - !GetAtt NotifyQueue.Arn
-                - !GetAtt OutgoingQueue.Arn
-            - Effect: Allow
-              Action: *read-and-write
-              Resource: [!GetAtt InboxTable.Arn, !Sub "${InboxTable.Arn}/index/*", !GetAtt LimitsTable.Arn]
-            - Effect: Allow
-              Action: [dynamodb:PutItem]
-              Resource: [!GetAtt SocketsTable.Arn]
+      Role: !GetAtt AccountsRole.Arn
 
   PostFunction:
     Type: AWS::Serverless::Function
@@ -413,14 +464,7 @@ Resources:
     Properties:
       Description: Creates and deletes tweets
       CodeUri: functions/post
-      Policies:
-        - Statement:
-            - *use-all-tables-but-the-index
-            - *send-to-queues
-            - &count-requests
-              Effect: Allow
-              Action: [dynamodb:UpdateItem]
-              Resource: [!GetAtt LimitsTable.Arn]
+      Role: !GetAtt PostRole.Arn
 
   ReadTimelineFunction:
     Type: AWS::Serverless::Function
@@ -428,24 +472,7 @@ Resources:
     Properties:
       Description: Home timelines, user timelines and tweet lookup
       CodeUri: functions/read-timeline
-      Policies:
-        - Statement:
-            - &read-all-tables
-              Effect: Allow
-              Action: &read [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
-              Resource:
-                - !GetAtt TweetsTable.Arn
-                - !GetAtt FeedsTable.Arn
-                - !GetAtt AccountsTable.Arn
-                - !GetAtt GraphTable.Arn
-                - !Sub ${GraphTable.Arn}/index/*
-                - !GetAtt LikesTable.Arn
-                - !Sub ${LikesTable.Arn}/index/*
-                - !GetAtt TimelinesTable.Arn
-                - !GetAtt IndexTable.Arn
-            - Effect: Allow
-              Action: *read-and-write
-              Resource: [!GetAtt TimelinesTable.Arn]
+      Role: !GetAtt ReadTimelineRole.Arn
 
   SearchFunction:
     Type: AWS::Serverless::Function
@@ -453,10 +480,7 @@ Resources:
     Properties:
       Description: Searches every shard of the index and merges the results
       CodeUri: functions/search
-      Policies:
-        - Statement:
-            - *read-all-tables
-            - *count-requests
+      Role: !GetAtt SearchRole.Arn
 
   FanoutFunction:
     Type: AWS::Serverless::Function
@@ -464,6 +488,7 @@ Resources:
     Properties:
       Description: Delivers tweets to home timelines
       CodeUri: functions/fanout
+      Role: !GetAtt FanoutRole.Arn
       Timeout: 60
       Events:
         Fanout:
@@ -471,6 +496,7 @@ Resources:
           Properties:
             Queue: !GetAtt FanoutQueue.Arn
             BatchSize: 10 # A larger batch needs a window, in which a quiet queue can wait 20 s.
+            ScalingConfig: &capped {MaximumConcurrency: !Ref ConsumerConcurrency}
             FunctionResponseTypes: [ReportBatchItemFailures]
         BulkFanout:
           Type: SQS
@@ -479,21 +505,6 @@ Resources:
             BatchSize: 2
             ScalingConfig: {MaximumConcurrency: !Ref BulkConcurrency}
             FunctionResponseTypes: [ReportBatchItemFailures]
-      Policies:
-        - Statement:
-            - *read-all-tables
-            - *send-to-queues
-            - &find-listeners
-              Effect: Allow
-              Action: *read
-              Resource: [!GetAtt SocketsTable.Arn]
-            - Effect: Allow
-              Action: *read-and-write
-              Resource:
-                - !GetAtt TimelinesTable.Arn
-                - !GetAtt GraphTable.Arn
-                - !GetAtt AccountsTable.Arn
-                - !GetAtt OutboxTable.Arn
 
   IngestFunction:
     Type: AWS::Serverless::Function
@@ -501,6 +512,7 @@ Resources:
     Properties:
       Description: Keeps the search index in step with the tweets
       CodeUri: functions/ingest
+      Role: !GetAtt IngestRole.Arn
       Timeout: 30
       Events:
         Ingest:
@@ -508,19 +520,8 @@ Resources:
           Properties:
             Queue: !GetAtt IngestQueue.Arn
             BatchSize: 10
+            ScalingConfig: *capped
             FunctionResponseTypes: [ReportBatchItemFailures]
-      Policies:
-        - Statement:
-            - *find-listeners
-            - Effect: Allow
-              Action: [sqs:SendMessage]
-              Resource: [!GetAtt PushQueue.Arn]
-            - Effect: Allow
-              Action: *read
-              Resource: [!GetAtt AccountsTable.Arn]
-            - Effect: Allow
-              Action: *read-and-write
-              Resource: [!GetAtt TweetsTable.Arn, !GetAtt IndexTable.Arn]
 
   TallyFunction:
     Type: AWS::Serverless::Function
@@ -528,6 +529,7 @@ Resources:
     Properties:
       Description: Keeps the counters
       CodeUri: functions/tally
+      Role: !GetAtt TallyRole.Arn
       Timeout: 30
       Events:
         Tally:
@@ -535,19 +537,8 @@ Resources:
           Properties:
             Queue: !GetAtt TallyQueue.Arn
             BatchSize: 10
+            ScalingConfig: *capped
             FunctionResponseTypes: [ReportBatchItemFailures]
-      Policies:
-        - Statement:
-            - *send-to-queues
-            - Effect: Allow
-              Action: *read-and-write
-              Resource:
-                - !GetAtt TweetsTable.Arn
-                - !GetAtt AccountsTable.Arn
-                - !GetAtt GraphTable.Arn
-                - !GetAtt LikesTable.Arn
-                - !GetAtt IndexTable.Arn
-                - !GetAtt OutboxTable.Arn
 
   PushFunction:
     Type: AWS::Serverless::Function
@@ -555,6 +546,7 @@ Resources:
     Properties:
       Description: Serves sockets, and sends them what they subscribe to
       CodeUri: functions/push
+      Role: !GetAtt PushRole.Arn
       Timeout: 25
       Events:
         Push:
@@ -562,18 +554,8 @@ Resources:
           Properties:
             Queue: !GetAtt PushQueue.Arn
             BatchSize: 10
+            ScalingConfig: *capped
             FunctionResponseTypes: [ReportBatchItemFailures]
-      Policies:
-        - Statement:
-            - *read-all-tables
-            - *send-to-queues
-            - Effect: Allow
-              Action: *read-and-write
-              Resource: [!GetAtt SocketsTable.Arn, !GetAtt TimelinesTable.Arn]
-            - Effect: Allow
-              Action: [execute-api:ManageConnections]
-              Resource:
-                - !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${SocketApi}/live/*
 
   NotifyFunction:
     Type: AWS::Serverless::Function
@@ -581,10 +563,14 @@ Resources:
     Properties:
       Description: Fills inboxes, and sends email, text messages, mobile pushes and events
       CodeUri: functions/notify
+      Role: !GetAtt NotifyRole.Arn
       Timeout: 30
       Environment:
         Variables:
-          API_URL: !If [UsePublicUrl, !Ref PublicUrl, !GetAtt Api.ApiEndpoint]
+          API_URL: !If
+            - UsePublicUrl
+            - !Ref PublicUrl
+            - &api-url !If [UseCloudFront, !Sub "https://${Distribution.DomainName}", !GetAtt Api.ApiEndpoint]
           ENDPOINT_OVERRIDE_SNS: ""
           ENDPOINT_OVERRIDE_SES: ""
       Events:
@@ -593,6 +579,7 @@ Resources:
           Properties:
             Queue: !GetAtt NotifyQueue.Arn
             BatchSize: 10
+            ScalingConfig: *capped
             FunctionResponseTypes: [ReportBatchItemFailures]
         Outgoing:
           Type: SQS
@@ -601,54 +588,6 @@ Resources:
             BatchSize: 10
             ScalingConfig: {MaximumConcurrency: 10} # SES refuses what is over its quota, and queues nothing.
             FunctionResponseTypes: [ReportBatchItemFailures]
-      Policies:
-        - Statement:
-            - Effect: Allow
-              Action: *read
-              Resource:
-                - !GetAtt TweetsTable.Arn
-                - !GetAtt AccountsTable.Arn
-                - !GetAtt GraphTable.Arn
-                - !GetAtt SocketsTable.Arn
-            - Effect: Allow
-              Action: *read-and-write
-              Resource: [!GetAtt InboxTable.Arn]
-            - Effect: Allow
-              Action: [sqs:SendMessage]
-              Resource: [!GetAtt NotifyQueue.Arn, !GetAtt OutgoingQueue.Arn, !GetAtt PushQueue.Arn]
-            - !If
-              - UseEmail
-              - Effect: Allow
-                Action: [ses:SendEmail]
-                Resource:
-                  - !Sub arn:${AWS::Partition}:ses:${AWS::Region}:${AWS::AccountId}:identity/*
-                  - !Sub arn:${AWS::Partition}:ses:${AWS::Region}:${AWS::AccountId}:configuration-set/*
-                Condition: {StringEquals: {"ses:FromAddress": !Ref EmailSender}}
-              - !Ref AWS::NoValue
-            - !If
-              - UseSms
-              - Effect: Allow
-                Action: [sns:Publish]
-                NotResource: [!Sub "arn:${AWS::Partition}:sns:*:*:*"] # A phone number has no ARN.
-              - !Ref AWS::NoValue
-            - !If
-              - UseMobilePush
-              - Effect: Allow
-                Action: [sns:Publish]
-                Resource:
-                  - !Sub arn:${AWS::Partition}:sns:${AWS::Region}:${AWS::AccountId}:app/*
-                  - !Sub arn:${AWS::Partition}:sns:${AWS::Region}:${AWS::AccountId}:endpoint/*
-              - !Ref AWS::NoValue
-            - !If
-              - UseMobilePush
-              - Effect: Allow
-                Action: [sns:CreatePlatformEndpoint, sns:SetEndpointAttributes]
-                Resource: ["*"] # IAM has no resource type for these.
-              - !Ref AWS::NoValue
-            - !If
-              - UseEventTopic
-              - {Effect: Allow, Action: [sns:Publish], Resource: [!Ref EventsTopic]}
-              - !Ref AWS::NoValue
 
   EraseFunction:
     Type: AWS::Serverless::Function
@@ -656,6 +595,7 @@ Resources:
     Properties:
       Description: Removes what deleted accounts left behind
       CodeUri: functions/erase
+      Role: !GetAtt EraseRole.Arn
       Timeout: 60
       Events:
         Erase:
@@ -665,13 +605,6 @@ Resources:
             BatchSize: 1
             ScalingConfig: {MaximumConcurrency: 2}
             FunctionResponseTypes: [ReportBatchItemFailures]
-      Policies:
-        - Statement:
-            - *use-all-tables-but-the-index
-            - *send-to-queues
-            - Effect: Allow
-              Action: *read-and-write
-              Resource: [!GetAtt InboxTable.Arn]
 
   SweepFunction:
     Type: AWS::Serverless::Function
@@ -679,22 +612,313 @@ Resources:
     Properties:
       Description: Sends what is left in the outbox
       CodeUri: functions/sweep
+      Role: !GetAtt SweepRole.Arn
       Timeout: 50
       Events:
         EveryMinute:
           Type: Schedule
           Properties: {Schedule: rate(1 minute)}
+
+  # ---- Roles: one for each function, with the calls that it makes and no others ----
+  #
+  # The tests fail when a function makes a call that is not here. A transaction needs the actions of its parts.
+  # To IAM, sqs:SendMessage* is sqs:SendMessage. The star is for MiniStack, which counts a batch as another action.
+
+  AccountsRole:
+    Type: AWS::IAM::Role
+    Metadata:
+      ShortNames: # For all the roles. YAML needs them spelt out somewhere first.
+        - &Tweets !If
+          - Restored
+          - !Sub arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${RestoredTables}Tweets
+          - !GetAtt TweetsTable.Arn
+        - &Feeds !If
+          - Restored
+          - !Sub arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${RestoredTables}Feeds
+          - !GetAtt FeedsTable.Arn
+        - &Accounts !If
+          - Restored
+          - !Sub arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${RestoredTables}Accounts
+          - !GetAtt AccountsTable.Arn
+        - &Graph !If
+          - Restored
+          - !Sub arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${RestoredTables}Graph
+          - !GetAtt GraphTable.Arn
+        - &Likes !If
+          - Restored
+          - !Sub arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${RestoredTables}Likes
+          - !GetAtt LikesTable.Arn
+        - &Inbox !If
+          - Restored
+          - !Sub arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${RestoredTables}Inbox
+          - !GetAtt InboxTable.Arn
+        - &GraphIndexes !Join [/, [*Graph, index/*]]
+        - &LikesIndexes !Join [/, [*Likes, index/*]]
+        - &InboxIndexes !Join [/, [*Inbox, index/*]]
+        - &Index !GetAtt IndexTable.Arn
+        - &Timelines !GetAtt TimelinesTable.Arn
+        - &Sockets !GetAtt SocketsTable.Arn
+        - &Limits !GetAtt LimitsTable.Arn
+        - &Outbox !GetAtt OutboxTable.Arn
+        - &Fanout !GetAtt FanoutQueue.Arn
+        - &BulkFanout !GetAtt BulkFanoutQueue.Arn
+        - &Ingest !GetAtt IngestQueue.Arn
+        - &Tally !GetAtt TallyQueue.Arn
+        - &Push !GetAtt PushQueue.Arn
+        - &Notify !GetAtt NotifyQueue.Arn
+        - &Outgoing !GetAtt OutgoingQueue.Arn
+        - &Erase !GetAtt EraseQueue.Arn
+    Properties:
+      AssumeRolePolicyDocument: &lambda-only
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Action: sts:AssumeRole, Principal: {Service: lambda.amazonaws.com}}]
       Policies:
-        - Statement:
-            - *send-to-queues
-            - Effect: Allow
-              Action: [dynamodb:Scan, dynamodb:Query, dynamodb:DeleteItem, dynamodb:BatchWriteItem]
-              Resource: [!GetAtt OutboxTable.Arn]
+        - PolicyName: calls
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - &log {Effect: Allow, Action: [logs:CreateLogStream, logs:PutLogEvents], Resource: !GetAtt FunctionLogs.Arn}
+              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Accounts, *Graph, *Inbox]}
+              - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph]}
+              - {Effect: Allow, Action: dynamodb:Query, Resource: [*Inbox, *InboxIndexes, *GraphIndexes]}
+              - Effect: Allow
+                Action: dynamodb:PutItem
+                Resource: [*Accounts, *Graph, *Inbox, *Timelines, *Sockets, *Outbox]
+              - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Accounts, *Graph, *Inbox, *Limits]}
+              - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: [*Accounts, *Graph, *Inbox, *Outbox]}
+              - Effect: Allow
+                Action: sqs:SendMessage*
+                Resource: [*Fanout, *Tally, *Push, *Notify, *Outgoing, *Erase]
+
+  PostRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument: *lambda-only
+      Policies:
+        - PolicyName: calls
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - *log
+              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Tweets, *Accounts, *Likes]}
+              - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph, *Feeds]}
+              - {Effect: Allow, Action: dynamodb:PutItem, Resource: [*Tweets, *Feeds, *Likes, *Outbox]}
+              - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Tweets, *Accounts, *Likes, *Limits]}
+              - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: [*Feeds, *Outbox]}
+              - {Effect: Allow, Action: sqs:SendMessage*, Resource: [*Fanout, *Ingest, *Tally, *Notify, *Outgoing]}
+
+  ReadTimelineRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument: *lambda-only
+      Policies:
+        - PolicyName: calls
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - *log
+              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Accounts, *Graph, *Timelines, *Index]}
+              - Effect: Allow
+                Action: dynamodb:BatchGetItem
+                Resource: [*Tweets, *Accounts, *Graph, *Feeds, *Timelines]
+              - {Effect: Allow, Action: dynamodb:Query, Resource: [*Feeds, *Graph, *LikesIndexes, *Index]}
+              - {Effect: Allow, Action: dynamodb:PutItem, Resource: [*Timelines]}
+              - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Timelines]}
+
+  SearchRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument: *lambda-only
+      Policies:
+        - PolicyName: calls
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - *log
+              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Accounts, *Index]}
+              - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph]}
+              - Effect: Allow
+                Action: dynamodb:Query
+                Resource: [*Feeds, *Graph, *GraphIndexes, *Likes, *LikesIndexes, *Index]
+              - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Limits]}
+
+  FanoutRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument: *lambda-only
+      Policies:
+        - PolicyName: calls
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - *log
+              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Accounts, *Graph, *Timelines, *Sockets]}
+              - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Timelines]}
+              - {Effect: Allow, Action: dynamodb:Query, Resource: [*Feeds, *Graph, *Sockets]}
+              - {Effect: Allow, Action: dynamodb:PutItem, Resource: [*Timelines, *Outbox]}
+              - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Accounts, *Graph, *Timelines]}
+              - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: [*Timelines, *Outbox]}
+              - Effect: Allow
+                Action: &consume [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
+                Resource: [*Fanout, *BulkFanout]
+              - {Effect: Allow, Action: sqs:SendMessage*, Resource: [*BulkFanout, *Push]}
+
+  IngestRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument: *lambda-only
+      Policies:
+        - PolicyName: calls
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - *log
+              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Index, *Sockets]}
+              - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Sockets]}
+              - {Effect: Allow, Action: dynamodb:Query, Resource: [*Sockets]}
+              - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Index]}
+              - {Effect: Allow, Action: dynamodb:BatchWriteItem, Resource: [*Index]}
+              - {Effect: Allow, Action: *consume, Resource: [*Ingest]}
+              - {Effect: Allow, Action: sqs:SendMessage*, Resource: [*Push]}
+
+  TallyRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument: *lambda-only
+      Policies:
+        - PolicyName: calls
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - *log
+              - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph, *Likes, *Index]}
+              - {Effect: Allow, Action: dynamodb:PutItem, Resource: [*Outbox]}
+              - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Tweets, *Accounts, *Graph, *Likes]}
+              - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: [*Outbox]}
+              - {Effect: Allow, Action: dynamodb:BatchWriteItem, Resource: [*Index]}
+              - {Effect: Allow, Action: *consume, Resource: [*Tally]}
+              - {Effect: Allow, Action: sqs:SendMessage*, Resource: [*BulkFanout]}
+
+  PushRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument: *lambda-only
+      Policies:
+        - PolicyName: calls
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - *log
+              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Accounts, *Graph, *Timelines, *Sockets]}
+              - Effect: Allow
+                Action: dynamodb:BatchGetItem
+                Resource: [*Tweets, *Accounts, *Graph, *Timelines, *Sockets]
+              - {Effect: Allow, Action: dynamodb:Query, Resource: [*Feeds, *Graph]}
+              - {Effect: Allow, Action: dynamodb:PutItem, Resource: [*Timelines, *Sockets]}
+              - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Timelines, *Sockets]}
+              - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: [*Sockets]}
+              - {Effect: Allow, Action: dynamodb:BatchWriteItem, Resource: [*Sockets]}
+              - {Effect: Allow, Action: *consume, Resource: [*Push]}
+              - {Effect: Allow, Action: sqs:SendMessage*, Resource: [*Push]}
+              - Effect: Allow
+                Action: [execute-api:ManageConnections]
+                Resource:
+                  - !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${SocketApi}/live/*
+
+  NotifyRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument: *lambda-only
+      Policies:
+        - PolicyName: calls
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - *log
+              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Tweets, *Inbox]}
+              - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph]}
+              - {Effect: Allow, Action: dynamodb:Query, Resource: [*Inbox, *Sockets]}
+              - {Effect: Allow, Action: dynamodb:PutItem, Resource: [*Inbox]}
+              - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Inbox]}
+              - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: [*Inbox]}
+              - {Effect: Allow, Action: *consume, Resource: [*Notify, *Outgoing]}
+              - {Effect: Allow, Action: sqs:SendMessage*, Resource: [*Push, *Notify, *Outgoing]}
+              - !If
+                - UseEmail
+                - Effect: Allow
+                  Action: [ses:SendEmail]
+                  Resource:
+                    - !Sub arn:${AWS::Partition}:ses:${AWS::Region}:${AWS::AccountId}:identity/*
+                    - !Sub arn:${AWS::Partition}:ses:${AWS::Region}:${AWS::AccountId}:configuration-set/*
+                  Condition: {StringEquals: {"ses:FromAddress": !Ref EmailSender}}
+                - !Ref AWS::NoValue
+              - !If
+                - UseSms
+                - Effect: Allow
+                  Action: [sns:Publish]
+                  NotResource: [!Sub "arn:${AWS::Partition}:sns:*:*:*"] # A phone number has no ARN.
+                - !Ref AWS::NoValue
+              - !If
+                - UseMobilePush
+                - Effect: Allow
+                  Action: [sns:Publish]
+                  Resource:
+                    - !Sub arn:${AWS::Partition}:sns:${AWS::Region}:${AWS::AccountId}:app/*
+                    - !Sub arn:${AWS::Partition}:sns:${AWS::Region}:${AWS::AccountId}:endpoint/*
+                - !Ref AWS::NoValue
+              - !If
+                - UseMobilePush
+                - Effect: Allow
+                  Action: [sns:CreatePlatformEndpoint, sns:SetEndpointAttributes]
+                  Resource: ["*"] # IAM has no resource type for these.
+                - !Ref AWS::NoValue
+              - !If
+                - UseEventTopic
+                - {Effect: Allow, Action: [sns:Publish], Resource: [!Ref EventsTopic]}
+                - !Ref AWS::NoValue
+
+  EraseRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument: *lambda-only
+      Policies:
+        - PolicyName: calls
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - *log
+              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Accounts, *Likes]}
+              - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph, *Likes]}
+              - {Effect: Allow, Action: dynamodb:Query, Resource: [*Feeds, *Graph, *Likes, *Inbox, *Timelines]}
+              - {Effect: Allow, Action: dynamodb:PutItem, Resource: [*Outbox]}
+              - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Tweets, *Accounts, *Graph, *Likes]}
+              - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: [*Feeds, *Graph, *Inbox, *Outbox]}
+              - {Effect: Allow, Action: dynamodb:BatchWriteItem, Resource: [*Feeds, *Graph, *Likes, *Inbox, *Timelines]}
+              - {Effect: Allow, Action: *consume, Resource: [*Erase]}
+              - {Effect: Allow, Action: sqs:SendMessage*, Resource: [*Fanout, *Ingest, *Tally, *Outgoing]}
+
+  SweepRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument: *lambda-only
+      Policies:
+        - PolicyName: calls
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - *log
+              - {Effect: Allow, Action: dynamodb:Query, Resource: [*Outbox]}
+              - {Effect: Allow, Action: dynamodb:BatchWriteItem, Resource: [*Outbox]}
+              - Effect: Allow
+                Action: sqs:SendMessage*
+                Resource: [*Fanout, *BulkFanout, *Ingest, *Tally, *Push, *Notify, *Outgoing, *Erase]
 
   # ---- Identity ----
 
-  UserPool:
+  UserPool: # Accounts belong to its subjects, so it stays as long as the tables do.
     Type: AWS::Cognito::UserPool
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
     Condition: UseCognito
     Properties:
       UsernameAttributes: [email]
@@ -723,11 +947,30 @@ Resources:
 
   Api:
     Type: AWS::ApiGatewayV2::Api
-    Properties: {Name: !Ref AWS::StackName, ProtocolType: HTTP}
+    Properties:
+      Name: !Ref AWS::StackName
+      ProtocolType: HTTP
+      CorsConfiguration:
+        AllowOrigins: !Split [",", !Ref AllowedOrigins]
+        AllowMethods: [GET, POST, PUT, PATCH, DELETE]
+        AllowHeaders: [authorization, content-type, idempotency-key]
+        ExposeHeaders: [x-rate-limit-limit, x-rate-limit-remaining, x-rate-limit-reset]
+        MaxAge: 7200
 
   ApiStage: # Any other stage would put its name in front of every path.
     Type: AWS::ApiGatewayV2::Stage
-    Properties: {ApiId: !Ref Api, StageName: $default, AutoDeploy: true}
+    Properties:
+      ApiId: !Ref Api
+      StageName: $default
+      AutoDeploy: true
+      DefaultRouteSettings: &throttled {ThrottlingRateLimit: !Ref ApiRate, ThrottlingBurstLimit: 1000}
+      AccessLogSettings:
+        DestinationArn: !GetAtt AccessLogs.Arn
+        # The route and not the path, which can hold a secret.
+        Format: >-
+          {"requestId": "$context.requestId", "lambdaRequestId": "$context.integration.requestId",
+          "route": "$context.routeKey", "status": "$context.status", "ms": "$context.responseLatency",
+          "error": "$context.error.message"}
 
   Authorizer:
     Type: AWS::ApiGatewayV2::Authorizer
@@ -737,8 +980,36 @@ Resources:
       AuthorizerType: JWT
       IdentitySource: [$request.header.Authorization]
       JwtConfiguration:
-        Issuer: !If [UseCognito, !GetAtt UserPool.ProviderURL, !Ref JwtIssuer]
+        Issuer: !If # The pool's ProviderURL, spelt out for MiniStack.
+          - UseCognito
+          - !Sub https://cognito-idp.${AWS::Region}.${AWS::URLSuffix}/${UserPool}
+          - !Ref JwtIssuer
         Audience: [!If [UseCognito, !Ref UserPoolClient, !Ref JwtAudience]]
+
+  Distribution:
+    Type: AWS::CloudFront::Distribution
+    Condition: UseCloudFront
+    Properties:
+      DistributionConfig:
+        Enabled: true
+        Comment: !Ref AWS::StackName
+        HttpVersion: http2and3
+        Origins:
+          - Id: api
+            DomainName: !Sub ${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}
+            CustomOriginConfig: {OriginProtocolPolicy: https-only, OriginSSLProtocols: [TLSv1.2]}
+            OriginCustomHeaders: [{HeaderName: x-origin-secret, HeaderValue: !Ref OriginSecret}]
+        DefaultCacheBehavior:
+          TargetOriginId: api
+          ViewerProtocolPolicy: https-only
+          AllowedMethods: [GET, HEAD, OPTIONS, POST, PUT, PATCH, DELETE]
+          CachePolicyId: 4135ea2d-6df8-44a3-9df3-4b5a84be39ad # CachingDisabled: every answer is one viewer's.
+          OriginRequestPolicyId: b689b0a8-53d0-40ab-baf2-68738e2966ac # AllViewerExceptHostHeader: adds the country.
+        CustomErrorResponses: # Errors are cached even so, unless told otherwise.
+          - {ErrorCode: 404, ErrorCachingMinTTL: 0}
+          - {ErrorCode: 500, ErrorCachingMinTTL: 0}
+          - {ErrorCode: 503, ErrorCachingMinTTL: 0}
+          - {ErrorCode: 504, ErrorCachingMinTTL: 0}
 
   # ---- Routes to post ----
 
@@ -995,11 +1266,15 @@ Resources:
   # Tracing would log tickets. URLs spell out the stage's name, since a !Ref would make functions wait for it.
   SocketStage:
     Type: AWS::ApiGatewayV2::Stage
+    Metadata:
+      cfn-lint:
+        config:
+          ignore_checks: [ES2000] # Its access log would need a role that is set for the whole account.
     Properties:
       ApiId: !Ref SocketApi
       StageName: live
       AutoDeploy: true
-      DefaultRouteSettings: {DataTraceEnabled: false}
+      DefaultRouteSettings: {<<: *throttled, DataTraceEnabled: false}
 
   PushIntegration:
     Type: AWS::ApiGatewayV2::Integration
@@ -1027,10 +1302,184 @@ Resources:
     Type: AWS::ApiGatewayV2::Route
     Properties: {<<: *push, RouteKey: $disconnect}
 
+  # ---- Logs, alarms and the dashboard. docs/runbook.md has an entry for each alarm. ----
+
+  FunctionLogs: # One group for all functions, so that one query follows a tweet through them.
+    Type: AWS::Logs::LogGroup
+    Properties: &retained {RetentionInDays: !Ref LogRetentionDays}
+  AccessLogs:
+    Type: AWS::Logs::LogGroup
+    Properties: *retained
+
+  LoggedErrors: # Lambda's own count misses the errors that a function handles.
+    Type: AWS::Logs::MetricFilter
+    Properties:
+      LogGroupName: !Ref FunctionLogs
+      FilterPattern: '?ERROR ?panicked ?"Task timed out" ?"Status: timeout" ?"Status: error"'
+      MetricTransformations:
+        - {MetricNamespace: !Sub "Flockline/${AWS::StackName}", MetricName: Errors, MetricValue: "1"}
+
+  AlarmTopic:
+    Type: AWS::SNS::Topic
+  AlarmSubscription:
+    Type: AWS::SNS::Subscription
+    Condition: UseAlarmEmail
+    Metadata:
+      cfn-lint:
+        config:
+          ignore_checks: [ES7000] # An alarm whose email is lost is still in CloudWatch.
+    Properties: {TopicArn: !Ref AlarmTopic, Protocol: email, Endpoint: !Ref AlarmEmail}
+
+  FunctionErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties: &alarm
+      AlarmDescription: A function logged an error, crashed or timed out
+      Namespace: !Sub Flockline/${AWS::StackName}
+      MetricName: Errors
+      Statistic: Sum
+      Period: 60
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      DatapointsToAlarm: 3
+      EvaluationPeriods: 5
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+      OKActions: [!Ref AlarmTopic]
+  ApiErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      <<: *alarm
+      AlarmDescription: The API answers with 5xx
+      Namespace: AWS/ApiGateway
+      MetricName: 5xx
+      Dimensions: [{Name: ApiId, Value: !Ref Api}]
+  DeliveryLagAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      <<: *alarm
+      AlarmDescription: Tweets take over 5 s to reach timelines
+      Namespace: Flockline
+      MetricName: DeliveryLag
+      Dimensions: [{Name: Stack, Value: !Ref AWS::StackName}]
+      Statistic: !Ref AWS::NoValue
+      ExtendedStatistic: p95
+      Threshold: 5000
+
+  LambdaThrottlesAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      <<: *alarm
+      AlarmDescription: The region's Lambda concurrency, which all of the account's functions share, is used up
+      Namespace: AWS/Lambda
+      MetricName: Throttles
+  TimelinesThrottlesAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties: &throttles
+      <<: *alarm
+      AlarmDescription: DynamoDB refuses writes
+      Namespace: AWS/DynamoDB
+      MetricName: WriteThrottleEvents
+      Dimensions: [{Name: TableName, Value: !Ref TimelinesTable}]
+  IndexThrottlesAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties: {<<: *throttles, Dimensions: [{Name: TableName, Value: !Ref IndexTable}]}
+
+  FanoutAgeAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties: &age
+      <<: *alarm
+      AlarmDescription: A queue's oldest message has waited over 10 minutes
+      Namespace: AWS/SQS
+      MetricName: ApproximateAgeOfOldestMessage
+      Dimensions: [{Name: QueueName, Value: !GetAtt FanoutQueue.QueueName}]
+      Statistic: Maximum
+      Threshold: 600
+  BulkFanoutAgeAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties: {<<: *age, Dimensions: [{Name: QueueName, Value: !GetAtt BulkFanoutQueue.QueueName}]}
+  IngestAgeAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties: {<<: *age, Dimensions: [{Name: QueueName, Value: !GetAtt IngestQueue.QueueName}]}
+  TallyAgeAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties: {<<: *age, Dimensions: [{Name: QueueName, Value: !GetAtt TallyQueue.QueueName}]}
+  PushAgeAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties: {<<: *age, Dimensions: [{Name: QueueName, Value: !GetAtt PushQueue.QueueName}]}
+  NotifyAgeAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties: {<<: *age, Dimensions: [{Name: QueueName, Value: !GetAtt NotifyQueue.QueueName}]}
+  OutgoingAgeAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties: {<<: *age, Dimensions: [{Name: QueueName, Value: !GetAtt OutgoingQueue.QueueName}]}
+  EraseAgeAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties: {<<: *age, Dimensions: [{Name: QueueName, Value: !GetAtt EraseQueue.QueueName}]}
+
+  FanoutDeadLettersAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties: &dead
+      <<: *age
+      AlarmDescription: A job failed five times, and waits to be redriven
+      MetricName: ApproximateNumberOfMessagesVisible
+      Dimensions: [{Name: QueueName, Value: !GetAtt FanoutDeadLetters.QueueName}]
+      Threshold: 0
+      DatapointsToAlarm: 1
+  BulkFanoutDeadLettersAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties: {<<: *dead, Dimensions: [{Name: QueueName, Value: !GetAtt BulkFanoutDeadLetters.QueueName}]}
+  IngestDeadLettersAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties: {<<: *dead, Dimensions: [{Name: QueueName, Value: !GetAtt IngestDeadLetters.QueueName}]}
+  TallyDeadLettersAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties: {<<: *dead, Dimensions: [{Name: QueueName, Value: !GetAtt TallyDeadLetters.QueueName}]}
+  PushDeadLettersAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties: {<<: *dead, Dimensions: [{Name: QueueName, Value: !GetAtt PushDeadLetters.QueueName}]}
+  NotifyDeadLettersAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties: {<<: *dead, Dimensions: [{Name: QueueName, Value: !GetAtt NotifyDeadLetters.QueueName}]}
+  OutgoingDeadLettersAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties: {<<: *dead, Dimensions: [{Name: QueueName, Value: !GetAtt OutgoingDeadLetters.QueueName}]}
+  EraseDeadLettersAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties: {<<: *dead, Dimensions: [{Name: QueueName, Value: !GetAtt EraseDeadLetters.QueueName}]}
+
+  Dashboard: # Its searches find the resources that have the stack's name in theirs.
+    Type: AWS::CloudWatch::Dashboard
+    Properties:
+      DashboardBody: !Sub |
+        {"widgets": [
+          {"type": "metric", "width": 8, "properties": {"title": "Requests", "region": "${AWS::Region}", "metrics": [
+            ["AWS/ApiGateway", "Count", "ApiId", "${Api}", {"stat": "Sum"}],
+            ["AWS/ApiGateway", "4xx", "ApiId", "${Api}", {"stat": "Sum"}],
+            ["AWS/ApiGateway", "5xx", "ApiId", "${Api}", {"stat": "Sum"}]]}},
+          {"type": "metric", "width": 8, "properties": {"title": "API latency", "region": "${AWS::Region}", "metrics": [
+            ["AWS/ApiGateway", "Latency", "ApiId", "${Api}", {"stat": "p50"}],
+            ["AWS/ApiGateway", "Latency", "ApiId", "${Api}", {"stat": "p99"}]]}},
+          {"type": "metric", "width": 8, "properties": {"title": "Delivery lag", "region": "${AWS::Region}", "metrics": [
+            ["Flockline", "DeliveryLag", "Stack", "${AWS::StackName}", {"stat": "p50"}],
+            ["Flockline", "DeliveryLag", "Stack", "${AWS::StackName}", {"stat": "p95"}]]}},
+          {"type": "metric", "width": 8, "properties": {"title": "Oldest message", "region": "${AWS::Region}", "metrics": [
+            [{"expression": "SEARCH('{AWS/SQS,QueueName} ApproximateAgeOfOldestMessage NOT DeadLetters ${AWS::StackName}', 'Maximum')"}]]}},
+          {"type": "metric", "width": 8, "properties": {"title": "Dead letters", "region": "${AWS::Region}", "metrics": [
+            [{"expression": "SEARCH('{AWS/SQS,QueueName} ApproximateNumberOfMessagesVisible DeadLetters ${AWS::StackName}', 'Maximum')"}]]}},
+          {"type": "metric", "width": 8, "properties": {"title": "Errors", "region": "${AWS::Region}", "metrics": [
+            ["Flockline/${AWS::StackName}", "Errors", {"stat": "Sum"}]]}},
+          {"type": "metric", "width": 8, "properties": {"title": "Concurrency", "region": "${AWS::Region}", "metrics": [
+            [{"expression": "SEARCH('{AWS/Lambda,FunctionName} ConcurrentExecutions ${AWS::StackName}', 'Maximum')"}]]}},
+          {"type": "metric", "width": 8, "properties": {"title": "Write units", "region": "${AWS::Region}", "metrics": [
+            [{"expression": "SEARCH('{AWS/DynamoDB,TableName} ConsumedWriteCapacityUnits ${AWS::StackName}', 'Sum')"}]]}},
+          {"type": "metric", "width": 8, "properties": {"title": "Table throttles", "region": "${AWS::Region}", "metrics": [
+            [{"expression": "SEARCH('{AWS/DynamoDB,TableName} ThrottleEvents ${AWS::StackName}', 'Sum')"}]]}}
+        ]}
+
 Outputs:
   ApiUrl:
     Description: The base URL to give to an X API client
-    Value: !GetAtt Api.ApiEndpoint
+    Value: *api-url
   EventTopicArn:
     Description: The topic to subscribe to for tweet, delete, follow and like events
     Condition: UseEventTopic
@@ -1044,3 +1493,9 @@ Outputs:
   UserPoolClientId:
     Condition: UseCognito
     Value: !Ref UserPoolClient
+  AlarmTopicArn:
+    Description: The topic that alarms are published to
+    Value: !Ref AlarmTopic
+  FunctionLogGroup:
+    Description: Where every function logs
+    Value: !Ref FunctionLogs

@@ -6,7 +6,6 @@ The server's own consumers stay paused, so whatever reaches a timeline or the in
 
 import argparse
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -18,35 +17,8 @@ from typing import Any
 
 from base_image import base_image
 from env_vars import env_vars
+from harness import BUILD, ROOT, WITHOUT_AWS, expect, home_event, logical_id, sample_event
 from local_stack import CheckError, Server, queue_url, serve, sqs
-
-ROOT = Path(__file__).resolve().parents[2]
-EVENTS = ROOT / "infra" / "events"
-BUILD = ROOT / ".aws-sam" / "build"
-
-# SAM passes the credentials it finds into the container, so it must find none that are real.
-WITHOUT_AWS = {name: value for name, value in os.environ.items() if not name.startswith("AWS_")} | {
-    "AWS_ACCESS_KEY_ID": "local",
-    "AWS_SECRET_ACCESS_KEY": "local",
-    "AWS_DEFAULT_REGION": "us-east-1",
-    "AWS_ENDPOINT_URL": "http://127.0.0.1:9",
-    "AWS_EC2_METADATA_DISABLED": "true",
-    "SAM_CLI_TELEMETRY": "0",
-}
-
-
-def sample_event(function: str) -> Any:
-    return json.loads((EVENTS / f"{function}.json").read_text())
-
-
-def logical_id(function: str) -> str:
-    return function.title().replace("-", "") + "Function"
-
-
-def expect(claim: str, got: object, expected: object) -> None:
-    if got != expected:
-        raise CheckError(f"{claim}: expected {expected!r}, got {got!r}")
-    print(f"ok: {claim}", flush=True)
 
 
 @dataclass
@@ -95,13 +67,6 @@ def drain(sam: Sam, endpoint: str, function: str, queue: str) -> None:
         expect(f"{function} takes what {queue} holds", answer["batchItemFailures"], [])
         for message in messages:
             sqs(endpoint, "DeleteMessage", QueueUrl=url, ReceiptHandle=message["ReceiptHandle"])
-
-
-def home_event(subject: str, user_id: str) -> Any:
-    event = json.loads(json.dumps(sample_event("read-timeline")).replace("/users/123/", f"/users/{user_id}/"))
-    event["pathParameters"]["id"] = user_id
-    event["requestContext"]["authorizer"]["jwt"]["claims"]["sub"] = subject
-    return event
 
 
 def ids(tweets: Any) -> list[str]:

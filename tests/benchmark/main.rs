@@ -13,6 +13,8 @@ mod budgets;
 mod client;
 mod data;
 mod delivery;
+#[path = "../scenarios/guard.rs"]
+mod guard;
 mod push;
 mod report;
 mod rig;

@@ -38,7 +38,7 @@ impl Rig {
         let spans = Spans::default();
         let shared = spans.clone();
         let watch = Interceptor::new(move |call| watch(call, shared.clone()));
-        let app = TestApp::launch(Options {
+        let app = TestApp::unguarded(Options {
             parameters: owned(parameters),
             interceptor: Some(watch),
             ..Options::default()

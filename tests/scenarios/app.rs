@@ -5,6 +5,7 @@ use std::ops::Deref;
 use std::time::Duration;
 
 use aws_sdk_dynamodb::types::AttributeValue;
+use flockline::template::Template;
 use flockline::{Call, Interceptor, Message, Options, Reply, Stack, Usage};
 use futures::future::join_all;
 use futures::{StreamExt, stream};
@@ -13,6 +14,7 @@ use serde_json::{Value, json};
 use tracing_subscriber::fmt::TestWriter;
 
 use crate::client::{Client, User};
+use crate::guard::{self, Guard};
 
 pub type Item = HashMap<String, AttributeValue>;
 
@@ -20,6 +22,7 @@ pub type Item = HashMap<String, AttributeValue>;
 pub struct TestApp {
     pub stack: Stack,
     server: Server,
+    _guard: Guard,
 }
 
 impl TestApp {
@@ -40,11 +43,19 @@ impl TestApp {
         Self::launch(Options { interceptor: Some(Interceptor::new(intercept)), ..Options::default() }).await
     }
 
-    pub async fn launch(options: Options) -> Self {
+    /// The test fails if a function makes a call that its role in the template does not allow.
+    pub async fn launch(mut options: Options) -> Self {
+        let (guard, template) = (Guard::default(), Template::load(&options.parameters).unwrap());
+        options.interceptor = Some(guard.before(options.interceptor, guard::roles(&template)));
+        Self { _guard: guard, ..Self::unguarded(options).await }
+    }
+
+    /// For timing, which the guard would distort.
+    pub async fn unguarded(options: Options) -> Self {
         // The functions' warnings then show beside a failed test.
         flockline::log_to(TestWriter::new());
         let stack = Stack::start(options).await.unwrap();
-        Self { server: Server::at(stack.url()), stack }
+        Self { server: Server::at(stack.url()), stack, _guard: Guard::default() }
     }
 
     /// Takes what is waiting in a queue, such as `FanoutQueue`. Pause before the messages are sent.

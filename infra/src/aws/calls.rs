@@ -39,10 +39,21 @@ impl Interceptor {
         Self(Arc::new(move |call| intercept(call).boxed()))
     }
 
+    /// Shows each call to `look`, which may change it, and then hands it to `next` or else sends it.
+    pub fn before(next: Option<Self>, look: impl Fn(&mut Call) + Send + Sync + 'static) -> Self {
+        Self(Arc::new(move |mut call| {
+            look(&mut call);
+            match &next {
+                Some(Self(intercept)) => intercept(call),
+                None => async move { call.send().await }.boxed(),
+            }
+        }))
+    }
+
     /// For each transaction, the embedded DynamoDB walks every request token of the last ten minutes, which
     /// makes an import quadratic. On loopback no answer gets lost, so the tokens can be done without.
     pub(crate) fn dropping_request_tokens(next: Option<Self>) -> Self {
-        Self(Arc::new(move |mut call| {
+        Self::before(next, |call| {
             if call.operation() == "TransactWriteItems"
                 && let Ok(mut fields) = serde_json::from_slice::<BTreeMap<&str, &RawValue>>(call.body())
                 && fields.remove("ClientRequestToken").is_some()
@@ -50,11 +61,7 @@ impl Interceptor {
             {
                 call.set_body(body);
             }
-            match &next {
-                Some(Self(intercept)) => intercept(call),
-                None => async move { call.send().await }.boxed(),
-            }
-        }))
+        })
     }
 }
 
@@ -67,6 +74,19 @@ impl Call {
     /// The caller, by its folder's name under `functions/`.
     pub fn function(&self) -> &str {
         &self.line.0.function
+    }
+
+    /// The name that the call is signed for, such as `dynamodb` or `execute-api`.
+    pub fn service(&self) -> &str {
+        let signature = self.request.headers().get("authorization").unwrap_or_default();
+        signature
+            .split_once("/aws4_request")
+            .and_then(|(scope, _)| scope.rsplit('/').next())
+            .unwrap_or_default()
+    }
+
+    pub fn url(&self) -> &str {
+        self.request.uri()
     }
 
     /// Such as `UpdateItem` or `SendMessageBatch`.

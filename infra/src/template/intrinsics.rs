@@ -3,16 +3,18 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail};
+use itertools::Itertools;
 use serde_json::{Map, Value};
 use serde_norway::{Mapping, Value as Yaml};
 
 use super::{ACCOUNT, REGION};
 
 const MERGE_KEY: &str = "<<";
+/// It becomes null, and is then left out of its list or mapping.
+const NO_VALUE: &str = "AWS::NoValue";
 
-const PSEUDO_PARAMETERS: [(&str, &str); 6] = [
+const PSEUDO_PARAMETERS: [(&str, &str); 5] = [
     ("AWS::AccountId", ACCOUNT),
-    ("AWS::NoValue", ""),
     ("AWS::Partition", "aws"),
     ("AWS::Region", REGION),
     ("AWS::StackName", "flockline"),
@@ -43,7 +45,9 @@ impl<'a> Scope<'a> {
     pub fn evaluate(&self, yaml: &Yaml) -> Result<Value> {
         match yaml {
             Yaml::Tagged(call) => self.call(&call.tag.to_string(), &call.value),
-            Yaml::Sequence(items) => items.iter().map(|item| self.evaluate(item)).collect(),
+            Yaml::Sequence(items) => {
+                items.iter().map(|item| self.evaluate(item)).filter_ok(|it| !it.is_null()).collect()
+            }
             Yaml::Mapping(fields) => self.evaluate_fields(fields).map(Value::Object),
             scalar => Ok(serde_json::to_value(scalar)?),
         }
@@ -58,14 +62,20 @@ impl<'a> Scope<'a> {
         for (key, value) in fields.iter().filter(|(key, _)| *key != MERGE_KEY) {
             object.insert(key.as_str().context("a key is not text")?.to_owned(), self.evaluate(value)?);
         }
+        object.retain(|_, value| !value.is_null());
         Ok(object)
     }
 
     fn call(&self, function: &str, argument: &Yaml) -> Result<Value> {
         let list = argument.as_sequence().map_or(&[][..], Vec::as_slice);
         Ok(match (function, argument.as_str(), list) {
+            ("!Ref", Some(NO_VALUE), _) => Value::Null,
             ("!Ref" | "!GetAtt", Some(name), _) => self.look_up(name)?.into(),
             ("!Sub", Some(text), _) => self.substitute(text)?.into(),
+            ("!Join", _, [Yaml::String(separator), Yaml::Sequence(parts)]) => {
+                parts.iter().map(|part| self.text(part)).collect::<Result<Vec<_>>>()?.join(separator).into()
+            }
+            ("!Split", _, [Yaml::String(separator), whole]) => self.text(whole)?.split(separator).collect(),
             ("!Condition", Some(name), _) => self.holds(name)?.into(),
             ("!Equals", _, [left, right]) => (self.evaluate(left)? == self.evaluate(right)?).into(),
             ("!Not", _, [operand]) => (!self.is_true(operand)?).into(),
@@ -75,6 +85,10 @@ impl<'a> Scope<'a> {
             }
             _ => bail!("the local stack cannot evaluate {function} {argument:?}"),
         })
+    }
+
+    fn text(&self, expression: &Yaml) -> Result<String> {
+        Ok(serde_json::from_value(self.evaluate(expression)?)?)
     }
 
     fn is_true(&self, expression: &Yaml) -> Result<bool> {

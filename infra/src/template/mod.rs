@@ -5,6 +5,7 @@
 
 mod intrinsics;
 mod parameters;
+mod policy;
 mod resources;
 mod socket_api;
 
@@ -17,6 +18,7 @@ use serde_norway::Value as Yaml;
 
 use self::intrinsics::Scope;
 use self::parameters::Parameter;
+pub use self::policy::Role;
 pub use self::resources::{Function, Index, Key, Queue, Redrive, Route, Table, Trigger};
 use self::resources::{Globals, Resource, RouteProperties};
 pub use self::socket_api::SocketApi;

@@ -90,6 +90,8 @@ pub struct Globals {
 #[serde(rename_all = "PascalCase")]
 pub struct Function {
     code_uri: String,
+    /// The logical id of its role.
+    pub role: String,
     #[serde(default)]
     events: BTreeMap<String, Trigger>,
     #[serde(flatten)]

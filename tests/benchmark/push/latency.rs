@@ -4,6 +4,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::time::Duration;
 
+use flockline::Options;
 use futures::future::join_all;
 use futures::{StreamExt, stream};
 use itertools::Itertools;
@@ -36,7 +37,7 @@ pub async fn measure(table: &mut Table, graph: &Graph, load: &Load) {
     let random = &mut StdRng::seed_from_u64(4);
     let posts = load.rate * (WARM_UP_SECONDS + load.seconds);
     let authors = (0..posts).map(|_| random.random_range(0..graph.len())).collect_vec();
-    let app = TestApp::start().await;
+    let app = TestApp::unguarded(Options::default()).await;
     let users = load_audiences(&app, graph, &authors.iter().copied().collect(), load.sockets).await;
 
     let mut accounts = users.keys().copied().sorted().collect_vec();

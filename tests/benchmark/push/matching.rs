@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use flockline::Options;
 use futures::{StreamExt, stream};
 
 use crate::app::TestApp;
@@ -20,7 +21,7 @@ pub async fn measure(table: &mut Table, many: usize) {
 }
 
 async fn milliseconds_per_tweet(table: &mut Table, queries: usize) -> f64 {
-    let app = TestApp::start().await;
+    let app = TestApp::unguarded(Options::default()).await;
     let mut sockets = subscribe(&app, queries).await;
     let author = app.account("author").await;
     app.settle().await;
