@@ -72,6 +72,14 @@ Parameters:
     Description: The audience or client id in your own issuer's tokens.
     Type: String
     Default: ""
+  SignUpEmailIdentity:
+    Description: >-
+      The ARN of an address, verified in SES, that Cognito sends its codes from. Leave it empty for Cognito's own
+      sender, which sends few in a day.
+    Type: String
+    Default: ""
+    AllowedPattern: (arn:\S+)?
+    ConstraintDescription: must be empty or an ARN
   Moderators:
     Description: The tokens that may moderate, as comma-separated claim=value pairs.
     Type: String
@@ -92,16 +100,16 @@ Parameters:
     ConstraintDescription: must be empty or a two-letter country code in capitals
   OriginSecret:
     Description: >-
-      If CloudFront stands in front of the API, the value that it sends as x-origin-secret.
-      Requests without it are then refused, and cloudfront-viewer-country is trusted.
+      Unless CloudFront is off, the value that it sends as x-origin-secret. Requests without it are then refused,
+      and cloudfront-viewer-country is trusted.
     Type: String
     Default: ""
     NoEcho: true
   CloudFront:
-    Description: Whether to put a CloudFront distribution in front of the API. It needs an OriginSecret.
+    Description: Whether to put a distribution in front of the API (on), or to expect one of yours there (own).
     Type: String
     Default: "off"
-    AllowedValues: ["on", "off"]
+    AllowedValues: ["on", "own", "off"]
   AllowedOrigins:
     Description: The web origins that may call the API, comma-separated, or * for any.
     Type: String
@@ -182,7 +190,7 @@ Parameters:
 
 Rules:
   CloudFrontHasASecret:
-    RuleCondition: !Equals [!Ref CloudFront, "on"]
+    RuleCondition: !Not [!Equals [!Ref CloudFront, "off"]]
     Assertions:
       - Assert: !Not [!Equals [!Ref OriginSecret, ""]]
         AssertDescription: CloudFront needs an OriginSecret, or anyone could claim any country
@@ -199,7 +207,9 @@ Conditions:
   UseEventTopic: !Equals [!Ref EventTopic, "on"]
   UsePublicUrl: !Not [!Equals [!Ref PublicUrl, ""]]
   UseCognito: !Equals [!Ref JwtIssuer, ""]
+  UseSignUpEmail: !Not [!Equals [!Ref SignUpEmailIdentity, ""]]
   UseCloudFront: !Equals [!Ref CloudFront, "on"]
+  BehindCloudFront: !Not [!Equals [!Ref CloudFront, "off"]]
   UseAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
   Prewarm: !Not [!Equals [!Ref WarmWriteUnits, "4000"]]
   Restored: !Not [!Equals [!Ref RestoredTables, ""]]
@@ -245,7 +255,8 @@ Globals:
         MODERATORS: !Ref Moderators
         SERVICES: !Ref Services
         DEFAULT_COUNTRY: !Ref DefaultCountry
-        ORIGIN_SECRET: !Ref OriginSecret
+        # `sam deploy --guided` takes no empty answer for a secret, so having one must not mean using it.
+        ORIGIN_SECRET: !If [BehindCloudFront, !Ref OriginSecret, ""]
         EMAIL_SENDER: !Ref EmailSender
         SMS: !Ref Sms
         APNS_APPLICATION: !Ref ApnsApplication
@@ -433,12 +444,6 @@ Resources:
     Type: AWS::SQS::Queue
     Properties: *dead-letters
 
-  # ---- Topics ----
-
-  EventsTopic:
-    Type: AWS::SNS::Topic
-    Condition: UseEventTopic
-
   EraseQueue:
     Type: AWS::SQS::Queue
     Properties:
@@ -447,6 +452,12 @@ Resources:
   EraseDeadLetters:
     Type: AWS::SQS::Queue
     Properties: *dead-letters
+
+  # ---- Topics ----
+
+  EventsTopic:
+    Type: AWS::SNS::Topic
+    Condition: UseEventTopic
 
   # ---- Functions ----
 
@@ -700,7 +711,7 @@ Resources:
             Version: "2012-10-17"
             Statement:
               - *log
-              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Tweets, *Accounts, *Likes]}
+              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Tweets, *Accounts]}
               - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph, *Feeds]}
               - {Effect: Allow, Action: dynamodb:PutItem, Resource: [*Tweets, *Feeds, *Likes, *Outbox]}
               - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Tweets, *Accounts, *Likes, *Limits]}
@@ -887,7 +898,7 @@ Resources:
             Version: "2012-10-17"
             Statement:
               - *log
-              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Accounts, *Likes]}
+              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Accounts]}
               - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph, *Likes]}
               - {Effect: Allow, Action: dynamodb:Query, Resource: [*Feeds, *Graph, *Likes, *Inbox, *Timelines]}
               - {Effect: Allow, Action: dynamodb:PutItem, Resource: [*Outbox]}
@@ -924,6 +935,10 @@ Resources:
       UsernameAttributes: [email]
       AutoVerifiedAttributes: [email]
       UsernameConfiguration: {CaseSensitive: false}
+      EmailConfiguration: !If
+        - UseSignUpEmail
+        - {EmailSendingAccount: DEVELOPER, SourceArn: !Ref SignUpEmailIdentity}
+        - !Ref AWS::NoValue
 
   UserPoolClient:
     Type: AWS::Cognito::UserPoolClient
@@ -1008,6 +1023,7 @@ Resources:
         CustomErrorResponses: # Errors are cached even so, unless told otherwise.
           - {ErrorCode: 404, ErrorCachingMinTTL: 0}
           - {ErrorCode: 500, ErrorCachingMinTTL: 0}
+          - {ErrorCode: 502, ErrorCachingMinTTL: 0}
           - {ErrorCode: 503, ErrorCachingMinTTL: 0}
           - {ErrorCode: 504, ErrorCachingMinTTL: 0}
 

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# Validates and builds the template, then proves that the built functions work under `sam local invoke`.
-# Needs the tools in requirements.txt, and no AWS account.
+# Validates and builds the template, then proves that the built functions work under `sam local invoke`, and that
+# the stack deploys to MiniStack. Needs the tools in both requirements files, and no AWS account.
 #
-# Usage: infra/scripts/check_sam.sh [FLOCKLINE_BINARY]
+# Usage: [MINISTACK=PROGRAM] infra/scripts/check_sam.sh [FLOCKLINE_BINARY]
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/../.." && pwd)
@@ -25,6 +25,8 @@ step() {
 # Each of the two validations passes faults that the other catches.
 step sam validate
 step sam validate --lint
+step cfn-lint template.yaml --append-rules cfn_lint_serverless.rules
 # Never with --cached, which keeps a stale binary after a shared crate changes.
 step sam build
 step infra/scripts/prove_sam_local.py --binary "$binary"
+step infra/scripts/prove_deploy.py --binary "$binary" --ministack "${MINISTACK:-ministack}"

@@ -58,7 +58,8 @@ class Operator:
 
 
 def prove(operator: Operator) -> None:
-    api = operator.deploy("AlarmEmail=operator@example.com")
+    # `sam deploy --guided` makes everyone type a secret, with CloudFront or without.
+    api = operator.deploy("AlarmEmail=operator@example.com", "OriginSecret=typed-at-the-prompt")
     print("ok: the stack is created", flush=True)
     operator.smoke(api)
 
@@ -72,6 +73,10 @@ def prove(operator: Operator) -> None:
     operator.flockline("import", "--follows", "follows.txt", "--posts", "posts.jsonl")
     before = operator.export("before.jsonl")
     expect("export has what import brought", "A made-up post to keep" in json.dumps(before), True)
+
+    operator.flockline("export", "all.jsonl")
+    for command in ["import --export all.jsonl", "rebuild --all", "reindex", "redrive"]:
+        print(f"ok: {command}: {operator.flockline(*command.split()).strip()}", flush=True)
 
     expect("an update keeps the address", operator.deploy("MaxTweetLength=500", "WarmWriteUnits=8000"), api)
     expect("and the data", operator.export("after.jsonl"), before)

@@ -152,6 +152,7 @@ fn local_parameters(
 ) -> BTreeMap<String, String> {
     parameters.entry("PublicUrl".to_owned()).or_insert_with(|| format!("http://{}", net::reachable(address)));
     parameters.entry("RateLimits".to_owned()).or_insert_with(|| "off".to_owned());
+    parameters.entry("CloudFront".to_owned()).or_insert_with(|| "own".to_owned());
     parameters.entry(ORIGIN_SECRET.to_owned()).or_insert_with(|| format!("{:032x}", rand::random::<u128>()));
     parameters
 }

@@ -74,6 +74,15 @@ fn no_role_scans_or_reaches_outside_the_stack_by_default() {
 }
 
 #[test]
+fn a_secret_typed_at_the_guided_prompt_locks_no_one_out() {
+    let demanded = |front| {
+        let template = template(&[("OriginSecret", "typed"), ("CloudFront", front)]);
+        template.functions["PostFunction"].variables()["ORIGIN_SECRET"].clone()
+    };
+    assert_eq!(["off", "on", "own"].map(demanded), ["", "typed", "typed"]);
+}
+
+#[test]
 fn restored_tables_replace_the_backed_up_ones_in_variables_and_roles() {
     let (usual, restored) = (template(&[]), template(&[("RestoredTables", "june-")]));
     let tables = usual.of_type::<Value>("AWS::DynamoDB::Table").unwrap();

@@ -133,7 +133,7 @@ async fn a_tweet_or_an_author_is_withheld_only_in_the_countries_named() {
 
 #[tokio::test]
 async fn a_caller_cannot_name_their_country_where_no_cloudfront_vouches_for_it() {
-    let app = TestApp::with(&[("OriginSecret", ""), ("DefaultCountry", "FR")]).await;
+    let app = TestApp::with(&[("CloudFront", "off"), ("DefaultCountry", "FR")]).await;
     let ada = app.account("ada").await;
     withhold(&moderator(&app).await, "tweets", &ada.post("hello").await.id, &["FR"]).await.success();
     assert_eq!(ada.in_country("DE").tweets().await, []);

@@ -1,6 +1,7 @@
 use std::collections::BTreeSet;
+use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use axum::http::Method;
 use itertools::Itertools;
 use serde_json::{Value, json};
@@ -38,7 +39,7 @@ pub async fn set_paused(site: &Site, function: &str, paused: bool) -> Result<()>
             println!("{function} is {state}");
         }
         Host::Deployed(stack) => {
-            for source in event_sources(stack, logical_id).await? {
+            for source in steady_event_sources(stack, logical_id).await? {
                 let path = format!("event-source-mappings/{}", source["UUID"].as_str().unwrap_or_default());
                 stack.signer.lambda(Method::PUT, &path, Some(&json!({ "Enabled": !paused }))).await?;
             }
@@ -62,6 +63,19 @@ pub async fn paused(site: &Site) -> Result<BTreeSet<String>> {
         paused.extend(event_sources(stack, logical_id).await?.iter().any(is_off).then(|| name.to_owned()));
     }
     Ok(paused)
+}
+
+/// Lambda refuses to update a source that is still changing state.
+async fn steady_event_sources(stack: &Deployed, logical_id: &str) -> Result<Vec<Value>> {
+    let is_steady = |source: &Value| matches!(source["State"].as_str(), Some("Enabled" | "Disabled"));
+    for _ in 0..60 {
+        let sources = event_sources(stack, logical_id).await?;
+        if sources.iter().all(is_steady) {
+            return Ok(sources);
+        }
+        tokio::time::sleep(Duration::from_secs(3)).await;
+    }
+    bail!("its event sources have been changing state for three minutes")
 }
 
 /// A function has a source or two, so one page holds them all.

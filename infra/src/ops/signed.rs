@@ -1,22 +1,29 @@
 //! Calls to the AWS services of which the commands need only an operation or two. Their SDKs would add
 //! several minutes to every build of `flockline`.
 
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, ensure};
 use aws_config::{BehaviorVersion, SdkConfig};
-use aws_sdk_sqs::config::ProvideCredentials;
+use aws_sdk_sqs::config::{Credentials, ProvideCredentials};
 use aws_sigv4::http_request::{SignableBody, SignableRequest, SigningSettings, sign};
 use aws_sigv4::sign::v4::SigningParams;
 use axum::http::{Method, Request};
 use bytes::Bytes;
 use serde_json::Value;
+use tokio::sync::Mutex;
+
+/// Credentials are renewed this long before they expire.
+const EXPIRY_MARGIN: Duration = Duration::from_mins(1);
 
 #[derive(Clone)]
 pub struct Signer {
     pub aws: SdkConfig,
     region: String,
     http: reqwest::Client,
+    /// The provider caches nothing, and may ask STS each time.
+    credentials: Arc<Mutex<Option<Credentials>>>,
 }
 
 impl Signer {
@@ -24,7 +31,8 @@ impl Signer {
     pub async fn from_environment() -> Result<Self> {
         let aws = aws_config::load_defaults(BehaviorVersion::v2026_12_14()).await;
         let region = aws.region().context("no AWS region is set: set AWS_REGION")?.to_string();
-        Ok(Self { aws, region, http: reqwest::Client::builder().timeout(Duration::from_secs(35)).build()? })
+        let http = reqwest::Client::builder().timeout(Duration::from_secs(35)).build()?;
+        Ok(Self { aws, region, http, credentials: Arc::default() })
     }
 
     /// The answer to a query of CloudFormation, which is XML.
@@ -54,6 +62,16 @@ impl Signer {
         Ok(if answer.is_empty() { Value::Null } else { serde_json::from_slice(&answer)? })
     }
 
+    async fn credentials(&self) -> Result<Credentials> {
+        let mut kept = self.credentials.lock().await;
+        let lasts = |it: &Credentials| it.expiry().is_none_or(|end| end > SystemTime::now() + EXPIRY_MARGIN);
+        if let Some(credentials) = kept.clone().filter(lasts) {
+            return Ok(credentials);
+        }
+        let provider = self.aws.credentials_provider().context("no AWS credentials are set")?;
+        Ok(kept.insert(provider.provide_credentials().await.context("cannot find AWS credentials")?).clone())
+    }
+
     async fn send(
         &self,
         service: &str,
@@ -66,8 +84,7 @@ impl Signer {
         let regional = format!("https://{service}.{}.{domain}", self.region);
         let url = format!("{}{path}", self.aws.endpoint_url().unwrap_or(&regional).trim_end_matches('/'));
 
-        let provider = self.aws.credentials_provider().context("no AWS credentials are set")?;
-        let identity = provider.provide_credentials().await.context("cannot find AWS credentials")?.into();
+        let identity = self.credentials().await?.into();
         let settings = SigningParams::builder().identity(&identity).region(&self.region).name(service);
         let settings = settings.time(SystemTime::now()).settings(SigningSettings::default()).build()?;
         let signable = SignableRequest::new(

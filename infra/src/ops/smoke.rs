@@ -134,22 +134,19 @@ impl Trial {
         Ok(())
     }
 
+    /// Tries every removal, and only then reports the first error.
     async fn clean_up(&self) -> Result<()> {
+        let mut outcome = Ok(());
         for (client, _) in &self.users {
-            client.send(Request::delete(&["2", "users", "me"])).await?;
+            let erased = client.send(Request::delete(&["2", "users", "me"])).await;
+            outcome = outcome.and(erased.map(drop).context("cannot erase an account"));
         }
-        for (stack, login) in
-            self.stack.iter().flat_map(|stack| self.logins.iter().map(move |login| (stack, login)))
-        {
-            stack
-                .signer
-                .cognito(
-                    "AdminDeleteUser",
-                    json!({ "UserPoolId": stack.output("UserPoolId"), "Username": login }),
-                )
-                .await?;
+        let Some(stack) = &self.stack else { return outcome };
+        for login in &self.logins {
+            let user = json!({ "UserPoolId": stack.output("UserPoolId"), "Username": login });
+            outcome = outcome.and(stack.signer.cognito("AdminDeleteUser", user).await.map(drop));
         }
-        Ok(())
+        outcome
     }
 }
 

@@ -2,6 +2,7 @@ use std::time::{Duration, SystemTime};
 
 use aws_lambda_events::sqs::{SqsBatchResponse, SqsEvent};
 use flockline_model::Job;
+use flockline_store::{Error, Result};
 use futures::{StreamExt, stream};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -19,7 +20,7 @@ impl Handler {
     pub fn queue<State, Pending>(state: State, consume: fn(State, Vec<Job>) -> Pending) -> Self
     where
         State: Clone + Send + Sync + 'static,
-        Pending: Future<Output = flockline_store::Result<()>> + Send + 'static,
+        Pending: Future<Output = Result<()>> + Send + 'static,
     {
         Self::new(move |event, deadline| {
             let state = state.clone();
@@ -50,7 +51,7 @@ async fn consume_batch<Pending>(
     consume: impl Fn(Vec<Job>) -> Pending,
 ) -> SqsBatchResponse
 where
-    Pending: Future<Output = flockline_store::Result<()>>,
+    Pending: Future<Output = Result<()>>,
 {
     let mut answer = SqsBatchResponse::default();
     let mut jobs = Vec::new();
@@ -66,27 +67,26 @@ where
     }
     let time_left = || deadline.duration_since(SystemTime::now() + ANSWER_TIME).unwrap_or_default();
     // Half the time is kept for the single tries, or one slow job would fail them all.
-    if jobs.len() > 1
-        && succeeds(consume(jobs.iter().map(|(_, job)| job.clone()).collect()), time_left() / 2).await
-    {
-        return answer;
+    if jobs.len() > 1 {
+        match within(time_left() / 2, consume(jobs.iter().map(|(_, job)| job.clone()).collect())).await {
+            Ok(()) => return answer,
+            Err(error) => tracing::warn!(%error, "a batch failed, so its jobs are tried singly"),
+        }
     }
     let singles: Vec<_> =
         jobs.into_iter().map(|(message_id, job)| (message_id, consume(vec![job]))).collect();
-    let singles = singles
-        .into_iter()
-        .map(|(id, work)| async move { (!succeeds(work, time_left()).await).then_some(id) });
+    let singles = singles.into_iter().map(|(message_id, work)| async move {
+        let error = within(time_left(), work).await.err()?;
+        tracing::error!(%error, message_id, "a job failed");
+        Some(message_id)
+    });
     let failed: Vec<_> =
         stream::iter(singles.collect::<Vec<_>>()).buffer_unordered(SINGLES_AT_ONCE).collect().await;
     failed.into_iter().flatten().for_each(|message_id| answer.add_failure(message_id));
     answer
 }
 
-async fn succeeds(work: impl Future<Output = flockline_store::Result<()>>, time: Duration) -> bool {
-    match tokio::time::timeout(time, work).await {
-        Ok(Ok(())) => return true,
-        Ok(Err(error)) => tracing::warn!(%error, "jobs failed"),
-        Err(_) => tracing::warn!("jobs ran out of time"),
-    }
-    false
+async fn within(time: Duration, work: impl Future<Output = Result<()>>) -> Result<()> {
+    let late = |_| Error::Unavailable { operation: "a job", cause: "it ran out of time".into() };
+    tokio::time::timeout(time, work).await.map_err(late)?
 }

@@ -64,7 +64,8 @@ pub(crate) async fn commit<Refusal>(
         };
         match tokio::time::timeout(SENDING_TIME, send).await {
             Ok(Ok(_)) => {}
-            Ok(Err(error)) => tracing::warn!(%error, "jobs are left for the sweep"),
+            Ok(Err(error)) if error.is_transient() => tracing::warn!(%error, "jobs are left for the sweep"),
+            Ok(Err(error)) => tracing::error!(%error, "jobs are left for the sweep"),
             Err(_) => tracing::warn!("jobs are left for the sweep: sending timed out"),
         }
     }
