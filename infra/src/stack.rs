@@ -71,6 +71,8 @@ impl Drop for OwnedTasks {
 
 impl Stack {
     pub async fn start(options: Options) -> Result<Self> {
+        // A bad parameter should leave no folder behind. The template proper has to wait for the address.
+        Template::load(&options.parameters)?;
         let data = Data::open(options.data.as_deref())?;
         let folder_lock = data.lock()?;
         let listener = net::listen(options.address)?;

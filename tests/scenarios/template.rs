@@ -89,7 +89,7 @@ fn the_socket_api_may_invoke_push_and_logs_no_ticket() {
 #[test]
 fn every_folder_under_functions_is_deployed() {
     let folders = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/functions")).unwrap();
-    let folders = folders.map(Result::unwrap).filter(|entry| entry.path().is_dir());
+    let folders = folders.map(Result::unwrap).filter(|entry| entry.path().join("src").is_dir());
     let folders: BTreeSet<_> = folders.map(|entry| entry.file_name().into_string().unwrap()).collect();
     assert_eq!(
         folders,
@@ -112,7 +112,7 @@ fn an_issuer_of_ones_own_replaces_cognito() {
 #[test]
 fn a_refused_parameter_says_what_is_allowed() {
     for (name, value, hint) in [
-        ("Celebrity", "3", "CelebrityThreshold, DefaultCountry"),
+        ("Celebrity", "3", "CelebrityThreshold, CloudFront"),
         ("CelebrityThreshold", "many", "a whole number"),
         ("SearchShards", "0", "at least 1"),
         ("SearchShards", "33", "at most 32"),
