@@ -3,7 +3,6 @@
 use std::fs;
 
 use aws_sdk_dynamodb::types::AttributeValue;
-use futures::future::join_all;
 use serde_json::{Value, json};
 use tempfile::tempdir;
 
@@ -125,7 +124,7 @@ async fn community(app: &TestApp) -> [User; 3] {
     ada.retweet(&hello).await;
     ada.like(&hello).await;
     let regretted = ben.post("regretted").await;
-    cy.like(&regretted).await;
+    app.account("dee").await.like(&regretted).await;
     ben.delete_tweet(&regretted).await;
     ada.add("notifying", json!({"target_user_id": ben.id})).await.success();
     ada.mute(&cy).await;
@@ -144,11 +143,11 @@ async fn an_export_imports_whole_with_the_same_ids_however_often() {
         copy.settle().await;
     }
     let copies = copy.accounts(["ada", "ben", "cy"]).await;
-    let mut expected = join_all(originals.iter().map(portrait)).await;
-    // Cy's like of a deleted tweet goes with that tweet.
-    let likes_of_cy = expected[2][0].pointer_mut("/data/public_metrics/like_count").unwrap();
-    assert_eq!(std::mem::replace(likes_of_cy, json!(0)), 1);
-    assert_eq!(join_all(copies.iter().map(portrait)).await, expected);
+    for (original, copy) in originals.iter().zip(&copies) {
+        assert_eq!(portrait(copy).await, portrait(original).await);
+    }
+    let dee = copy.account("dee").await.get("/2/users/me?user.fields=public_metrics").await.success();
+    assert_eq!(dee["data"]["public_metrics"]["like_count"], 0, "a like goes with its deleted tweet");
     let news = copies[1].post("news").await;
     copy.settle().await;
     let inbox = copies[0].get(&format!("/2/users/{}/notifications", copies[0].id)).await.success();
