@@ -90,7 +90,9 @@ impl Stack {
             }
         };
         let aws = Aws::new(endpoints);
-        let queues = provision(&aws, &template).await?;
+        let shortcuts = emulators.iter().flat_map(Emulators::shortcuts).chain([sockets.shortcut.clone()]);
+        let direct = aws.taking(shortcuts.collect());
+        let queues = provision(&aws, &direct, &template).await?;
         if let Some(emulators) = &emulators {
             emulators.restore_messages().await?;
         }
@@ -101,7 +103,8 @@ impl Stack {
             Some(_) => Some(Interceptor::dropping_request_tokens(options.interceptor)),
             None => options.interceptor,
         };
-        let host = Host { aws: &aws, queues: &queues, clock: clock.reader(), interceptor, tasks: &tasks.0 };
+        let host =
+            Host { aws: &direct, queues: &queues, clock: clock.reader(), interceptor, tasks: &tasks.0 };
         let lambda = Arc::new(Lambda::start(&template, &host).await?);
 
         let tokens = Arc::new(Tokens::open(&data)?);
@@ -159,9 +162,12 @@ fn local_parameters(
     parameters
 }
 
-async fn provision(aws: &Aws, template: &Template) -> Result<Arc<Queues>> {
-    let (config, Endpoints { dynamodb, sqs, .. }) = (aws.config(), &aws.endpoints);
-    create_tables(&config, &template.tables).await.with_context(|| format!("DynamoDB at {dynamodb}"))?;
-    let queues = Queues::create(&config, &template.queues).await.with_context(|| format!("SQS at {sqs}"))?;
+async fn provision(aws: &Aws, direct: &Aws, template: &Template) -> Result<Arc<Queues>> {
+    let Endpoints { dynamodb, sqs, .. } = &aws.endpoints;
+    create_tables(&aws.config(), &template.tables)
+        .await
+        .with_context(|| format!("DynamoDB at {dynamodb}"))?;
+    let queues =
+        Queues::create(&direct.config(), &template.queues).await.with_context(|| format!("SQS at {sqs}"))?;
     Ok(Arc::new(queues))
 }

@@ -21,7 +21,7 @@ pub type Roles = BTreeMap<String, Role>;
 pub fn roles(template: &Template) -> Roles {
     let mut by_id = template.of_type::<Role>("AWS::IAM::Role").unwrap();
     let functions = template.functions.values();
-    functions.map(|it| (it.name().to_owned(), by_id.remove(&it.role).expect("a role is shared"))).collect()
+    functions.map(|it| (it.name().to_owned(), by_id.remove(&it.role).unwrap())).collect()
 }
 
 impl Guard {

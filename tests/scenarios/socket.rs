@@ -82,16 +82,16 @@ impl Socket {
     }
 
     pub async fn next(&mut self) -> Value {
-        timeout(PATIENCE, self.wait()).await.unwrap()
-    }
-
-    /// The next event, however long it takes.
-    pub async fn wait(&mut self) -> Value {
-        let message = self.stream.next().await.unwrap().unwrap();
-        assert!(message.is_text(), "{message:?}");
-        let event: Value = serde_json::from_str(message.to_text().unwrap()).unwrap();
+        let event: Value = serde_json::from_str(&timeout(PATIENCE, self.frame()).await.unwrap()).unwrap();
         self.sync_token = event["sync_token"].as_str().map(str::to_owned).or(self.sync_token.take());
         event
+    }
+
+    /// The next event unread, however long it takes.
+    pub async fn frame(&mut self) -> String {
+        let message = self.stream.next().await.unwrap().unwrap();
+        assert!(message.is_text(), "{message:?}");
+        message.to_text().unwrap().to_owned()
     }
 
     /// All that has been pushed so far. A pong marks the end, so there is no waiting for silence.

@@ -8,6 +8,7 @@ use aws_smithy_http_client::proxy::ProxyConfig;
 use aws_smithy_runtime_api::client::http::{SharedHttpConnector, http_client_fn};
 use aws_types::service_config::{LoadServiceConfig, ServiceConfigKey};
 
+use super::shortcut::{Shortcut, Shortcuts};
 use crate::template::REGION;
 
 #[derive(Clone, Debug)]
@@ -39,6 +40,12 @@ impl Aws {
     pub fn new(endpoints: Endpoints) -> Self {
         let connector = Connector::builder().proxy_config(ProxyConfig::disabled()).enable_tcp_nodelay(true);
         Self { endpoints, connector: SharedHttpConnector::new(connector.build_http()) }
+    }
+
+    /// For the functions and their pollers, which use only what a shortcut serves.
+    pub fn taking(&self, shortcuts: Vec<Shortcut>) -> Self {
+        let connector = Shortcuts { known: shortcuts, network: self.connector.clone() };
+        Self { endpoints: self.endpoints.clone(), connector: SharedHttpConnector::new(connector) }
     }
 
     pub fn config(&self) -> SdkConfig {

@@ -3,11 +3,13 @@
 mod calls;
 mod config;
 mod queue;
+mod shortcut;
 mod table;
 mod usage;
 
 pub use calls::{Call, Interceptor, Line, Reply};
 pub use config::{Aws, Endpoints};
 pub use queue::{Message, Queue, Queues};
+pub use shortcut::{Entrance, Shortcut};
 pub use table::create_tables;
 pub use usage::Usage;

@@ -1,9 +1,16 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
-use dynoxide::Database;
+use axum::Router;
+use axum::body::Bytes;
+use axum::extract::{DefaultBodyLimit, State};
+use axum::http::{HeaderMap, StatusCode};
+use dynoxide::{Database, DynoxideError};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use tokio::net::TcpListener;
 
+use crate::aws::Entrance;
 use crate::data::Data;
 
 /// A sweep reads every table. DynamoDB itself may take days, so nothing can rely on it being prompt.
@@ -20,10 +27,41 @@ pub fn open(data: &Data) -> Result<Database> {
     Ok(database)
 }
 
-pub async fn serve(listener: TcpListener, database: Database) -> Result<()> {
+pub async fn serve(listener: TcpListener, entrance: Entrance, database: Database) -> Result<()> {
     tokio::spawn(remove_expired_items(database.clone()));
+    let items = Router::new().fallback(respond).layer(DefaultBodyLimit::disable());
+    tokio::spawn(entrance.serve(items.with_state(database.clone())));
     let serving = dynoxide::server::serve_with_shutdown(listener, database, std::future::pending());
     serving.await.map_err(|error| anyhow!(error))
+}
+
+/// The operations on items. The emulator keeps its own router to itself.
+async fn respond(State(database): State<Database>, headers: HeaderMap, body: Bytes) -> (StatusCode, String) {
+    let target = headers.get("x-amz-target").and_then(|target| target.to_str().ok()).unwrap_or_default();
+    let answer = match target.rsplit('.').next().unwrap_or_default() {
+        "BatchGetItem" => run(&body, |request| database.batch_get_item(request)),
+        "BatchWriteItem" => run(&body, |request| database.batch_write_item(request)),
+        "DeleteItem" => run(&body, |request| database.delete_item(request)),
+        "GetItem" => run(&body, |request| database.get_item(request)),
+        "PutItem" => run(&body, |request| database.put_item(request)),
+        "Query" => run(&body, |request| database.query(request)),
+        "Scan" => run(&body, |request| database.scan(request)),
+        "TransactWriteItems" => run(&body, |request| database.transact_write_items(request)),
+        "UpdateItem" => run(&body, |request| database.update_item(request)),
+        other => Err(DynoxideError::ValidationException(format!("the shortcut does not serve {other}"))),
+    };
+    match answer {
+        Ok(json) => (StatusCode::OK, json),
+        Err(error) => (error.status_code().try_into().unwrap_or(StatusCode::BAD_REQUEST), error.to_json()),
+    }
+}
+
+fn run<Request: DeserializeOwned, Answer: Serialize>(
+    body: &[u8],
+    operation: impl FnOnce(Request) -> dynoxide::Result<Answer>,
+) -> dynoxide::Result<String> {
+    let invalid = |error: serde_json::Error| DynoxideError::ValidationException(error.to_string());
+    serde_json::to_string(&operation(serde_json::from_slice(body).map_err(invalid)?)?).map_err(invalid)
 }
 
 async fn remove_expired_items(database: Database) {

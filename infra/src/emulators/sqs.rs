@@ -29,6 +29,7 @@ use tokio::net::TcpListener;
 use tokio::sync::Mutex;
 
 use super::journal::{Entry, Journal};
+use crate::aws::Entrance;
 use crate::data::Data;
 use crate::template::{ACCOUNT, REGION, Redrive, Template};
 
@@ -64,8 +65,9 @@ impl DurableSqs {
         })
     }
 
-    pub async fn serve(self, listener: TcpListener) -> Result<()> {
+    pub async fn serve(self, listener: TcpListener, entrance: Entrance) -> Result<()> {
         let router = axum::Router::new().fallback(post(Self::respond)).with_state(self);
+        tokio::spawn(entrance.serve(router.clone()));
         Ok(axum::serve(listener, router).await?)
     }
 

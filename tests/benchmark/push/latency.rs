@@ -65,6 +65,7 @@ pub async fn measure(table: &mut Table, graph: &Graph, load: &Load) {
             }
         }
     }
+    app.stack.stop().await;
     waits.sort();
     table.add("Sockets on home", load.sockets as f64, Target::None);
     table.add("Posts a second", load.rate.into(), Target::None);
@@ -119,10 +120,13 @@ async fn post_steadily(users: &HashMap<usize, User>, authors: &[usize], rate: u3
 }
 
 async fn listen(mut socket: Socket, done: CancellationToken) -> Heard {
-    let mut events = Vec::new();
-    while let Some(event) = done.run_until_cancelled(socket.wait()).await {
-        events.push((event, Instant::now()));
+    let mut frames = Vec::new();
+    while let Some(frame) = done.run_until_cancelled(socket.frame()).await {
+        frames.push((frame, Instant::now()));
     }
+    // Only now, because real clients do not parse on the server's cores.
+    let mut events: Vec<(serde_json::Value, _)> =
+        frames.iter().map(|(frame, at)| (serde_json::from_str(frame).unwrap(), *at)).collect();
     events.extend(socket.events().await.into_iter().map(|event| (event, Instant::now())));
     events
         .iter()

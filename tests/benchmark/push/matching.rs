@@ -38,6 +38,7 @@ async fn milliseconds_per_tweet(table: &mut Table, queries: usize) -> f64 {
     let read = (read_units().await - before) / TWEETS as f64;
     assert_eq!(sockets[0].tweets().await.len(), TWEETS);
 
+    app.stack.stop().await;
     times.sort();
     let median = times[TWEETS / 2].as_secs_f64() * 1000.0;
     table.add(

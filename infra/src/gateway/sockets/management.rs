@@ -10,15 +10,17 @@ use tokio::net::TcpListener;
 
 use super::MAX_MESSAGE_BYTES;
 use super::switchboard::{End, Switchboard};
+use crate::aws::Entrance;
 
-pub async fn serve(listener: TcpListener, switchboard: Switchboard) {
+pub async fn serve(listener: TcpListener, entrance: Entrance, switchboard: Switchboard) {
     let connection = post(post_to_connection).get(get_connection).delete(delete_connection);
     let router = Router::new()
         // Some clients escape the `@`.
         .route("/@connections/{id}", connection.clone())
         .route("/%40connections/{id}", connection)
-        .layer(DefaultBodyLimit::max(MAX_MESSAGE_BYTES));
-    if let Err(error) = axum::serve(listener, router.with_state(switchboard)).await {
+        .layer(DefaultBodyLimit::max(MAX_MESSAGE_BYTES))
+        .with_state(switchboard);
+    if let ((), Err(error)) = tokio::join!(entrance.serve(router.clone()), axum::serve(listener, router)) {
         tracing::error!("the sockets' management endpoint stopped: {error}");
     }
 }

@@ -16,6 +16,7 @@ use tokio::net::TcpListener;
 use self::connection::Door;
 use self::events::Routes;
 pub use self::switchboard::Switchboard;
+use crate::aws::{Entrance, Shortcut};
 use crate::lambda::Lambda;
 use crate::net;
 use crate::tasks::Tasks;
@@ -29,7 +30,9 @@ const RESERVED_FILES: usize = 512;
 /// Bound but not yet serving: the functions need its addresses, and it needs the functions.
 pub struct Sockets {
     pub management_url: String,
+    pub shortcut: Shortcut,
     management: TcpListener,
+    entrance: Entrance,
 }
 
 impl Sockets {
@@ -41,13 +44,14 @@ impl Sockets {
         let url = format!("ws://{}/{}", net::reachable(gateway), template.socket_api.stage);
         template.set_variable("SOCKET_URL", &url);
         template.set_variable("SOCKET_MANAGEMENT_URL", &management_url);
-        Ok(Self { management_url, management })
+        let (shortcut, entrance) = Shortcut::to(&management_url);
+        Ok(Self { management_url, shortcut, management, entrance })
     }
 
     /// Gives the route at which clients connect.
     pub fn start(self, api: &SocketApi, lambda: &Lambda, tasks: &Tasks) -> Result<(Router, Switchboard)> {
         let switchboard = Switchboard::default();
-        tasks.spawn_loop(management::serve(self.management, switchboard.clone()));
+        tasks.spawn_loop(management::serve(self.management, self.entrance, switchboard.clone()));
         let door = Door {
             routes: Routes::new(api, lambda)?,
             switchboard: switchboard.clone(),
