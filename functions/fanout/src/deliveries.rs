@@ -52,7 +52,7 @@ impl Deliveries {
             entries.dedup();
         }
         let active = timelines::taking_deliveries(store, self.entries.keys().copied().collect()).await?;
-        let crowd = matches!(pace, Pace::Bulk(_));
+        let crowd = matches!(pace, Pace::Bulk(_)) || active.watched.len() > SOCKETS_PER_JOB;
         // Those who are probably watching go first, and at full speed.
         let watched = each(
             GROUPS_AT_ONCE,

@@ -48,11 +48,7 @@ impl Poller {
                 tracing::warn!("cannot poll {}: {error:#}", self.queue.url);
                 Vec::new()
             });
-            if batch.is_empty() {
-                drop(permits);
-                timeout(IDLE_POLL_INTERVAL, self.queue.doorbell.notified()).await.ok();
-                continue;
-            }
+            let is_drained = batch.len() < self.batch_size;
             let poller = Arc::clone(&self);
             tasks.spawn(async move {
                 if let Err(error) = poller.consume(batch).await {
@@ -60,10 +56,16 @@ impl Poller {
                 }
                 drop(permits);
             });
+            if is_drained {
+                timeout(IDLE_POLL_INTERVAL, self.queue.doorbell.notified()).await.ok();
+            }
         }
     }
 
     async fn consume(&self, batch: Vec<Message>) -> Result<()> {
+        if batch.is_empty() {
+            return Ok(());
+        }
         let failed = self.deliver(&batch).await;
         let done: Vec<_> = batch.into_iter().filter(|message| !failed.contains(message)).collect();
         self.queue.delete(&done).await?;
