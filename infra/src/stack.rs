@@ -90,7 +90,8 @@ impl Stack {
             }
         };
         let aws = Aws::new(endpoints);
-        let shortcuts = emulators.iter().flat_map(Emulators::shortcuts).chain([sockets.shortcut.clone()]);
+        let shortcuts =
+            emulators.iter().flat_map(|it| it.shortcuts.clone()).chain([sockets.shortcut.clone()]);
         let direct = aws.taking(shortcuts.collect());
         let queues = provision(&aws, &direct, &template).await?;
         if let Some(emulators) = &emulators {

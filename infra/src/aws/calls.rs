@@ -20,8 +20,8 @@ use tokio::sync::Semaphore;
 
 use super::{Queues, Usage};
 
-/// Per function. The emulators answer one call at a time, so more would only use up file descriptors, and let a
-/// busy consumer's calls queue in front of a reader's.
+/// Per function. The emulators answer one call at a time, so more would only let a busy consumer's calls queue
+/// in front of a reader's.
 const CALLS_AT_ONCE: usize = 16;
 
 /// Stands between the functions and the services. It may [`send`](Call::send) a call late, changed, twice or
@@ -51,7 +51,7 @@ impl Interceptor {
     }
 
     /// For each transaction, the embedded DynamoDB walks every request token of the last ten minutes, which
-    /// makes an import quadratic. On loopback no answer gets lost, so the tokens can be done without.
+    /// makes an import quadratic. Locally no answer gets lost, so the tokens can be done without.
     pub(crate) fn dropping_request_tokens(next: Option<Self>) -> Self {
         Self::before(next, |call| {
             if call.operation() == "TransactWriteItems"

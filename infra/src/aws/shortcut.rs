@@ -41,13 +41,11 @@ impl Shortcut {
 }
 
 impl Entrance {
+    /// One call at a time, so that SQLite, which blocks, never takes more than one of the runtime's threads.
     pub async fn serve(mut self, router: Router) {
         while let Some((request, answer)) = self.0.recv().await {
-            let responding = router.clone().oneshot(request);
-            tokio::spawn(async {
-                let Ok(response) = responding.await;
-                answer.send(response).ok();
-            });
+            let Ok(response) = router.clone().oneshot(request).await;
+            answer.send(response).ok();
         }
     }
 }

@@ -10,11 +10,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio::net::TcpListener;
 
-use crate::aws::Entrance;
 use crate::data::Data;
 
 /// A sweep reads every table. DynamoDB itself may take days, so nothing can rely on it being prompt.
 const TTL_SWEEP_PERIOD: Duration = Duration::from_mins(10);
+const LARGEST_REQUEST: usize = 16 << 20;
 
 pub fn open(data: &Data) -> Result<Database> {
     let Some(path) = data.path("tables.sqlite") else {
@@ -27,15 +27,17 @@ pub fn open(data: &Data) -> Result<Database> {
     Ok(database)
 }
 
-pub async fn serve(listener: TcpListener, entrance: Entrance, database: Database) -> Result<()> {
+pub async fn serve(listener: TcpListener, database: Database) -> Result<()> {
     tokio::spawn(remove_expired_items(database.clone()));
-    let items = Router::new().fallback(respond).layer(DefaultBodyLimit::disable());
-    tokio::spawn(entrance.serve(items.with_state(database.clone())));
     let serving = dynoxide::server::serve_with_shutdown(listener, database, std::future::pending());
     serving.await.map_err(|error| anyhow!(error))
 }
 
-/// The operations on items. The emulator keeps its own router to itself.
+/// Serves the operations on items that the functions use. The emulator keeps its own router to itself.
+pub fn router(database: Database) -> Router {
+    Router::new().fallback(respond).layer(DefaultBodyLimit::max(LARGEST_REQUEST)).with_state(database)
+}
+
 async fn respond(State(database): State<Database>, headers: HeaderMap, body: Bytes) -> (StatusCode, String) {
     let target = headers.get("x-amz-target").and_then(|target| target.to_str().ok()).unwrap_or_default();
     let answer = match target.rsplit('.').next().unwrap_or_default() {

@@ -25,11 +25,9 @@ use rustack_sqs_model::input::{
 use rustack_sqs_model::operations::SqsOperation;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tokio::net::TcpListener;
 use tokio::sync::Mutex;
 
 use super::journal::{Entry, Journal};
-use crate::aws::Entrance;
 use crate::data::Data;
 use crate::template::{ACCOUNT, REGION, Redrive, Template};
 
@@ -65,10 +63,8 @@ impl DurableSqs {
         })
     }
 
-    pub async fn serve(self, listener: TcpListener, entrance: Entrance) -> Result<()> {
-        let router = axum::Router::new().fallback(post(Self::respond)).with_state(self);
-        tokio::spawn(entrance.serve(router.clone()));
-        Ok(axum::serve(listener, router).await?)
+    pub fn router(&self) -> axum::Router {
+        axum::Router::new().fallback(post(Self::respond)).with_state(self.clone())
     }
 
     pub async fn restore(&self) -> Result<()> {

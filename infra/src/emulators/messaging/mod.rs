@@ -60,7 +60,7 @@ impl Messaging {
             .route("/", post(sns::handle))
             .route("/v2/email/outbound-emails", post(ses::send_email))
             .with_state(Arc::clone(&world));
-        let serve = |listener, _| async { Ok(axum::serve(listener, router).await?) };
+        let serve = |listener| async { Ok(axum::serve(listener, router).await?) };
         Ok(Self { server: Server::spawn("messaging", net::listen(SocketAddr::new(host, 0))?, serve)?, world })
     }
 

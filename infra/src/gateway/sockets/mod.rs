@@ -24,7 +24,7 @@ use crate::template::{SocketApi, Template};
 
 /// API Gateway's limit, in either direction.
 const MAX_MESSAGE_BYTES: usize = 128 * 1024;
-/// Kept back from sockets, for the functions' calls and the emulators' ends of them.
+/// Kept back from sockets, for HTTP clients, and for the functions' calls that take no shortcut.
 const RESERVED_FILES: usize = 512;
 
 /// Bound but not yet serving: the functions need its addresses, and it needs the functions.
