@@ -35,6 +35,11 @@ class MiniStack:
             raise CheckError("a socket's URL still leads to AWS")
         return template
 
+    @staticmethod
+    def with_plain_caps(template: str) -> str:
+        """MiniStack, unlike CloudFormation, leaves a parameter as text where a number is needed."""
+        return re.sub(r"(MaximumConcurrency:)\s+Ref: \w+", r"\1 4", template)
+
 
 @contextmanager
 def ministack(program: str, scratch: Path) -> Iterator[MiniStack]:

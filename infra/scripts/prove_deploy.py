@@ -96,7 +96,7 @@ def main() -> None:
     try:
         with TemporaryDirectory() as scratch, ministack(arguments.ministack, Path(scratch)) as aws:
             template = built.with_name("ministack.yaml")  # Beside it, because its paths are relative.
-            template.write_text(aws.rehost(built.read_text()))
+            template.write_text(aws.with_plain_caps(aws.rehost(built.read_text())))
             prove(Operator(aws, arguments.binary.resolve(), template, Path(scratch)))
     except (CheckError, OSError, subprocess.TimeoutExpired) as error:
         sys.exit(f"failed: {error}")
