@@ -506,7 +506,7 @@ Resources:
           Type: SQS
           Properties:
             Queue: !GetAtt FanoutQueue.Arn
-            BatchSize: 10 # A larger batch needs a window, in which a quiet queue can wait 20 s.
+            BatchSize: 10 # A larger one needs a window, which delays a quiet queue. The function tops it up.
             ScalingConfig: &capped {MaximumConcurrency: !Ref ConsumerConcurrency}
             FunctionResponseTypes: [ReportBatchItemFailures]
         BulkFanout:

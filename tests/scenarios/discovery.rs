@@ -1,5 +1,10 @@
 //! Discover and suggestions.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use flockline::Reply;
+use reqwest::StatusCode;
 use serde_json::{Value, json};
 
 use crate::app::TestApp;
@@ -164,4 +169,21 @@ async fn discover_suggestions_and_clicks_are_their_owners_alone() {
     assert_eq!(ben.get(&format!("{path}/discover")).await.status, 403);
     assert_eq!(ben.get(&format!("{path}/suggestions")).await.status, 403);
     assert_eq!(ben.post_json(&format!("{path}/clicks"), json!({"tweet_id": tweet.id})).await.status, 403);
+}
+
+#[tokio::test]
+async fn a_like_reaches_the_charts_although_its_first_try_died_after_counting() {
+    let has_failed = Arc::new(AtomicBool::new(false));
+    let shared = Arc::clone(&has_failed);
+    let app = TestApp::intercepting(move |call| {
+        let charts = call.function() == "tally" && call.operation() == "BatchWriteItem";
+        let fails = charts && !shared.swap(true, Ordering::Relaxed);
+        async move { if fails { Ok(Reply::new(StatusCode::BAD_REQUEST, "{}")) } else { call.send().await } }
+    })
+    .await;
+    let [ada, ben, newcomer] = app.accounts(["ada", "ben", "newcomer"]).await;
+    ada.like(&ben.post("liked").await).await;
+    app.settle().await;
+    assert!(has_failed.load(Ordering::Relaxed));
+    assert_eq!(discover(&newcomer).await, ["liked: popular"]);
 }

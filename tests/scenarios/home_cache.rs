@@ -18,7 +18,7 @@ pub fn key(reader: &User, part: &str) -> Option<Item> {
     Some(Item::from([("pk".into(), S(reader.id.clone())), ("sk".into(), S(part.into()))]))
 }
 
-async fn item(app: &TestApp, reader: &User, part: &str) -> Item {
+pub async fn item(app: &TestApp, reader: &User, part: &str) -> Item {
     let request = app.dynamodb().get_item().table_name(TABLE).set_key(key(reader, part));
     request.send().await.unwrap().item.unwrap()
 }

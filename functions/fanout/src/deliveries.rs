@@ -13,6 +13,8 @@ use crate::Pace;
 
 /// Small, so that the first sockets are served while later timelines are still being written.
 const SOCKETS_PER_JOB: usize = 25;
+/// Merged deliveries must not make a job too long for SQS, or for one invocation of `push`.
+const ENTRIES_PER_JOB: usize = 250;
 const GROUPS_AT_ONCE: usize = 2;
 /// For each socket, how long its push has the tables to itself before readers who are away are written.
 const HEAD_START: Duration = Duration::from_millis(1);
@@ -92,8 +94,9 @@ impl Deliveries {
             .flatten()
             .filter(|it| !it.sockets.is_empty())
             .collect();
+        let longest = watched.iter().map(|arrival| arrival.entries.len()).fold(1, usize::max);
         let jobs: Vec<_> = watched
-            .chunks(SOCKETS_PER_JOB)
+            .chunks((ENTRIES_PER_JOB / longest).clamp(1, SOCKETS_PER_JOB))
             .map(|arrivals| Job::Arrived { arrivals: arrivals.to_vec(), crowd })
             .collect();
         queues::send(store, &jobs).await
@@ -136,7 +139,9 @@ async fn tell_watchers(store: &Store, author: UserId, arrivals: Vec<Arrival>) ->
             .map(|arrival| Arrival { sockets: sockets.to_vec(), ..arrival.clone() })
             .collect(),
     };
-    queues::send(store, &sockets.chunks(4 * SOCKETS_PER_JOB).map(job).collect::<Vec<_>>()).await
+    let entries = arrivals.iter().map(|arrival| arrival.entries.len()).sum::<usize>().max(1);
+    let per_job = (ENTRIES_PER_JOB / entries).clamp(1, 4 * SOCKETS_PER_JOB);
+    queues::send(store, &sockets.chunks(per_job).map(job).collect::<Vec<_>>()).await
 }
 
 /// Has the readers' open sockets look at their home afresh, after it has changed other than by a delivery.

@@ -32,8 +32,8 @@ pub async fn reconcile(store: &Store, follower: UserId, followee: UserId) -> Res
 /// True if any went to a home with a socket open.
 async fn backfill(store: &Store, follower: UserId, followee: UserId) -> Result<bool> {
     let home = TimelineId::Home(follower);
-    // A stale or missing view costs repeats, which are harmless, so this need not be read strongly.
-    let held = timelines::load(store, home).await?;
+    // A stale view could still hold tweets that a rebuild has since left out.
+    let held = timelines::load(store, home, Strong).await?;
     if held.is_none() && timelines::taking_deliveries(store, vec![home]).await?.is_empty() {
         return Ok(false);
     }

@@ -103,7 +103,7 @@ pub async fn listen(store: &Store, connection: &mut Connection) -> Result<Backlo
         home::ends(store, account).await?;
         timelines::set_socket(store, account, &connection.id, true).await?;
     }
-    let mut feeds = celebrities::marks(store, account, Strong).await?;
+    let mut feeds = celebrities::marks(store, account, Strong).await?.authors;
     feeds.truncate(Watermark::MOST_FEEDS);
     let only_in = |these: &[UserId], others: &[UserId]| {
         these.iter().filter(|it| !others.contains(it)).copied().map(Topic::Feed).collect::<Vec<_>>()

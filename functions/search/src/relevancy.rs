@@ -3,7 +3,7 @@
 
 use flockline_api::{Reader, Source};
 use flockline_model::visibility::Surface;
-use flockline_model::{TweetId, Window, ranking};
+use flockline_model::{TweetId, Window, ranking, token};
 use flockline_store::Result;
 use flockline_text::Query;
 use serde::{Deserialize, Serialize};
@@ -17,6 +17,7 @@ const LEAST_FIT: f64 = 0.25;
 
 #[derive(Serialize, Deserialize)]
 pub struct Place {
+    #[serde(deserialize_with = "token::at_most::<BLOCK, _, _>")]
     ranked: Vec<TweetId>,
     /// Where the next block starts, if there is one.
     rest: Option<TweetId>,

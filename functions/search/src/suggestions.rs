@@ -33,7 +33,7 @@ pub async fn suggest_accounts(
     let (owner, mut reader) = (caller.must_own(id)?, Reader::new(&store, &caller.viewer));
     let scope = format!("suggestions for {owner}");
     let mut ranked = match paging.cursor(&scope)? {
-        Some(ranked) => ranked,
+        Some(token::AtMost::<MOST_SUGGESTIONS, UserId>(ranked)) => ranked,
         None => {
             let circle = Circle::of(&store, owner).await?;
             let (near, popular) = (circle.near(&store).await?, most_followed(&mut reader).await?);

@@ -11,4 +11,5 @@ pub use environment::Environment;
 pub use handler::Handler;
 pub use lambda_runtime::Error;
 pub use metrics::Metrics;
+pub use queue::Backlog;
 pub use runtime::run;

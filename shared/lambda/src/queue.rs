@@ -1,9 +1,10 @@
 use std::time::{Duration, SystemTime};
 
 use aws_lambda_events::sqs::{SqsBatchResponse, SqsEvent};
-use flockline_model::Job;
-use flockline_store::{Error, Result};
-use futures::{StreamExt, stream};
+use flockline_model::{Job, Queue};
+use flockline_store::queues::{self, Taken};
+use flockline_store::{Error, Result, Store};
+use futures::{FutureExt, StreamExt, stream};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
@@ -14,6 +15,15 @@ use crate::Handler;
 const ANSWER_TIME: Duration = Duration::from_secs(1);
 const SINGLES_AT_ONCE: usize = 10;
 
+/// Where a consumer finds more jobs when its batch is full. Lambda itself gives more than ten only after a
+/// batching window, in which a quiet queue can wait 20 s.
+#[derive(Clone)]
+pub struct Backlog {
+    pub store: Store,
+    pub queue: Queue,
+    pub most: usize,
+}
+
 impl Handler {
     /// Gives `consume` a whole batch, so that it can merge the jobs' work. If that fails it is given each job
     /// alone, and only those that fail again are reported: one bad job takes no good one with it.
@@ -22,9 +32,22 @@ impl Handler {
         State: Clone + Send + Sync + 'static,
         Pending: Future<Output = Result<()>> + Send + 'static,
     {
+        Self::queue_with_backlog(state, None, consume)
+    }
+
+    /// As [`Handler::queue`], for work that gets cheaper the more of it is merged.
+    pub fn queue_with_backlog<State, Pending>(
+        state: State,
+        backlog: Option<Backlog>,
+        consume: fn(State, Vec<Job>) -> Pending,
+    ) -> Self
+    where
+        State: Clone + Send + Sync + 'static,
+        Pending: Future<Output = Result<()>> + Send + 'static,
+    {
         Self::new(move |event, deadline| {
             let state = state.clone();
-            async move { Ok(consume_batch(event, deadline, move |jobs| consume(state.clone(), jobs)).await) }
+            consume_event(event, deadline, backlog.clone(), move |jobs| consume(state.clone(), jobs)).map(Ok)
         })
     }
 
@@ -45,48 +68,93 @@ impl Handler {
     }
 }
 
-async fn consume_batch<Pending>(
+async fn consume_event<Pending>(
     event: SqsEvent,
     deadline: SystemTime,
+    backlog: Option<Backlog>,
     consume: impl Fn(Vec<Job>) -> Pending,
 ) -> SqsBatchResponse
 where
     Pending: Future<Output = Result<()>>,
 {
     let mut answer = SqsBatchResponse::default();
-    let mut jobs = Vec::new();
+    let backlog = backlog.filter(|_| event.records.len() >= queues::MESSAGES_PER_BATCH);
+    let (mut message_ids, mut jobs) = (Vec::new(), Vec::new());
     for record in event.records {
         let message_id = record.message_id.unwrap_or_default();
         match Job::from_message(&record.body.unwrap_or_default()) {
-            Ok(job) => jobs.push((message_id, job)),
+            Ok(job) => {
+                message_ids.push(message_id);
+                jobs.push(job);
+            }
             Err(error) => {
                 tracing::error!(%error, message_id, "a message is unreadable");
                 answer.add_failure(message_id);
             }
         }
     }
-    let time_left = || deadline.duration_since(SystemTime::now() + ANSWER_TIME).unwrap_or_default();
-    // Half the time is kept for the single tries, or one slow job would fail them all.
-    if jobs.len() > 1 {
-        match within(time_left() / 2, consume(jobs.iter().map(|(_, job)| job.clone()).collect())).await {
-            Ok(()) => return answer,
-            Err(error) => tracing::warn!(%error, "a batch failed, so its jobs are tried singly"),
+    let taken = match &backlog {
+        Some(Backlog { store, queue, most }) => {
+            // Not for the queue's own timeout: should this invocation die, they would wait minutes.
+            let hidden_for = deadline.duration_since(SystemTime::now()).unwrap_or_default() + ANSWER_TIME;
+            queues::take(store, *queue, *most, hidden_for).await
+        }
+        None => Vec::new(),
+    };
+    jobs.extend(taken.iter().map(|taken| taken.job.clone()));
+
+    let mut outcomes = consume_jobs(jobs, deadline, consume).await.into_iter();
+    for (message_id, outcome) in message_ids.into_iter().zip(outcomes.by_ref()) {
+        if let Err(error) = outcome {
+            tracing::error!(%error, message_id, "a job failed");
+            answer.add_failure(message_id);
         }
     }
-    let singles: Vec<_> =
-        jobs.into_iter().map(|(message_id, job)| (message_id, consume(vec![job]))).collect();
-    let singles = singles.into_iter().map(|(message_id, work)| async move {
-        let error = within(time_left(), work).await.err()?;
-        tracing::error!(%error, message_id, "a job failed");
-        Some(message_id)
-    });
-    let failed: Vec<_> =
-        stream::iter(singles.collect::<Vec<_>>()).buffer_unordered(SINGLES_AT_ONCE).collect().await;
-    failed.into_iter().flatten().for_each(|message_id| answer.add_failure(message_id));
+    if let Some(backlog) = backlog {
+        backlog.finish(taken.into_iter().zip(outcomes)).await;
+    }
     answer
 }
 
+impl Backlog {
+    async fn finish(&self, outcomes: impl Iterator<Item = (Taken, Result<()>)>) {
+        let done = outcomes.filter_map(|(taken, outcome)| {
+            outcome.inspect_err(|error| tracing::error!(%error, "a job from the backlog failed")).ok()?;
+            Some(taken.receipt)
+        });
+        let receipts: Vec<_> = done.collect();
+        if let Err(error) = within(ANSWER_TIME / 2, queues::delete(&self.store, self.queue, &receipts)).await
+        {
+            tracing::warn!(%error, "finished jobs will come again");
+        }
+    }
+}
+
+/// Each job's outcome, in order.
+async fn consume_jobs<Pending>(
+    jobs: Vec<Job>,
+    deadline: SystemTime,
+    consume: impl Fn(Vec<Job>) -> Pending,
+) -> Vec<Result<()>>
+where
+    Pending: Future<Output = Result<()>>,
+{
+    let time_left = || deadline.duration_since(SystemTime::now() + ANSWER_TIME).unwrap_or_default();
+    // Half the time is kept for the single tries, or one slow job would fail them all.
+    if jobs.len() > 1 {
+        match within(time_left() / 2, consume(jobs.clone())).await {
+            Ok(()) => return jobs.iter().map(|_| Ok(())).collect(),
+            Err(error) => tracing::warn!(%error, "a batch failed, so its jobs are tried singly"),
+        }
+    }
+    let singles = jobs.into_iter().map(|job| consume(vec![job])).enumerate();
+    let singles = singles.map(|(index, work)| async move { (index, within(time_left(), work).await) });
+    let mut outcomes: Vec<_> =
+        stream::iter(singles.collect::<Vec<_>>()).buffer_unordered(SINGLES_AT_ONCE).collect().await;
+    outcomes.sort_by_key(|(index, _)| *index);
+    outcomes.into_iter().map(|(_, outcome)| outcome).collect()
+}
+
 async fn within(time: Duration, work: impl Future<Output = Result<()>>) -> Result<()> {
-    let late = |_| Error::Unavailable { operation: "a job", cause: "it ran out of time".into() };
-    tokio::time::timeout(time, work).await.map_err(late)?
+    tokio::time::timeout(time, work).await.map_err(|_| Error::late("a job"))?
 }

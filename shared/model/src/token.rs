@@ -1,12 +1,13 @@
 //! The opaque strings that clients hand back: a format byte, a packed value and a checksum, in base64url.
 //!
 //! The checksum covers a scope, such as "the home timeline of account 7", so a token that is damaged or
-//! meant for something else is refused rather than misread. It is no secret: a token grants nothing.
+//! meant for something else is refused rather than misread. It is no secret: a token grants nothing,
+//! and may hold anything.
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, Error};
+use serde::{Deserialize, Deserializer, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::Malformed;
@@ -30,6 +31,20 @@ pub fn decode<T: DeserializeOwned>(scope: &str, token: &str) -> Result<T, Malfor
     }
 }
 
+/// Reads a list in a token, for `deserialize_with`. Each item costs work, often a call, so a forged list may
+/// be no longer than a real one.
+pub fn at_most<'de, const MOST: usize, T: Deserialize<'de>, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Vec<T>, D::Error> {
+    let list = Vec::deserialize(deserializer)?;
+    if list.len() <= MOST { Ok(list) } else { Err(D::Error::custom("the list is too long")) }
+}
+
+/// A token's value that is one list, read by [`at_most`].
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(bound(deserialize = "T: Deserialize<'de>"))]
+pub struct AtMost<const MOST: usize, T>(#[serde(deserialize_with = "at_most::<MOST, _, _>")] pub Vec<T>);
+
 /// A short name for some text that does not give the text away.
 pub fn digest<const BYTES: usize>(content: impl AsRef<[u8]>) -> String {
     URL_SAFE_NO_PAD.encode(&Sha256::digest(content)[..BYTES])
@@ -50,6 +65,13 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    #[test]
+    fn a_list_longer_than_any_that_is_handed_out_is_refused() {
+        let open = |list: Vec<u64>| decode::<AtMost<2, u64>>("ranking", &encode("ranking", &list).unwrap());
+        assert_eq!(open(vec![1, 2]), Ok(AtMost(vec![1, 2])));
+        assert_eq!(open(vec![1, 2, 3]), Err(MALFORMED));
+    }
 
     proptest! {
         #![proptest_config(crate::seeded())]

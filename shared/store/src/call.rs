@@ -49,5 +49,7 @@ calls! {
         .return_consumed_capacity(Total);
     dynamo::update_item { UpdateItemFluentBuilder, UpdateItemOutput, UpdateItemError }
         .return_consumed_capacity(Total);
+    sqs::delete_message_batch { DeleteMessageBatchFluentBuilder, DeleteMessageBatchOutput, DeleteMessageBatchError };
+    sqs::receive_message { ReceiveMessageFluentBuilder, ReceiveMessageOutput, ReceiveMessageError };
     sqs::send_message_batch { SendMessageBatchFluentBuilder, SendMessageBatchOutput, SendMessageBatchError };
 }

@@ -24,6 +24,10 @@ impl Error {
         Self::Unavailable { operation, cause: "it kept losing to other writers or was throttled".into() }
     }
 
+    pub fn late(operation: &'static str) -> Self {
+        Self::Unavailable { operation, cause: "it ran out of time".into() }
+    }
+
     pub fn from_sdk<E>(operation: &'static str, error: SdkError<E, HttpResponse>) -> Self
     where
         E: ProvideErrorMetadata + std::error::Error + 'static,

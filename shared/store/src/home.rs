@@ -6,22 +6,34 @@ use flockline_model::UserId;
 use flockline_model::timeline::{Arrivals, Head, Timeline, TimelineId, Watermark};
 
 use crate::Consistency::{Eventual, Strong};
+use crate::celebrities::Marks;
 use crate::{Consistency, Result, Store, celebrities, timelines};
 
-/// Home first, then the feeds.
-pub async fn timelines(store: &Store, owner: UserId) -> Result<Vec<Arc<Timeline>>> {
+/// Home first, then the feeds. They hold all that a reader at `seen` was given, however far replicas lag.
+pub async fn timelines(store: &Store, owner: UserId, seen: Option<&Watermark>) -> Result<Vec<Arc<Timeline>>> {
+    let all = read(store, owner, Eventual).await?;
+    match seen {
+        Some(seen) if !seen.is_reached_by(&all) => read(store, owner, Strong).await,
+        _ => Ok(all),
+    }
+}
+
+async fn read(store: &Store, owner: UserId, consistency: Consistency) -> Result<Vec<Arc<Timeline>>> {
     let id = TimelineId::Home(owner);
-    let (home, marks) =
-        match tokio::try_join!(timelines::load(store, id), celebrities::marks(store, owner, Eventual))? {
-            (Some(home), marks) => (home, marks),
-            // A rebuild leaves out the authors whom it finds marked, so the marks must be as new as it is.
-            (None, _) => {
-                (timelines::rebuild(store, id).await?, celebrities::marks(store, owner, Strong).await?)
-            }
-        };
+    let (home, mut marks) = tokio::try_join!(
+        timelines::load(store, id, consistency),
+        celebrities::marks(store, owner, consistency)
+    )?;
+    let home = match home {
+        Some(home) => home,
+        None => timelines::rebuild(store, id).await?,
+    };
+    if marks.version < home.marks {
+        marks = celebrities::marks(store, owner, Strong).await?;
+    }
     let ((), mut all) = tokio::try_join!(
         timelines::extend(store, owner, &home.head),
-        timelines::feeds(store, &marks, Eventual)
+        timelines::feeds(store, &marks.authors, consistency)
     )?;
     all.insert(0, Arc::new(home));
     Ok(all)
@@ -39,7 +51,7 @@ pub async fn visit(store: &Store, owner: UserId) -> Result<Head> {
 /// The watermark of a reader who has seen all that has been delivered so far.
 pub async fn ends(store: &Store, owner: UserId) -> Result<Watermark> {
     let (home, marks) = tokio::try_join!(visit(store, owner), celebrities::marks(store, owner, Strong))?;
-    let heads = [home].into_iter().chain(timelines::feed_heads(store, &marks, Strong).await?);
+    let heads = [home].into_iter().chain(timelines::feed_heads(store, &marks.authors, Strong).await?);
     Ok(Watermark::new(heads.map(|head| (head.epoch, head.end()))))
 }
 
@@ -52,7 +64,7 @@ pub async fn arrivals(
 ) -> Result<Option<Arrivals>> {
     let id = TimelineId::Home(owner);
     let with_start = |head: Option<Head>| head.and_then(|head| Some((since.position(head.epoch)?, head)));
-    let (head, marks) = tokio::try_join!(
+    let (head, Marks { authors: marks, .. }) = tokio::try_join!(
         timelines::head(store, id, consistency),
         celebrities::marks(store, owner, consistency)
     )?;

@@ -1,18 +1,23 @@
-//! Sending jobs to SQS.
+//! Sending jobs to SQS, and taking them from it.
 
 use std::collections::HashMap;
+use std::time::Duration;
 
-use aws_sdk_sqs::types::SendMessageBatchRequestEntry;
+use aws_sdk_sqs::types::{DeleteMessageBatchRequestEntry, SendMessageBatchRequestEntry};
 use flockline_model::{InvalidSetting, Job, Queue, Variables};
+use futures::future::join_all;
 use itertools::Itertools;
+use tokio::time::timeout;
 
 use crate::call::Call;
 use crate::concurrency::Patience;
 use crate::{Error, Result, Store, each};
 
 /// The largest job is about 40 KB, so a full batch stays below SQS's limit of 1 MiB.
-const MESSAGES_PER_BATCH: usize = 10;
+pub const MESSAGES_PER_BATCH: usize = 10;
 const BATCHES_AT_ONCE: usize = 16;
+/// The jobs already in hand wait no longer than this for more.
+const TAKING_TIME: Duration = Duration::from_secs(2);
 
 pub(crate) fn urls(variables: Variables) -> Result<HashMap<Queue, String>, InvalidSetting> {
     let queues = [
@@ -61,4 +66,45 @@ async fn send_batch(store: &Store, queue: Queue, jobs: &[&Job]) -> Result<()> {
         }
         patience.pause().await?;
     }
+}
+
+/// A job that stays hidden in its queue, and comes back unless it is [deleted](delete).
+pub struct Taken {
+    pub job: Job,
+    pub receipt: String,
+}
+
+/// Up to about `most` of the jobs that are waiting now. What cannot be taken, or read, is left to Lambda's pollers.
+pub async fn take(store: &Store, queue: Queue, most: usize, hidden_for: Duration) -> Vec<Taken> {
+    let receive = |_| async {
+        let request = store.sqs.receive_message().queue_url(&store.queues[&queue]).wait_time_seconds(0);
+        let request = request.visibility_timeout(hidden_for.as_secs() as i32);
+        let answer = timeout(TAKING_TIME, request.max_number_of_messages(MESSAGES_PER_BATCH as i32).call());
+        let answer = answer.await.map_err(|_| Error::late("ReceiveMessage"))?;
+        answer.map_err(|error| Error::from_sdk("ReceiveMessage", error))
+    };
+    let mut messages = Vec::new();
+    for answer in join_all((0..most.div_ceil(MESSAGES_PER_BATCH)).map(receive)).await {
+        match answer {
+            Ok(answer) => messages.extend(answer.messages.unwrap_or_default()),
+            Err(error) => tracing::warn!(%error, "no more jobs were taken"),
+        }
+    }
+    let taken = messages.into_iter().filter_map(|message| {
+        Some(Taken { job: Job::from_message(message.body()?).ok()?, receipt: message.receipt_handle? })
+    });
+    taken.collect()
+}
+
+/// A job that this fails to delete is merely done twice, so entries that SQS refuses are not tried again.
+pub async fn delete(store: &Store, queue: Queue, receipts: &[String]) -> Result<()> {
+    let batches = receipts.chunks(MESSAGES_PER_BATCH).map(|receipts| async move {
+        let entries = receipts.iter().enumerate().map(|(index, receipt)| {
+            DeleteMessageBatchRequestEntry::builder().id(index.to_string()).receipt_handle(receipt).build()
+        });
+        let request = store.sqs.delete_message_batch().queue_url(&store.queues[&queue]);
+        let answer = request.set_entries(Some(entries.try_collect()?)).call().await;
+        answer.map(drop).map_err(|error| Error::from_sdk("DeleteMessageBatch", error))
+    });
+    each(BATCHES_AT_ONCE, batches).await
 }

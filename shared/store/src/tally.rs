@@ -4,7 +4,7 @@
 //! transaction flips the flag and moves the counters, so a repeat finds nothing to do. Requests never take
 //! part: a hot counter can delay its own count, but cannot fail a like.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use flockline_model::{Edge, Job, Tweet, TweetId};
 use itertools::Itertools;
@@ -17,8 +17,10 @@ use crate::{Result, Store, accounts, graph, likes, tweets};
 /// Each job touches up to four items, and a transaction takes a hundred.
 const JOBS_PER_TRANSACTION: usize = 25;
 
-/// A fact whose `counted` flag is wrong.
-struct Miscount {
+/// A fact, and its flag.
+struct Countable {
+    key: Key,
+    counted: bool,
     holds: bool,
     /// A condition on its item that is true as long as `holds` is right.
     still: &'static str,
@@ -32,39 +34,38 @@ struct Adjustment {
     counters: BTreeMap<&'static str, i64>,
 }
 
-/// Makes the counters agree with what the jobs point at, and returns the tweets whose counters moved.
+/// Makes the counters agree with what the jobs point at, and returns the tweets that those count towards.
+/// A repeat returns them too, since its first try may have died after counting.
 pub async fn reconcile(store: &Store, jobs: &[Job]) -> Result<Vec<TweetId>> {
-    let mut moved = Vec::new();
+    let mut engaged = BTreeSet::new();
     for jobs in jobs.chunks(JOBS_PER_TRANSACTION) {
         let (mut patience, mut was_refused) = (Patience::new("counting"), false);
         loop {
-            let adjustments = adjustments(store, jobs, was_refused).await?;
-            moved.extend(
-                adjustments
-                    .0
-                    .iter()
-                    .filter(|(_, it)| !it.counters.is_empty())
-                    .filter_map(|(key, _)| tweets::id_in(key)),
-            );
-            match adjustments.commit_if_any(store).await? {
+            let facts = countables(store, jobs).await?;
+            engaged
+                .extend(facts.iter().flat_map(|it| &it.counters).filter_map(|(key, _)| tweets::id_in(key)));
+            match adjustments(store, facts, was_refused).await?.commit_if_any(store).await? {
                 Ok(()) => break,
                 Err(()) => patience.pause().await?,
             }
             was_refused = true;
         }
     }
-    Ok(moved)
+    Ok(engaged.into_iter().collect())
 }
 
 struct Adjustments(BTreeMap<Key, Adjustment>);
 
-async fn adjustments(store: &Store, jobs: &[Job], check_targets: bool) -> Result<Adjustments> {
+async fn countables(store: &Store, jobs: &[Job]) -> Result<Vec<Countable>> {
     let subjects: Vec<_> = jobs.iter().filter_map(|job| Some((subject(job)?, job))).collect();
     let mut items = store.get_all(subjects.iter().map(|(key, _)| key.clone()).collect(), Strong).await?;
+    subjects.into_iter().filter_map(|(key, job)| Some(countable(job, items.remove(&key)?, key))).collect()
+}
+
+async fn adjustments(store: &Store, facts: Vec<Countable>, check_targets: bool) -> Result<Adjustments> {
     let mut adjustments = BTreeMap::<Key, Adjustment>::new();
-    for (key, job) in subjects {
-        let Some(item) = items.remove(&key) else { continue };
-        let Some(Miscount { holds, still, counters }) = miscount(job, item)? else { continue };
+    for Countable { key, holds, still, counters, .. } in facts.into_iter().filter(|it| it.counted != it.holds)
+    {
         adjustments.entry(key).or_default().flag = Some((holds, still));
         for (key, counter) in counters {
             *adjustments.entry(key).or_default().counters.entry(counter).or_default() +=
@@ -88,8 +89,8 @@ fn subject(job: &Job) -> Option<Key> {
     }
 }
 
-fn miscount(job: &Job, item: Item) -> Result<Option<Miscount>> {
-    let (counted, miscount) = match *job {
+fn countable(job: &Job, item: Item, key: Key) -> Result<Countable> {
+    Ok(match *job {
         Job::FollowChanged { follower, followee } => {
             let edge: Edge = from_item(item)?;
             let holds = edge.follows();
@@ -97,14 +98,14 @@ fn miscount(job: &Job, item: Item) -> Result<Option<Miscount>> {
                 if holds { "attribute_exists(#following)" } else { "attribute_not_exists(#following)" };
             let counters =
                 vec![(accounts::key(follower), "following"), (accounts::key(followee), "followers")];
-            (edge.counted, Miscount { holds, still, counters })
+            Countable { key, counted: edge.counted, holds, still, counters }
         }
         Job::LikeChanged { account, tweet } => {
             let like: likes::Like = from_item(item)?;
             let holds = like.liked.is_some();
             let still = if holds { "attribute_exists(#liked)" } else { "attribute_not_exists(#liked)" };
             let counters = vec![(accounts::key(account), "likes"), (tweets::key(tweet), "likes")];
-            (like.counted, Miscount { holds, still, counters })
+            Countable { key, counted: like.counted, holds, still, counters }
         }
         _ => {
             let tweet: Tweet = from_item(item)?;
@@ -115,10 +116,9 @@ fn miscount(job: &Job, item: Item) -> Result<Option<Miscount>> {
             let linked =
                 links.into_iter().filter_map(|(other, counter)| Some((tweets::key(other?.id), counter)));
             let counters = linked.chain([(accounts::key(tweet.author), "tweets")]).collect();
-            (tweet.counted, Miscount { holds, still, counters })
+            Countable { key, counted: tweet.counted, holds, still, counters }
         }
-    };
-    Ok((counted != miscount.holds).then_some(miscount))
+    })
 }
 
 impl Adjustments {

@@ -23,7 +23,7 @@ pub async fn add_to_poll(
     if parents.iter().all(|parent| tweets.contains(&parent.id)) {
         return Ok(());
     }
-    let timelines = home::timelines(&reader.store, owner).await?;
+    let timelines = home::timelines(&reader.store, owner, Some(since)).await?;
     let had = |timeline: &Timeline, id| {
         id <= timeline.floor || timeline.held_at(id, since.position(timeline.head.epoch).unwrap_or(0))
     };

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use flockline_api::{Exclude, Reader, Source};
 use flockline_model::timeline::{HomeView, Watermark};
 use flockline_model::visibility::Surface;
-use flockline_model::{Entry, Stamp, TweetId, TweetRef, UserId, Window};
+use flockline_model::{Entry, Stamp, TweetId, TweetRef, UserId, Window, token};
 use flockline_store::Consistency::Eventual;
 use flockline_store::{Lists, Result, Store, feeds, graph, home};
 use jiff::SignedDuration;
@@ -27,6 +27,7 @@ pub struct Place {
     top: TweetId,
     first_page: Watermark,
     /// Parents of replies that have been shown, which had not been delivered themselves.
+    #[serde(deserialize_with = "token::at_most::<MOST_ANTICIPATED, _, _>")]
     anticipated: Vec<TweetRef>,
 }
 
@@ -55,7 +56,7 @@ impl Home {
         window: Window,
         exclude: Exclude,
     ) -> Result<Self> {
-        let timelines = home::timelines(store, owner).await?;
+        let timelines = home::timelines(store, owner, place.as_ref().map(|place| &place.first_page)).await?;
         let timelines: Vec<_> = timelines.iter().map(AsRef::as_ref).collect();
         let Place { at_most, began, top, first_page, mut anticipated } = place.unwrap_or_else(|| Place {
             at_most: TweetId::MAX,

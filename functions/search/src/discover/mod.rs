@@ -54,7 +54,7 @@ pub async fn discover(
     // The token holds the rest of the ranking, so that later pages neither repeat nor cost another search.
     let scope = format!("discover for {owner}");
     let mut picks: Vec<(TweetId, Why)> = match paging.cursor(&scope)? {
-        Some(picks) => picks,
+        Some(token::AtMost::<{ rank::MOST_PICKS }, _>(picks)) => picks,
         None => {
             let circle = Circle::of(&store, owner).await?;
             rank::pick(leads::gather(&circle, &mut reader).await?, &circle, &mut reader).await?

@@ -9,7 +9,7 @@ use crate::QUERIES_AT_ONCE;
 use crate::suggestions::Circle;
 
 /// As many as a page token can hold.
-const MOST_PICKS: usize = 60;
+pub const MOST_PICKS: usize = 60;
 /// Each may cost a query, to learn whether it was retweeted into home.
 const SHORTLIST: usize = 2 * MOST_PICKS;
 

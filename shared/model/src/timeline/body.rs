@@ -16,6 +16,8 @@ pub struct Body {
     pub floor: TweetId,
     /// Some entry before this position has been cut.
     pub lost: Position,
+    /// The version of the reader's marks by which a rebuild left celebrities out.
+    pub marks: u32,
     /// Newest first, each id once, at most [`CAPACITY`].
     pub entries: Vec<Placed>,
 }
@@ -43,7 +45,8 @@ impl Body {
         let entries =
             newest.into_iter().map(|entry| Placed { entry, position: None, rebuilt: true }).collect();
         let (epoch, version) = (head.epoch, rand::random());
-        Self { epoch, version, upto: head.base, floor: TweetId::MIN, lost: head.base, entries }.cut()
+        Self { epoch, version, upto: head.base, floor: TweetId::MIN, lost: head.base, marks: 0, entries }
+            .cut()
     }
 
     /// Whether `head` holds all that came after this body.

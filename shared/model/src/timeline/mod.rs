@@ -53,6 +53,8 @@ pub struct Timeline {
     pub floor: TweetId,
     /// Some entry before this position has been cut.
     pub lost: Position,
+    /// Marks older than this version may lack an author whom it leaves out.
+    pub marks: u32,
 }
 
 impl Timeline {
@@ -62,7 +64,7 @@ impl Timeline {
             let entries = body::merged(body.entries, &head);
             // The cut that the next fold will make. A backfill counts on it to show that there was more.
             let floor = entries.get(CAPACITY).map_or(body.floor, |cut| cut.entry.id.max(body.floor));
-            Self { entries, floor, lost: body.lost, head }
+            Self { entries, floor, lost: body.lost, marks: body.marks, head }
         })
     }
 

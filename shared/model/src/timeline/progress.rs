@@ -45,8 +45,10 @@ impl Progress {
     }
 
     fn close_up(&mut self) {
-        self.watermark
-            .advance(|epoch, next| (next..).find(|it| !self.ahead.contains(&(epoch, *it))).unwrap_or(next));
+        // The watermark came from a client, so it may stand at the last position there is.
+        self.watermark.advance(|epoch, next| {
+            (next..Position::MAX).find(|it| !self.ahead.contains(&(epoch, *it))).unwrap_or(Position::MAX)
+        });
         self.ahead
             .retain(|(epoch, position)| self.watermark.position(*epoch).is_some_and(|next| *position > next));
     }
@@ -66,6 +68,15 @@ mod tests {
         progress.record(HOME, 3);
         progress.catch_up(Watermark::new([(HOME, 3), (Epoch(2), 5), (Epoch(3), 7)]));
         assert_eq!(progress, Progress::new(Watermark::new([(HOME, 4), (Epoch(2), 9), (Epoch(3), 7)])));
+    }
+
+    #[test]
+    fn a_forged_position_at_the_very_end_does_not_overflow() {
+        let forged = Watermark::new([(HOME, Position::MAX)]);
+        let mut progress = Progress::new(forged.clone());
+        progress.record(HOME, 3);
+        progress.catch_up(Watermark::new([(HOME, 4)]));
+        assert_eq!(progress.watermark, forged);
     }
 
     proptest! {

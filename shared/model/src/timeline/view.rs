@@ -2,7 +2,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::{CAPACITY, Timeline, Watermark};
+use super::{CAPACITY, Placed, Position, Timeline, Watermark};
 use crate::{Entry, TweetId, Window};
 
 /// Bounds the work of a reader who follows hundreds of celebrities. What is left out lies below the floor.
@@ -28,12 +28,11 @@ impl HomeView {
         keep: impl Fn(&Entry) -> bool,
     ) -> Self {
         let mut floor = timelines.iter().map(|timeline| timeline.floor).max().unwrap_or_default();
+        let unnamed_end = (!first_page.accounts_for(timelines)).then_some(Position::MAX);
         let lists = timelines.iter().map(|timeline| {
-            let end = first_page.position(timeline.head.epoch).unwrap_or(u64::MAX);
-            let placed = timeline.entries.iter();
-            placed
-                .filter(move |it| !it.entry.is_retweet() || (it.was_there_at(end) && it.entry.id <= top))
-                .map(|it| it.entry)
+            let end = first_page.position(timeline.head.epoch).or(unnamed_end);
+            let counts = move |it: &Placed| it.entry.id <= top && end.is_some_and(|end| it.was_there_at(end));
+            timeline.entries.iter().filter(move |it| !it.entry.is_retweet() || counts(it)).map(|it| it.entry)
         });
         let mut merged = lists.kmerge_by(|a, b| a.id > b.id).dedup_by(|a, b| a.id == b.id).filter(keep);
         let entries: Vec<_> =
@@ -71,7 +70,7 @@ mod tests {
     use super::*;
     use crate::EntryKind;
     use crate::entry::tests::plain;
-    use crate::timeline::{Body, Head};
+    use crate::timeline::{Body, Epoch, Head};
 
     fn timeline(entries: Vec<Entry>, floor: u64) -> Timeline {
         let head = Head { entries, ..Head::new(None) };
@@ -108,5 +107,14 @@ mod tests {
             HomeView::merge(&[&home], &Watermark::new([(home.head.epoch, 2)]), TweetId::new(9), |_| true);
         assert_eq!(ids(&view), [9, 4, 3]);
         assert_eq!(view.retweets_above(TweetId::new(1), TweetId::new(1)), [retweet(3)]);
+    }
+
+    #[test]
+    fn a_feed_that_is_new_since_the_first_page_brings_no_retweets_but_a_rebuilt_one_keeps_them() {
+        let retweet = Entry { kind: EntryKind::RetweetOf(TweetId::new(1)), ..plain(5) };
+        let (home, feed) = (timeline(vec![plain(9)], 0), timeline(vec![retweet], 0));
+        let after = |first_page| ids(&HomeView::merge(&[&home, &feed], &first_page, TweetId::MAX, |_| true));
+        assert_eq!(after(Watermark::new([(home.head.epoch, 1)])), [9]);
+        assert_eq!(after(Watermark::new([(home.head.epoch, 1), (Epoch(!feed.head.epoch.0), 1)])), [9, 5]);
     }
 }

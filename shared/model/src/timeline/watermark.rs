@@ -1,6 +1,8 @@
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Epoch, Position};
+use super::{Epoch, Position, Timeline};
 use crate::{Malformed, UserId, token};
 
 /// How far a reader has got in their home timeline and in each celebrity's feed: what a sync token holds.
@@ -9,6 +11,7 @@ use crate::{Malformed, UserId, token};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Watermark {
     /// Home first.
+    #[serde(deserialize_with = "token::at_most::<{ 1 + Watermark::MOST_FEEDS }, _, _>")]
     tracked: Vec<(Epoch, Position)>,
     /// A checksum of the feeds that did not fit.
     untracked: [u8; 4],
@@ -39,6 +42,18 @@ impl Watermark {
         self.tracked.iter().find(|(tracked, _)| *tracked == epoch).map(|(_, position)| *position)
     }
 
+    /// False if one of its timelines is missing from these, or was read as it stood before.
+    pub fn is_reached_by(&self, timelines: &[Arc<Timeline>]) -> bool {
+        let reaches = |it: &&Arc<Timeline>| self.position(it.head.epoch).is_some_and(|end| end <= it.end());
+        timelines.iter().filter(reaches).count() >= self.tracked.len()
+    }
+
+    /// Whether any of these that it does not name must be new to the reader, rather than rebuilt or past the limit.
+    pub(super) fn accounts_for(&self, timelines: &[&Timeline]) -> bool {
+        let named = timelines.iter().filter(|it| self.position(it.head.epoch).is_some()).count();
+        (1..=Self::MOST_FEEDS).contains(&named) && named == self.tracked.len()
+    }
+
     pub(super) fn advance(&mut self, to: impl Fn(Epoch, Position) -> Position) {
         self.tracked.iter_mut().for_each(|(epoch, position)| *position = to(*epoch, *position));
     }
@@ -64,6 +79,14 @@ mod tests {
     #[test]
     fn the_largest_token_leaves_half_of_a_request_free() {
         assert!(token::encode("sync", &watermark(5000, 1)).unwrap().len() < 5000);
+    }
+
+    #[test]
+    fn a_forged_token_with_more_feeds_than_the_limit_is_refused() {
+        let (reader, mut full) = (UserId::new(7), watermark(500, 1));
+        assert_eq!(Watermark::decode(reader, &full.encode(reader).unwrap()).as_ref(), Ok(&full));
+        full.tracked.push((Epoch(1), 1));
+        assert!(Watermark::decode(reader, &full.encode(reader).unwrap()).is_err());
     }
 
     #[test]

@@ -92,13 +92,18 @@ async fn append(store: &Store, id: TimelineId, entries: &[Entry]) -> Result<Opti
         .bind(":now", number(store.now().as_second()));
     let mut patience = Patience::new("an append");
     loop {
-        if let Some(item) = append.apply(store).await?.item() {
-            return head_from(item).map(Some);
-        }
-        match get_head(store, id, Strong).await?.filter(|head| head.takes_deliveries(store.now())) {
-            None => return Ok(None),
-            Some(head) if head.entries.len() >= Head::FULL => fold(store, id, &head).await?,
-            Some(_) => {}
+        match append.apply(store).await.map(|outcome| outcome.item()) {
+            Ok(Some(item)) => return head_from(item).map(Some),
+            Ok(None) => {
+                match get_head(store, id, Strong).await?.filter(|it| it.takes_deliveries(store.now())) {
+                    None => return Ok(None),
+                    Some(head) if head.entries.len() >= Head::FULL => fold(store, id, &head).await?,
+                    Some(_) => {}
+                }
+            }
+            // Failing would have the whole batch written again, just when the table is busiest.
+            Err(error) if error.is_transient() => tracing::warn!(%error, "an append is tried again"),
+            Err(error) => return Err(error),
         }
         patience.pause().await?;
     }

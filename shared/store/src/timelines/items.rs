@@ -30,6 +30,8 @@ struct BodyItem {
     upto: Position,
     floor: TweetId,
     lost: Position,
+    #[serde(default)]
+    marks: u32,
     e: ByteBuf,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     ttl: Option<i64>,
@@ -76,8 +78,9 @@ pub(super) fn body_from(item: Item) -> Result<Body> {
 
 impl BodyItem {
     fn into_body(self) -> Result<Body> {
-        let Self { epoch, version, upto, floor, lost, e, .. } = self;
-        Ok(Body { epoch: Epoch(epoch), version, upto, floor, lost, entries: Body::unpack_entries(&e, upto)? })
+        let Self { epoch, version, upto, floor, lost, marks, e, .. } = self;
+        let entries = Body::unpack_entries(&e, upto)?;
+        Ok(Body { epoch: Epoch(epoch), version, upto, floor, lost, marks, entries })
     }
 }
 
@@ -103,8 +106,8 @@ pub(super) fn put_body(
 ) -> Result<Write> {
     // A visit extends only the head, which is cheap to write, so the body is given a longer life.
     let ttl = head.expires.map(|expires| (expires + store.settings.active_period).as_second());
-    let Body { epoch: Epoch(epoch), version, upto, floor, lost, .. } = *body;
-    let item = BodyItem { epoch, version, upto, floor, lost, e: body.pack_entries()?.into(), ttl };
+    let Body { epoch: Epoch(epoch), version, upto, floor, lost, marks, .. } = *body;
+    let item = BodyItem { epoch, version, upto, floor, lost, marks, e: body.pack_entries()?.into(), ttl };
     let put = Write::put(body_key(id), to_item(&item)?);
     Ok(match replaces {
         Some(version) => put.when("#version = :version").bind(":version", number(version)),

@@ -3,7 +3,7 @@
 //! | `pk` | `sk` | Holds |
 //! |---|---|---|
 //! | reader id, or `feed#author` | `head` | `epoch`, `base`, `e` (a list of packed entries), `o` (open sockets), `ttl` |
-//! | the same | `body` | `epoch`, `version`, `upto`, `floor`, `lost`, `e` (packed), `ttl` |
+//! | the same | `body` | `epoch`, `version`, `upto`, `floor`, `lost`, `marks`, `e` (packed), `ttl` |
 //!
 //! Only a rebuild creates items. A delivery that finds none knows that a rebuild will see its tweet.
 

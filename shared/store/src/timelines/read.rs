@@ -12,8 +12,8 @@ use crate::{Consistency, Result, Store, map};
 const REBUILDS_AT_ONCE: usize = 8;
 
 /// The timeline as it is stored, if it is whole and current.
-pub async fn load(store: &Store, id: TimelineId) -> Result<Option<Timeline>> {
-    Ok(load_all(store, &[id], Eventual).await?.pop().flatten())
+pub async fn load(store: &Store, id: TimelineId, consistency: Consistency) -> Result<Option<Timeline>> {
+    Ok(load_all(store, &[id], consistency).await?.pop().flatten())
 }
 
 async fn load_all(

@@ -25,9 +25,9 @@ pub async fn rebuild(store: &Store, id: TimelineId) -> Result<Timeline> {
     let body = match get_body(store, id).await? {
         Some(body) if body.continues_in(&head) => body,
         stale => {
-            let mut tweets =
-                feeds::merged(store, &authors(store, id).await?, Window::ALL, CAPACITY + 1, Strong);
-            let body = Body::rebuilt(&head, tweets.take(CAPACITY + 1, |_| true).await?);
+            let (authors, marks) = authors(store, id).await?;
+            let mut tweets = feeds::merged(store, &authors, Window::ALL, CAPACITY + 1, Strong);
+            let body = Body { marks, ..Body::rebuilt(&head, tweets.take(CAPACITY + 1, |_| true).await?) };
             // If another rebuild got there first, its body is as good as this one.
             put_body(store, id, &body, &head, stale.map(|body| body.version))?.apply(store).await?;
             body
@@ -70,17 +70,18 @@ fn new_head(store: &Store, id: TimelineId) -> Head {
     )
 }
 
-/// Whose tweets the timeline holds. Those of a marked author are in that author's feed instead.
-async fn authors(store: &Store, id: TimelineId) -> Result<Vec<UserId>> {
+/// Whose tweets the timeline holds, and by which version of the marks: a marked author's are in a feed instead.
+async fn authors(store: &Store, id: TimelineId) -> Result<(Vec<UserId>, u32)> {
     let reader = match id {
-        TimelineId::Feed(author) => return Ok(vec![author]),
+        TimelineId::Feed(author) => return Ok((vec![author], 0)),
         TimelineId::Home(reader) => reader,
     };
     let (edges, marks) = tokio::try_join!(
         graph::edges_from(store, reader, Strong),
         celebrities::marks(store, reader, Strong)
     )?;
-    let followed =
-        edges.into_iter().filter(|(other, edge)| edge.follows() && marks.binary_search(other).is_err());
-    Ok(followed.map(|(other, _)| other).chain([reader]).collect())
+    let followed = edges
+        .into_iter()
+        .filter(|(other, edge)| edge.follows() && marks.authors.binary_search(other).is_err());
+    Ok((followed.map(|(other, _)| other).chain([reader]).collect(), marks.version))
 }

@@ -1,0 +1,130 @@
+//! Replicas lag, and each read may come from another one.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use flockline::{Call, Interceptor, Options, Reply};
+use parking_lot::Mutex;
+use reqwest::StatusCode;
+use serde_json::Value;
+
+use crate::app::{TestApp, owned};
+use crate::client::{Tweet, User, tweets_in};
+use crate::home::reader_and_author;
+use crate::home_cache::{TABLE, key};
+
+/// While it is behind, an eventually consistent read of its table gets the first answer that the same read ever got.
+#[derive(Default)]
+struct Replica {
+    first_answers: Mutex<HashMap<Vec<u8>, Vec<u8>>>,
+    is_behind: AtomicBool,
+}
+
+impl Replica {
+    async fn of(table: &'static str) -> (TestApp, Arc<Self>) {
+        let replica = Arc::new(Self::default());
+        let shared = Arc::clone(&replica);
+        let intercept = Interceptor::new(move |call: Call| {
+            let replica = Arc::clone(&shared);
+            async move {
+                let (reply, body) = (call.send().await?, String::from_utf8_lossy(call.body()));
+                let may_lag = call.operation().ends_with("GetItem")
+                    && body.contains(table)
+                    && !body.contains(r#""ConsistentRead":true"#);
+                let mut answers = replica.first_answers.lock();
+                let first = answers.entry(call.body().to_vec()).or_insert_with(|| reply.body.to_vec());
+                let lags = may_lag && replica.is_behind.load(Ordering::Relaxed);
+                Ok(if lags { Reply::new(StatusCode::OK, first.clone()) } else { reply })
+            }
+        });
+        let parameters = owned(&[("CelebrityThreshold", "2")]);
+        let options = Options { parameters, interceptor: Some(intercept), ..Options::default() };
+        (TestApp::launch(options).await, replica)
+    }
+
+    fn lag(&self, is_behind: bool) {
+        self.is_behind.store(is_behind, Ordering::Relaxed);
+    }
+}
+
+async fn lose_home(app: &TestApp, reader: &User) {
+    app.dynamodb().delete_item().table_name(TABLE).set_key(key(reader, "head")).send().await.unwrap();
+}
+
+async fn next_page(reader: &User, page: &Value) -> Vec<Tweet> {
+    let token = page["meta"]["next_token"].as_str().unwrap();
+    tweets_in(&reader.home_page(&format!("pagination_token={token}")).await)
+}
+
+#[tokio::test]
+async fn a_later_page_has_all_that_the_first_pages_sync_token_has_passed() {
+    let (app, replica) = Replica::of(TABLE).await;
+    let [ada, ben] = reader_and_author(&app).await;
+    let (late, held) = app.holding("FanoutQueue", ben.post("late")).await;
+    let newer = ben.post_many(2).await;
+    app.settle().await;
+    assert_eq!(ada.home().await, newer);
+
+    app.deliver("FanoutQueue", &held).await;
+    let first = ada.home_page("max_results=2").await;
+    replica.lag(true);
+    assert_eq!(next_page(&ada, &first).await, [late]);
+}
+
+#[tokio::test]
+async fn following_again_brings_back_tweets_that_only_a_replica_still_has() {
+    let (app, replica) = Replica::of(TABLE).await;
+    let [ada, ben] = app.accounts(["ada", "ben"]).await;
+    let (tweets, _) = app.holding("FanoutQueue", ben.post_many(2)).await;
+    ada.follow(&ben).await;
+    app.settle().await;
+    replica.first_answers.lock().clear();
+    assert_eq!(ada.home().await, tweets);
+    ada.unfollow(&ben).await;
+    lose_home(&app, &ada).await;
+    assert_eq!(ada.home().await, []);
+
+    replica.lag(true);
+    ada.follow(&ben).await;
+    app.settle().await;
+    replica.lag(false);
+    assert_eq!(ada.home().await, tweets);
+}
+
+#[tokio::test]
+async fn a_home_rebuilt_without_a_celebrity_is_not_read_with_marks_that_lack_them() {
+    let (app, replica) = Replica::of("marks#").await;
+    let [ada, ben, star] = app.accounts(["ada", "ben", "star"]).await;
+    let tweets = star.post_many(2).await;
+    assert_eq!(ada.home().await, []);
+    for fan in [&ada, &ben] {
+        fan.follow(&star).await;
+    }
+    app.settle().await;
+    lose_home(&app, &ada).await;
+    assert_eq!(ada.home().await, tweets);
+
+    replica.lag(true);
+    assert_eq!(ada.home().await, tweets);
+}
+
+#[tokio::test]
+async fn a_feed_that_joins_between_two_pages_takes_no_tweets_place() {
+    let app = TestApp::with(&[("CelebrityThreshold", "2")]).await;
+    let [ada, ben, cy, star] = app.accounts(["ada", "ben", "cy", "star"]).await;
+    for (fan, followed) in [(&ada, &ben), (&ben, &star), (&cy, &star)] {
+        fan.follow(followed).await;
+    }
+    app.settle().await;
+    let oldest = ben.post("retweeted").await;
+    ben.post("below the retweet").await;
+    star.retweet(&oldest).await;
+    ben.post("above the retweet").await;
+    app.settle().await;
+
+    let ((), held) = app.holding("FanoutQueue", ada.follow(&star)).await;
+    let first = ada.home_page("max_results=2").await;
+    app.deliver("FanoutQueue", &held).await;
+    assert_eq!(next_page(&ada, &first).await, [oldest]);
+}
