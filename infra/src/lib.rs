@@ -5,6 +5,7 @@
 
 mod aws;
 mod client;
+pub mod cost;
 mod data;
 mod emulators;
 mod gateway;

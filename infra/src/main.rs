@@ -1,7 +1,7 @@
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use flockline::{import, ops, serve};
+use flockline::{cost, import, ops, serve};
 
 // The SDK and the emulators allocate heavily for every call.
 #[global_allocator]
@@ -23,6 +23,8 @@ enum Command {
     Serve(serve::Serve),
     /// Load accounts, follows and posts from files into a running stack
     Import(import::Import),
+    /// Estimate a month's AWS bill, by service
+    Cost(cost::Cost),
     #[command(flatten)]
     Operate(ops::Operation),
 }
@@ -34,6 +36,7 @@ async fn main() -> ExitCode {
     let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(serve) => serve.run().await,
         Command::Import(import) => import.run().await,
+        Command::Cost(cost) => cost.run(),
         Command::Operate(operation) => operation.run().await,
     };
     match outcome {

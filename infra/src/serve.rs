@@ -46,7 +46,7 @@ impl Serve {
             parameters: self.parameters.into_iter().collect(),
             aws_endpoint: self.aws_endpoint,
             emulator_host: self.emulator_host,
-            interceptor: None,
+            ..Options::default()
         })
         .await?;
         println!("listening on {}", stack.url());

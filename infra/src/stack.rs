@@ -9,8 +9,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use aws_config::SdkConfig;
+use flockline_lambda::Environment;
 
-use crate::aws::{Aws, Endpoints, Interceptor, Message, Queues, create_tables};
+use crate::aws::{Aws, Endpoints, Interceptor, Message, Queues, Usage, create_tables};
 use crate::data::Data;
 use crate::emulators::Emulators;
 use crate::emulators::messaging::Messaging;
@@ -35,6 +36,8 @@ pub struct Options {
     pub aws_endpoint: Option<String>,
     pub emulator_host: IpAddr,
     pub interceptor: Option<Interceptor>,
+    /// Has a transaction that is sent again succeed again, as on AWS. It is slow, and only lost answers need it.
+    pub keeps_request_tokens: bool,
 }
 
 impl Default for Options {
@@ -46,6 +49,7 @@ impl Default for Options {
             aws_endpoint: None,
             emulator_host: Ipv4Addr::LOCALHOST.into(),
             interceptor: None,
+            keeps_request_tokens: false,
         }
     }
 }
@@ -101,8 +105,10 @@ impl Stack {
         let tasks = OwnedTasks(Tasks::default());
         let clock = MovableClock::open(&data)?;
         let interceptor = match emulators {
-            Some(_) => Some(Interceptor::dropping_request_tokens(options.interceptor)),
-            None => options.interceptor,
+            Some(_) if !options.keeps_request_tokens => {
+                Some(Interceptor::dropping_request_tokens(options.interceptor))
+            }
+            _ => options.interceptor,
         };
         let host =
             Host { aws: &direct, queues: &queues, clock: clock.reader(), interceptor, tasks: &tasks.0 };
@@ -141,6 +147,31 @@ impl Stack {
     /// Invokes a queue's consumer with one batch, and gives back the messages that it failed.
     pub async fn deliver(&self, queue: &str, batch: &[Message]) -> Result<Vec<Message>> {
         Ok(self.lambda.poller(queue)?.deliver(batch).await)
+    }
+
+    /// Invokes the scheduled functions now.
+    pub async fn fire_schedules(&self) -> Result<()> {
+        self.lambda.fire_schedules().await
+    }
+
+    /// What each function has used since the start, by its folder's name.
+    pub fn usage(&self) -> BTreeMap<String, Usage> {
+        self.lambda.usage()
+    }
+
+    /// That of a function such as `FanoutFunction`. Calls made with it are metered and intercepted as its own.
+    pub fn environment(&self, function: &str) -> Result<&Environment> {
+        Ok(&self.lambda.function(function)?.environment)
+    }
+
+    /// Empties that function's caches, as a cold start would.
+    pub async fn restart(&self, function: &str) -> Result<()> {
+        self.lambda.function(function)?.restart().await
+    }
+
+    /// Runs `work`, and adds its CPU time to that function's usage.
+    pub async fn charge_cpu<T>(&self, function: &str, work: impl Future<Output = T>) -> Result<T> {
+        Ok(self.lambda.function(function)?.line.charge_cpu(work).await)
     }
 
     /// Takes no more work, and gives the work under way a moment to end.

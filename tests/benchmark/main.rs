@@ -15,6 +15,10 @@ mod data;
 mod delivery;
 #[path = "../scenarios/guard.rs"]
 mod guard;
+mod lag;
+mod operations;
+mod output;
+mod padding;
 mod push;
 mod report;
 mod rig;
@@ -41,6 +45,11 @@ struct Cli {
     most_follows: usize,
     #[command(flatten)]
     load: push::Load,
+    /// How many accounts `operations` has at its larger size
+    #[arg(long, default_value_t = 2000, value_parser = clap::value_parser!(u32).range(500..))]
+    accounts: u32,
+    #[command(flatten)]
+    output: output::Output,
     /// Cargo passes this.
     #[arg(long, hide = true)]
     bench: bool,
@@ -48,6 +57,10 @@ struct Cli {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Section {
+    /// What each kind of work costs at two sizes, beside three other ways to keep timelines
+    Operations,
+    /// How long a tweet takes to reach its last follower, at AWS's pace
+    Lag,
     /// What writing a tweet into a full home timeline costs
     Delivery,
     /// What pages, polls, rebuilds and posts cost
@@ -67,6 +80,8 @@ async fn main() {
         Section::value_variants().iter().filter(|it| cli.sections.is_empty() || cli.sections.contains(it));
     for section in chosen {
         let table = match section {
+            Section::Operations => operations::measure(&cli.data, cli.accounts as usize, &cli.output).await,
+            Section::Lag => lag::measure(&cli.output).await,
             Section::Delivery => delivery::measure().await,
             Section::Budgets => budgets::measure().await,
             Section::Search => search::measure(cli.data.posts()).await,

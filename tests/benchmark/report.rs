@@ -33,10 +33,14 @@ impl fmt::Display for Table {
                 Target::AtLeast(least) if *value >= least => format!("at least {least}: met"),
                 Target::AtLeast(least) => format!("at least {least}: **missed**"),
             };
-            writeln!(out, "| {measure} | {} | {target} |", (value * 100.0).round() / 100.0)?;
+            writeln!(out, "| {measure} | {} | {target} |", rounded(*value))?;
         }
         Ok(())
     }
+}
+
+pub fn rounded(value: f64) -> f64 {
+    (value * 100.0).round() / 100.0
 }
 
 /// By nearest rank. Of no values it is not a number, which meets no target.

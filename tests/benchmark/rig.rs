@@ -4,13 +4,14 @@ use std::ops::Deref;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use flockline::{Call, Interceptor, Options};
+use flockline::{Call, Interceptor, Options, Usage};
 use futures::{StreamExt, stream};
 use parking_lot::Mutex;
 use serde_json::json;
 
 use crate::app::{TestApp, owned};
 use crate::client::User;
+use crate::data::Graph;
 
 /// Long enough that calls which are made together always overlap.
 const ROUND_TRIP: Duration = Duration::from_millis(20);
@@ -51,11 +52,17 @@ impl Rig {
         self.settle().await;
         self.pause().await;
         let before = self.usage(function).await;
-        *self.spans.lock() = Some(Vec::new());
-        let answer = request.await;
-        let mut spans = self.spans.lock().take().unwrap();
-        let used = self.usage(function).await - before;
+        let (answer, round_trips) = self.count_round_trips(request).await;
+        let Usage { read_units, write_units, requests, .. } = self.usage(function).await - before;
         self.resume().await;
+        (answer, Cost { read_units, write_units, requests: requests as f64, round_trips })
+    }
+
+    /// Slows every call down while `work` runs.
+    pub async fn count_round_trips<T>(&self, work: impl Future<Output = T>) -> (T, f64) {
+        *self.spans.lock() = Some(Vec::new());
+        let answer = work.await;
+        let mut spans = self.spans.lock().take().unwrap();
 
         // Taking the call that ends first, again and again, gives the longest chain.
         spans.sort_by_key(|(_, end)| *end);
@@ -65,15 +72,7 @@ impl Rig {
                 (round_trips, free) = (round_trips + 1.0, Some(end));
             }
         }
-        (
-            answer,
-            Cost {
-                read_units: used.read_units,
-                write_units: used.write_units,
-                requests: used.requests as f64,
-                round_trips,
-            },
-        )
+        (answer, round_trips)
     }
 
     /// Accounts named `prefix0`, `prefix1` and so on.
@@ -118,4 +117,20 @@ pub async fn acted_for(app: &TestApp, count: usize) -> Vec<User> {
 
 pub fn acted_name(index: usize) -> String {
     format!("member{index}")
+}
+
+/// Makes the follows and counts them. No one has posted yet, so fanout and `notify` are spared their jobs.
+pub async fn load_follows(app: &TestApp, users: &[User], graph: &Graph) {
+    app.pause().await;
+    let follows = graph.iter().zip(users).flat_map(|(all, user)| all.iter().map(move |other| (user, *other)));
+    for_all(follows, async |(user, other)| user.follow(&users[other]).await).await;
+    settle_without_fanout(app).await;
+}
+
+/// The consumers must be paused, and run again afterwards.
+pub async fn settle_without_fanout(app: &TestApp) {
+    app.hold("FanoutQueue").await;
+    app.hold("NotifyQueue").await;
+    app.resume().await;
+    app.settle().await;
 }

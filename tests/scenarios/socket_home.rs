@@ -10,12 +10,13 @@ use crate::home::reader_and_author;
 use crate::visibility::{moderator, withhold};
 
 /// What `function` spends on one tweet.
+/// Without the CPU time, which no two runs share.
 pub async fn cost_of_a_tweet(app: &TestApp, function: &str, author: &User) -> Usage {
     app.settle().await;
     let before = app.usage(function).await;
     author.post("how much?").await;
     app.settle().await;
-    app.usage(function).await - before
+    Usage { cpu_ms: 0.0, ..app.usage(function).await - before }
 }
 
 #[tokio::test]

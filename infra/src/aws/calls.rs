@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::future::poll_fn;
+use std::pin::pin;
 use std::sync::Arc;
 
 use aws_smithy_runtime_api::client::http::{HttpConnector, HttpConnectorFuture, SharedHttpConnector};
@@ -12,6 +14,7 @@ use aws_smithy_types::body::SdkBody;
 use aws_smithy_types::byte_stream::ByteStream;
 use axum::http::StatusCode;
 use bytes::Bytes;
+use cpu_time::ThreadTime;
 use futures::FutureExt;
 use futures::future::BoxFuture;
 use parking_lot::Mutex;
@@ -105,6 +108,15 @@ impl Call {
         *self.request.body_mut() = body.into();
     }
 
+    /// Another call by the same function to the same service.
+    pub fn another(&self, operation: &str, body: Vec<u8>) -> Option<Self> {
+        let (service, _) = self.request.headers().get("x-amz-target")?.split_once('.')?;
+        let mut call = Self { line: self.line.clone(), request: self.request.try_clone()? };
+        call.request.headers_mut().insert("x-amz-target", format!("{service}.{operation}"));
+        call.set_body(body);
+        Some(call)
+    }
+
     /// Makes the call for real.
     pub async fn send(&self) -> Outcome {
         let line = &self.line.0;
@@ -187,6 +199,19 @@ impl Line {
 
     pub fn count_invocation(&self) {
         self.0.usage.lock().invocations += 1;
+    }
+
+    /// Runs `work`, and charges the function for the time that a CPU spends in it.
+    pub async fn charge_cpu<T>(&self, work: impl Future<Output = T>) -> T {
+        let mut work = pin!(work);
+        poll_fn(|context| {
+            // A task may change threads between polls, so each poll is timed by itself.
+            let start = ThreadTime::now();
+            let progress = work.as_mut().poll(context);
+            self.0.usage.lock().cpu_ms += start.elapsed().as_secs_f64() * 1000.0;
+            progress
+        })
+        .await
     }
 
     pub fn usage(&self) -> Usage {

@@ -1,6 +1,6 @@
 //! What a function would be billed for, read off the services' answers.
 
-use std::ops::Sub;
+use std::ops::{Add, Sub};
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
@@ -12,15 +12,19 @@ pub struct Usage {
     pub invocations: u64,
     /// Calls to any service.
     pub requests: u64,
+    /// Those of them that went to SQS.
+    pub queue_requests: u64,
     pub read_units: f64,
     pub write_units: f64,
+    /// In the function's own code and the SDK, not in the emulators.
+    pub cpu_ms: f64,
 }
 
 impl Usage {
     pub(super) fn record(&mut self, operation: &str, reply: &Reply) {
         self.requests += 1;
-        let units = if reply.status.is_success() { consumed(&reply.body) } else { refused(&reply.body) };
-        let units = units.unwrap_or_default();
+        self.queue_requests += u64::from(operation.contains("Message"));
+        let units = reply.units();
         match operation {
             "GetItem" | "BatchGetItem" | "TransactGetItems" | "Query" | "Scan" => self.read_units += units,
             _ => self.write_units += units,
@@ -28,19 +32,34 @@ impl Usage {
     }
 }
 
-/// What was used between two readings.
-impl Sub for Usage {
-    type Output = Self;
-
-    fn sub(self, earlier: Self) -> Self {
-        Self {
-            invocations: self.invocations - earlier.invocations,
-            requests: self.requests - earlier.requests,
-            read_units: self.read_units - earlier.read_units,
-            write_units: self.write_units - earlier.write_units,
-        }
+impl Reply {
+    /// The capacity units that DynamoDB bills for the call.
+    pub fn units(&self) -> f64 {
+        if self.status.is_success() { consumed(&self.body) } else { refused(&self.body) }.unwrap_or_default()
     }
 }
+
+macro_rules! field_by_field {
+    ($operator:ident, $method:ident) => {
+        impl $operator for Usage {
+            type Output = Self;
+
+            fn $method(self, other: Self) -> Self {
+                Self {
+                    invocations: self.invocations.$method(other.invocations),
+                    requests: self.requests.$method(other.requests),
+                    queue_requests: self.queue_requests.$method(other.queue_requests),
+                    read_units: self.read_units.$method(other.read_units),
+                    write_units: self.write_units.$method(other.write_units),
+                    cpu_ms: self.cpu_ms.$method(other.cpu_ms),
+                }
+            }
+        }
+    };
+}
+
+field_by_field!(Add, add);
+field_by_field!(Sub, sub);
 
 /// Parses only the one field, since an answer may hold a megabyte of items. Stored text cannot pass for the
 /// field's name, because its quotes are escaped.

@@ -8,7 +8,7 @@ use flockline_model::Clock;
 use tokio::sync::RwLock;
 use tracing::Instrument;
 
-use crate::aws::{Aws, Interceptor, Line, Queues, Usage};
+use crate::aws::{Aws, Interceptor, Line, Queues};
 use crate::tasks::Tasks;
 use crate::template;
 
@@ -60,7 +60,7 @@ pub struct Function {
     init: Init,
     /// Every invocation holds a read lock, so taking the write lock waits for those under way.
     handler: Arc<RwLock<Handler>>,
-    line: Line,
+    pub line: Line,
     tasks: Tasks,
 }
 
@@ -94,10 +94,11 @@ impl Function {
     /// As on Lambda, an invocation runs to its end even if the caller leaves, and a panic fails only itself.
     pub async fn invoke(&self, event: String) -> Result<String, Failure> {
         let handler = Arc::clone(&self.handler).read_owned().await;
-        let timeout = self.timeout;
+        let (timeout, line) = (self.timeout, self.line.clone());
         self.line.count_invocation();
         let invocation = async move {
-            tokio::time::timeout(timeout, handler.invoke(&event, SystemTime::now() + timeout)).await
+            let work = line.charge_cpu(handler.invoke(&event, SystemTime::now() + timeout));
+            tokio::time::timeout(timeout, work).await
         };
         match self.tasks.spawn(invocation.instrument(tracing::warn_span!("function", name = self.name))).await
         {
@@ -118,9 +119,5 @@ impl Function {
         let fresh = (self.init)(&self.environment).map_err(|error| anyhow!(error))?;
         *self.handler.write().await = fresh;
         Ok(())
-    }
-
-    pub fn usage(&self) -> Usage {
-        self.line.usage()
     }
 }

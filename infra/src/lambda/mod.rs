@@ -94,7 +94,7 @@ impl Lambda {
 
     /// By the functions' folder names.
     pub fn usage(&self) -> BTreeMap<String, Usage> {
-        self.functions.values().map(|function| (function.name.clone(), function.usage())).collect()
+        self.functions.values().map(|function| (function.name.clone(), function.line.usage())).collect()
     }
 
     /// What the functions find in their environment, less its secret.
@@ -163,7 +163,7 @@ impl Lambda {
         Ok((running, waiting))
     }
 
-    async fn fire_schedules(&self) -> Result<()> {
+    pub async fn fire_schedules(&self) -> Result<()> {
         for function in &self.scheduled {
             schedule::fire(function).await.with_context(|| format!("{} failed", function.name))?;
         }

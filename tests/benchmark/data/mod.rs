@@ -39,7 +39,19 @@ impl Data {
     }
 
     pub fn graph(&self) -> Graph {
-        let Some(path) = &self.follows else { return generate::graph(400) };
+        self.graph_or(400)
+    }
+
+    /// At most so many accounts: a file's first ones, with the follows among them.
+    pub fn graph_of(&self, accounts: usize) -> Graph {
+        let mut graph = self.graph_or(accounts);
+        graph.truncate(accounts);
+        graph.iter_mut().for_each(|followed| followed.retain(|other| *other < accounts));
+        graph
+    }
+
+    fn graph_or(&self, generated: usize) -> Graph {
+        let Some(path) = &self.follows else { return generate::graph(generated) };
         let (mut graph, mut indexes) = (Graph::new(), HashMap::new());
         for line in lines(path) {
             let (follower, followee) = line.split_once(' ').unwrap();

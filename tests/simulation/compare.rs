@@ -1,0 +1,120 @@
+//! Once the queues are empty, everything must be just as the model has it.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use anyhow::{Result, ensure};
+use itertools::Itertools;
+use serde_json::Value;
+
+use crate::app::TestApp;
+use crate::history::{ACTORS, WORDS};
+use crate::people::{People, id_in};
+use crate::promises::Span;
+use crate::world::{Account, Listing, Notice, World};
+
+pub async fn listings(people: &People, world: &World) -> Result<()> {
+    for viewer in 0..people.users.len() {
+        listing(people, world, viewer, Listing::Home).await?;
+    }
+    for viewer in 0..ACTORS {
+        for kind in [Listing::Mentions, Listing::Word(viewer % WORDS), Listing::From((viewer + 1) % ACTORS)] {
+            listing(people, world, viewer, kind).await?;
+        }
+    }
+    Ok(())
+}
+
+async fn listing(people: &People, world: &World, viewer: Account, listing: Listing) -> Result<Vec<Value>> {
+    let expected = (0..world.posts.len())
+        .filter(|tweet| world.objections(viewer, listing, *tweet).is_empty())
+        .sorted_by_key(|tweet| Reverse(people.id(*tweet)))
+        .unique_by(|tweet| if listing == Listing::Home { world.subject(*tweet) } else { *tweet })
+        .collect_vec();
+    let items = people.read(viewer, listing, 100).await?.items;
+    let shown: Vec<_> = items.iter().map(|item| people.number(id_in(item))).try_collect()?;
+    let only_in = |one: &[usize], other: &[usize]| one.iter().filter(|it| !other.contains(it)).join(" ");
+    ensure!(
+        shown == expected,
+        "{listing:?} as {viewer} differs from the model: it lacks [{}] and adds [{}]",
+        only_in(&expected, &shown),
+        only_in(&shown, &expected)
+    );
+    Ok(items)
+}
+
+pub async fn profiles(people: &People, world: &World) -> Result<()> {
+    for account in 0..ACTORS {
+        let profile = people.get(account, "/2/users/me?user.fields=public_metrics").await?;
+        let counted = counts(&profile["data"], ["followers", "following", "tweet", "like"]);
+        let expected = world.counts_of_account(account);
+        ensure!(
+            counted == expected,
+            "account {account} differs from the model: {counted:?} for {expected:?}"
+        );
+
+        for item in listing(people, world, account, Listing::TweetsOf(account)).await? {
+            let tweet = people.number(id_in(&item))?;
+            let (counted, expected) =
+                (counts(&item, ["reply", "quote", "retweet", "like"]), world.counts_of_tweet(tweet));
+            let is_retweet = world.subject(tweet) != tweet;
+            ensure!(
+                is_retweet || counted == expected,
+                "tweet {tweet} differs from the model: {counted:?} for {expected:?}"
+            );
+        }
+    }
+    Ok(())
+}
+
+fn counts(item: &Value, names: [&str; 4]) -> [usize; 4] {
+    names.map(|name| item["public_metrics"][format!("{name}_count")].as_u64().unwrap() as usize)
+}
+
+/// No search would show them, so only the table can.
+pub async fn postings(app: &TestApp, people: &People, world: &World) -> Result<()> {
+    for row in app.items("IndexTable").await.iter().filter(|row| row.contains_key("s")) {
+        let tweet = people.number(row["sk"].as_s().unwrap().parse()?)?;
+        ensure!(
+            !world.deleted.contains(&tweet),
+            "the index differs from the model: deleted tweet {tweet} is in it"
+        );
+    }
+    Ok(())
+}
+
+/// Whether a notice is entered is judged when its job runs. If a mute or a block came or went while the job
+/// waited, either outcome is right.
+#[derive(Default)]
+pub struct Inboxes {
+    certain: BTreeSet<Notice>,
+    possible: BTreeSet<Notice>,
+}
+
+impl Inboxes {
+    /// The job first ran within `until_calm`.
+    pub fn expect(&mut self, notice: &Notice, until_calm: Span) {
+        self.certain.extend(until_calm.always_admits(notice).then(|| notice.clone()));
+    }
+
+    /// It may have run again at any time `since`.
+    pub fn allow(&mut self, notice: &Notice, since: Span) {
+        self.possible.extend((!since.always_refuses(notice)).then(|| notice.clone()));
+    }
+
+    pub async fn compare(&self, people: &People, world: &World) -> Result<()> {
+        let is_visible = |notice: &Notice| world.objections_to_notice(&world.posts, notice, false).is_empty();
+        for account in 0..ACTORS {
+            let inbox = people.inbox(account).await?;
+            let lacking =
+                self.certain.iter().find(|it| it.to == account && is_visible(it) && !inbox.contains(it));
+            let stray = inbox.iter().find(|it| !is_visible(it) || !self.possible.contains(it));
+            let stray = stray.or(inbox.iter().duplicates().next());
+            ensure!(
+                lacking.is_none() && stray.is_none(),
+                "an inbox differs from the model: it lacks {lacking:?} and adds {stray:?}"
+            );
+        }
+        Ok(())
+    }
+}

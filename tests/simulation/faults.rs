@@ -1,0 +1,193 @@
+//! Makes the emulators as unkind as AWS may be, between the SDK and the services.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use aws_sdk_dynamodb::error::ConnectorError;
+use flockline::{Call, Reply};
+use reqwest::StatusCode;
+use serde_json::{Value, json};
+
+use crate::dice::Dice;
+use crate::replica::Replica;
+
+/// For what AWS counts as success: partial batches, short pages and stale reads.
+const QUIRK_RATE: f64 = 0.15;
+
+pub type Outcome = Result<Reply, ConnectorError>;
+
+/// A safeguard of the functions' to be switched off from outside, which the simulation must then notice.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sabotage {
+    OutboxSweep,
+    FoldVersionCheck,
+    RetryOfUnprocessedKeys,
+}
+
+pub struct Faults {
+    pub dice: Dice,
+    pub replica: Arc<Replica>,
+    failure_rate: f64,
+    sabotage: Option<Sabotage>,
+    are_on: AtomicBool,
+}
+
+impl Faults {
+    pub fn new(seed: u64, failure_rate: f64, sabotage: Option<Sabotage>) -> Self {
+        Self { dice: Dice::new(seed), replica: Arc::default(), failure_rate, sabotage, are_on: false.into() }
+    }
+
+    pub fn switch(&self, on: bool) {
+        self.are_on.store(on, Ordering::SeqCst);
+    }
+
+    pub fn strikes(&self, fault: &str, probability: f64) -> bool {
+        self.are_on.load(Ordering::SeqCst) && self.dice.strikes(fault, probability)
+    }
+
+    pub async fn intercept(self: Arc<Self>, call: Call) -> Outcome {
+        self.dice.count("calls");
+        let mut request: Value = serde_json::from_slice(call.body()).unwrap();
+        let (operation, rate) = (call.operation().to_owned(), self.failure_rate);
+        let is_fold = operation == "PutItem" && request["Item"]["sk"]["S"] == "body";
+        match self.sabotage {
+            Some(Sabotage::OutboxSweep) if call.function() == "sweep" => return Ok(success(&json!({}))),
+            Some(Sabotage::FoldVersionCheck) if is_fold && call.function() == "fanout" => {
+                request = json!({"TableName": request["TableName"], "Item": request["Item"]});
+            }
+            _ => {}
+        }
+        if operation == "ReceiveMessage" {
+            // What a function takes for itself and then fails would stay hidden for a minute.
+            request["VisibilityTimeout"] = 2.into();
+        }
+
+        self.maybe_kill();
+        if self.strikes("slow call", if is_fold { 0.4 } else { rate }) {
+            let longest = if is_fold { 2500 } else { 200 };
+            tokio::time::sleep(Duration::from_millis(self.dice.within(0..longest) as u64)).await;
+        }
+        if let Some(refusal) = self.refusal(&operation, &request) {
+            return Ok(refusal);
+        }
+        let reply = self.send_with_quirks(call, &operation, request).await?;
+        self.maybe_kill();
+        if self.strikes("timeout after the call was applied", rate) {
+            return Err(ConnectorError::timeout("the answer was lost".into()));
+        }
+        if self.strikes("5xx after the call was applied", rate / 4.0) {
+            return Ok(error(StatusCode::INTERNAL_SERVER_ERROR, "InternalServerError"));
+        }
+        Ok(reply)
+    }
+
+    /// Unwinding ends the invocation where it stands, and only calls that are already under way still land.
+    fn maybe_kill(&self) {
+        if self.strikes("function killed", self.failure_rate / 10.0) {
+            std::panic::resume_unwind(Box::new("killed by the simulation"));
+        }
+    }
+
+    fn refusal(&self, operation: &str, request: &Value) -> Option<Reply> {
+        let rate = self.failure_rate;
+        // Rare, because the SDK then waits a second.
+        if self.strikes("throttling", rate / 10.0) {
+            return Some(error(StatusCode::BAD_REQUEST, "ThrottlingException"));
+        }
+        if self.strikes("5xx", rate) {
+            return Some(error(StatusCode::SERVICE_UNAVAILABLE, "ServiceUnavailable"));
+        }
+        match operation {
+            "PutItem" | "UpdateItem" | "DeleteItem" if self.strikes("transaction conflict", rate) => {
+                Some(error(StatusCode::BAD_REQUEST, "TransactionConflictException"))
+            }
+            "TransactWriteItems" if self.strikes("transaction conflict", 3.0 * rate) => {
+                let mut reasons = vec![json!({"Code": "None"}); request["TransactItems"].as_array()?.len()];
+                reasons[0]["Code"] =
+                    ["TransactionConflict", "ThrottlingError"][self.dice.within(0..2)].into();
+                self.dice.shuffle(&mut reasons);
+                let answer =
+                    json!({"__type": "TransactionCanceledException", "CancellationReasons": reasons});
+                Some(Reply::new(StatusCode::BAD_REQUEST, answer.to_string()))
+            }
+            _ => None,
+        }
+    }
+
+    async fn send_with_quirks(&self, call: Call, operation: &str, mut request: Value) -> Outcome {
+        let mut additions = json!({});
+        match operation {
+            "BatchGetItem" => {
+                for (table, wanted) in request["RequestItems"].as_object_mut().unwrap() {
+                    let Some(keys) = self.withhold("unprocessed keys", &mut wanted["Keys"]) else { continue };
+                    if self.sabotage != Some(Sabotage::RetryOfUnprocessedKeys) {
+                        additions["UnprocessedKeys"][table] = json!({"Keys": keys});
+                    }
+                }
+            }
+            "BatchWriteItem" => {
+                for (table, writes) in request["RequestItems"].as_object_mut().unwrap() {
+                    let Some(writes) = self.withhold("unprocessed items", writes) else { continue };
+                    additions["UnprocessedItems"][table] = writes.into();
+                }
+            }
+            "SendMessageBatch" | "DeleteMessageBatch" => {
+                let (fault, entries) = ("failed entries of an SQS batch", &mut request["Entries"]);
+                if self.strikes(fault, self.failure_rate) {
+                    let failed = failures(entries.as_array().unwrap());
+                    return Ok(success(&json!({"Successful": [], "Failed": failed})));
+                }
+                if let Some(withheld) = self.withhold(fault, entries) {
+                    additions["Failed"] = failures(&withheld);
+                }
+            }
+            "Query" if request["ExclusiveStartKey"].is_object() && self.strikes("empty page", QUIRK_RATE) => {
+                return Ok(success(&json!({"Items": [], "LastEvaluatedKey": request["ExclusiveStartKey"]})));
+            }
+            "Query" if self.strikes("short page", QUIRK_RATE) => {
+                let most = request["Limit"].as_u64().unwrap_or(u64::MAX);
+                request["Limit"] = most.min(self.dice.within(1..5) as u64).into();
+            }
+            _ => {}
+        }
+
+        let may_lag = self.are_on.load(Ordering::SeqCst) && self.dice.chance(2.0 * QUIRK_RATE);
+        let (reply, mut answer) = self.replica.send(call, request, may_lag.then_some(&self.dice)).await?;
+        if !reply.status.is_success() {
+            return Ok(reply);
+        }
+        let batches = answer.get_mut("Responses").and_then(Value::as_object_mut).into_iter().flatten();
+        for items in batches.filter_map(|(_, items)| items.as_array_mut()) {
+            if items.len() > 1 && self.strikes("shuffled batch", 0.5) {
+                self.dice.shuffle(items);
+            }
+        }
+        answer.as_object_mut().unwrap().append(additions.as_object_mut().unwrap());
+        Ok(success(&answer))
+    }
+
+    /// Takes some of a batch's entries out of it, but never all.
+    fn withhold(&self, fault: &str, entries: &mut Value) -> Option<Vec<Value>> {
+        let entries = entries.as_array_mut()?;
+        (entries.len() > 1 && self.strikes(fault, QUIRK_RATE)).then(|| {
+            self.dice.shuffle(entries);
+            entries.split_off(self.dice.within(1..entries.len()))
+        })
+    }
+}
+
+fn failures(entries: &[Value]) -> Value {
+    entries
+        .iter()
+        .map(|entry| json!({"Id": entry["Id"], "SenderFault": false, "Code": "InternalError"}))
+        .collect()
+}
+
+fn success(answer: &Value) -> Reply {
+    Reply::new(StatusCode::OK, answer.to_string())
+}
+
+fn error(status: StatusCode, code: &str) -> Reply {
+    Reply::new(status, json!({"__type": code, "message": "injected"}).to_string())
+}

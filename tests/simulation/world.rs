@@ -1,0 +1,241 @@
+//! The reference model: the manual's rules over plain sets, with no code of the functions'.
+
+use std::collections::BTreeSet;
+
+pub type Account = usize;
+/// A tweet's place in [`World::posts`].
+pub type Number = usize;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Post {
+    pub author: Account,
+    pub link: Option<(Link, Number)>,
+    /// What searches look for. A retweet has its original's.
+    pub word: usize,
+    pub mention: Option<Account>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Link {
+    Reply,
+    Quote,
+    Retweet,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Relation {
+    Following,
+    Muting,
+    Blocking,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Change {
+    Publish(Post),
+    Delete(Account, Number),
+    Unretweet(Account, Number),
+    Like(Account, Number),
+    Unlike(Account, Number),
+    Begin(Account, Relation, Account),
+    End(Account, Relation, Account),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Listing {
+    Home,
+    Mentions,
+    TweetsOf(Account),
+    Word(usize),
+    From(Account),
+}
+
+/// A reason to hide something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Objection {
+    Unrelated,
+    Deleted(Number),
+    NotFollowing(Account),
+    Related(Account, Relation, Account),
+}
+
+pub type Objections = BTreeSet<Objection>;
+
+/// An entry in an inbox.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Notice {
+    pub to: Account,
+    pub kind: String,
+    pub actor: Account,
+    pub tweet: Option<Number>,
+}
+
+#[derive(Clone, Default)]
+pub struct World {
+    pub posts: Vec<Post>,
+    pub deleted: BTreeSet<Number>,
+    pub likes: BTreeSet<(Account, Number)>,
+    pub relations: BTreeSet<(Account, Relation, Account)>,
+}
+
+impl Post {
+    pub fn linked(&self, kind: Link) -> Option<Number> {
+        self.link.filter(|(link, _)| *link == kind).map(|(_, other)| other)
+    }
+}
+
+impl World {
+    pub fn allows(&self, change: Change) -> bool {
+        match change {
+            Change::Publish(Post { author: actor, link: Some((_, tweet)), .. })
+            | Change::Like(actor, tweet) => {
+                self.objections(actor, Listing::TweetsOf(self.posts[tweet].author), tweet).is_empty()
+            }
+            Change::Delete(actor, tweet) => self.posts[tweet].author == actor,
+            Change::Begin(one, Relation::Following, other) => {
+                self.between(one, other, false).next().is_none()
+            }
+            _ => true,
+        }
+    }
+
+    /// Makes a change that is allowed, and gives the notices that it causes.
+    pub fn apply(&mut self, change: Change) -> Vec<Notice> {
+        let (mut actor, mut tweet, mut concerned) = (0, None, Vec::new());
+        match change {
+            Change::Publish(post) => {
+                let original = post.linked(Link::Retweet);
+                if original.is_none_or(|original| self.retweet_by(post.author, original).is_none()) {
+                    (actor, tweet) = (post.author, original.or(Some(self.posts.len())));
+                    concerned = self.concerned_by(&post);
+                    self.posts.push(post);
+                }
+            }
+            Change::Delete(_, tweet) => _ = self.deleted.insert(tweet),
+            Change::Unretweet(account, tweet) => self.deleted.extend(self.retweet_by(account, tweet)),
+            Change::Like(account, liked) => {
+                (actor, tweet) = (account, Some(liked));
+                concerned
+                    .extend(self.likes.insert((account, liked)).then(|| (self.posts[liked].author, "like")));
+            }
+            Change::Unlike(account, tweet) => _ = self.likes.remove(&(account, tweet)),
+            Change::Begin(one, relation, other) => {
+                if self.relations.insert((one, relation, other)) && relation == Relation::Following {
+                    (actor, concerned) = (one, vec![(other, "follow")]);
+                }
+                if relation == Relation::Blocking {
+                    self.relations.remove(&(one, Relation::Following, other));
+                    self.relations.remove(&(other, Relation::Following, one));
+                }
+            }
+            Change::End(one, relation, other) => _ = self.relations.remove(&(one, relation, other)),
+        }
+        let others = concerned.into_iter().filter(|(to, _)| *to != actor);
+        others.map(|(to, kind)| Notice { to, kind: kind.into(), actor, tweet }).collect()
+    }
+
+    fn concerned_by(&self, post: &Post) -> Vec<(Account, &'static str)> {
+        let linked = post.link.map(|(link, other)| match link {
+            Link::Reply => (self.posts[other].author, "reply"),
+            Link::Quote => (self.posts[other].author, "quote"),
+            Link::Retweet => (self.posts[other].author, "retweet"),
+        });
+        let named = post.mention.filter(|named| linked.is_none_or(|(to, _)| to != *named));
+        linked.into_iter().chain(named.map(|named| (named, "mention"))).collect()
+    }
+
+    pub fn live(&self) -> impl Iterator<Item = (Number, &Post)> {
+        self.posts.iter().enumerate().filter(|(number, _)| !self.deleted.contains(number))
+    }
+
+    pub fn retweet_by(&self, account: Account, original: Number) -> Option<Number> {
+        let is_it = |post: &Post| post.author == account && post.linked(Link::Retweet) == Some(original);
+        self.live().find(|(_, post)| is_it(post)).map(|(number, _)| number)
+    }
+
+    /// The tweet whose content `tweet` shows.
+    pub fn subject(&self, tweet: Number) -> Number {
+        self.posts[tweet].linked(Link::Retweet).unwrap_or(tweet)
+    }
+
+    /// Why `tweet` is not in the viewer's listing. It is there if there are none.
+    pub fn objections(&self, viewer: Account, listing: Listing, tweet: Number) -> Objections {
+        self.objections_to(&self.posts, viewer, listing, tweet, false)
+    }
+
+    /// The same for any of `posts`, which may be a later world's. A quote of a deleted tweet stays; but with
+    /// `doubting`, the deletion may not have been seen yet.
+    pub fn objections_to(
+        &self,
+        posts: &[Post],
+        viewer: Account,
+        listing: Listing,
+        tweet: Number,
+        doubting: bool,
+    ) -> Objections {
+        let post = posts[tweet];
+        let answered = post.linked(Link::Reply).map(|parent| posts[parent].author);
+        let mut objections = Objections::new();
+        let belongs = match listing {
+            Listing::Home => true,
+            Listing::Mentions => post.mention == Some(viewer) || answered == Some(viewer),
+            Listing::TweetsOf(author) | Listing::From(author) => post.author == author,
+            Listing::Word(word) => post.word == word,
+        };
+        objections.extend((!belongs).then_some(Objection::Unrelated));
+        if listing == Listing::Home && post.author != viewer {
+            let is_stranger = |other: &Account| {
+                *other != viewer && !self.relations.contains(&(viewer, Relation::Following, *other))
+            };
+            objections.extend(
+                answered.into_iter().chain([post.author]).filter(is_stranger).map(Objection::NotFollowing),
+            );
+        }
+        let subject = post.linked(Link::Retweet).unwrap_or(tweet);
+        objections.extend(
+            [tweet, subject].into_iter().filter(|it| self.deleted.contains(it)).map(Objection::Deleted),
+        );
+
+        let quoted = posts[subject].linked(Link::Quote).filter(|_| posts[subject].author != viewer);
+        let quoted = quoted.filter(|quoted| doubting || !self.deleted.contains(quoted));
+        for shown in [tweet, subject].into_iter().chain(quoted) {
+            objections.extend(self.between(
+                viewer,
+                posts[shown].author,
+                !matches!(listing, Listing::TweetsOf(_)),
+            ));
+        }
+        objections
+    }
+
+    pub fn objections_to_notice(&self, posts: &[Post], notice: &Notice, doubting: bool) -> Objections {
+        let about = |tweet: Number| {
+            self.objections_to(posts, notice.to, Listing::From(posts[tweet].author), tweet, doubting)
+        };
+        self.between(notice.to, notice.actor, true).chain(notice.tweet.into_iter().flat_map(about)).collect()
+    }
+
+    fn between(&self, viewer: Account, other: Account, with_mutes: bool) -> impl Iterator<Item = Objection> {
+        let blocks = [(viewer, Relation::Blocking, other), (other, Relation::Blocking, viewer)];
+        let all = blocks.into_iter().chain(with_mutes.then_some((viewer, Relation::Muting, other)));
+        all.filter(|it| self.relations.contains(it))
+            .map(|(one, relation, other)| Objection::Related(one, relation, other))
+    }
+
+    /// Followers, following, tweets and likes.
+    pub fn counts_of_account(&self, account: Account) -> [usize; 4] {
+        let follows = || self.relations.iter().filter(|(_, relation, _)| *relation == Relation::Following);
+        [
+            follows().filter(|(.., followee)| *followee == account).count(),
+            follows().filter(|(follower, ..)| *follower == account).count(),
+            self.live().filter(|(_, post)| post.author == account).count(),
+            self.likes.iter().filter(|(liker, _)| *liker == account).count(),
+        ]
+    }
+
+    /// Replies, quotes, retweets and likes.
+    pub fn counts_of_tweet(&self, tweet: Number) -> [usize; 4] {
+        let links = |link| self.live().filter(|(_, post)| post.linked(link) == Some(tweet)).count();
+        let likes = self.likes.iter().filter(|(_, liked)| *liked == tweet).count();
+        [links(Link::Reply), links(Link::Quote), links(Link::Retweet), likes]
+    }
+}
