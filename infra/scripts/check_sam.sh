@@ -28,5 +28,8 @@ step sam validate --lint
 step cfn-lint template.yaml --append-rules cfn_lint_serverless.rules
 # Never with --cached, which keeps a stale binary after a shared crate changes.
 step sam build
-step infra/scripts/prove_sam_local.py --binary "$binary"
-step infra/scripts/prove_deploy.py --binary "$binary" --ministack "${MINISTACK:-ministack}"
+# Side by side, since each mostly waits for one program at a time. Both run to their end, to clean up.
+step infra/scripts/prove_sam_local.py --binary "$binary" &
+step infra/scripts/prove_deploy.py --binary "$binary" --ministack "${MINISTACK:-ministack}" || failed=$?
+wait $!
+exit "${failed:-0}"
