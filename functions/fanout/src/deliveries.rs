@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use flockline_model::socket::{Arrival, ConnectionId, Topic};
 use flockline_model::timeline::TimelineId;
-use flockline_model::{Entry, Job, TweetId, UserId};
+use flockline_model::{Entry, FollowerShard, Job, TweetId, UserId};
 use flockline_store::sockets::listeners;
 use flockline_store::{Result, Store, each, queues, timelines};
 use itertools::Itertools;
@@ -15,6 +15,8 @@ use crate::Pace;
 const SOCKETS_PER_JOB: usize = 25;
 /// Merged deliveries must not make a job too long for SQS, or for one invocation of `push`.
 const ENTRIES_PER_JOB: usize = 250;
+/// Half a second of a new table's throughput. A batch's tweets, and those behind it, wait for all of these writes.
+const MOST_UNPACED_TIMELINES: usize = 2000;
 const GROUPS_AT_ONCE: usize = 2;
 /// For each socket, how long its push has the tables to itself before readers who are away are written.
 const HEAD_START: Duration = Duration::from_millis(1);
@@ -25,6 +27,13 @@ pub struct Parcel {
     pub entries: Vec<Entry>,
     /// Deleted tweets. Timelines keep their entries, so only open sockets need telling.
     pub retracted: Vec<TweetId>,
+}
+
+impl Parcel {
+    pub fn job(&self, author: UserId, shard: FollowerShard) -> Job {
+        let Self { entries, retracted } = self.clone();
+        Job::Deliver { author, shard, entries, retracted }
+    }
 }
 
 /// Parcels on their way, by timeline.
@@ -42,6 +51,12 @@ impl Deliveries {
         for tweet in &parcel.retracted {
             self.retractions.entry(*tweet).or_default().extend(timelines);
         }
+    }
+
+    /// Only new timelines count: another tweet for one that is already here takes no further write.
+    pub fn has_room_for(&self, timelines: &[TimelineId]) -> bool {
+        let new = timelines.iter().filter(|id| !self.entries.contains_key(id)).count();
+        new == 0 || self.entries.len() + new <= MOST_UNPACED_TIMELINES
     }
 
     pub fn oldest_since(&self, since: Timestamp) -> Option<Timestamp> {
@@ -94,9 +109,9 @@ impl Deliveries {
             .flatten()
             .filter(|it| !it.sockets.is_empty())
             .collect();
-        let longest = watched.iter().map(|arrival| arrival.entries.len()).fold(1, usize::max);
+        let longest = watched.iter().map(|arrival| arrival.entries.len()).max().unwrap_or_default();
         let jobs: Vec<_> = watched
-            .chunks((ENTRIES_PER_JOB / longest).clamp(1, SOCKETS_PER_JOB))
+            .chunks(sockets_per_job(longest, SOCKETS_PER_JOB))
             .map(|arrivals| Job::Arrived { arrivals: arrivals.to_vec(), crowd })
             .collect();
         queues::send(store, &jobs).await
@@ -120,6 +135,10 @@ impl Deliveries {
     }
 }
 
+fn sockets_per_job(entries_each: usize, most: usize) -> usize {
+    (ENTRIES_PER_JOB / entries_each.max(1)).clamp(1, most)
+}
+
 /// A feed has too many sockets to name them in its head, so they are listed apart.
 async fn watchers(store: &Store, author: UserId) -> Result<Vec<ConnectionId>> {
     Ok(listeners::of(store, &Topic::Feed(author))
@@ -139,8 +158,8 @@ async fn tell_watchers(store: &Store, author: UserId, arrivals: Vec<Arrival>) ->
             .map(|arrival| Arrival { sockets: sockets.to_vec(), ..arrival.clone() })
             .collect(),
     };
-    let entries = arrivals.iter().map(|arrival| arrival.entries.len()).sum::<usize>().max(1);
-    let per_job = (ENTRIES_PER_JOB / entries).clamp(1, 4 * SOCKETS_PER_JOB);
+    let entries = arrivals.iter().map(|arrival| arrival.entries.len()).sum();
+    let per_job = sockets_per_job(entries, 4 * SOCKETS_PER_JOB);
     queues::send(store, &sockets.chunks(per_job).map(job).collect::<Vec<_>>()).await
 }
 
@@ -151,4 +170,37 @@ pub async fn resync(store: &Store, readers: &[UserId]) -> Result<()> {
     let jobs: Vec<_> =
         sockets.chunks(SOCKETS_PER_JOB).map(|sockets| Job::Resync { sockets: sockets.to_vec() }).collect();
     queues::send(store, &jobs).await
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ops::Range;
+
+    use flockline_model::EntryKind;
+
+    use super::*;
+
+    fn homes(readers: Range<u64>) -> Vec<TimelineId> {
+        readers.map(|reader| TimelineId::Home(UserId::new(reader))).collect()
+    }
+
+    #[test]
+    fn a_batch_has_room_for_2000_timelines_however_many_tweets_each_gets() {
+        let entry = Entry { id: TweetId::new(1), author: UserId::new(1), kind: EntryKind::Plain };
+        let (mut batch, parcel) = (Deliveries::default(), Parcel { entries: vec![entry], retracted: vec![] });
+        batch.add(&homes(0..1900), &parcel);
+        assert!(batch.has_room_for(&homes(1750..2000)));
+        assert!(!batch.has_room_for(&homes(1751..2001)));
+
+        batch.add(&homes(1900..2050), &parcel);
+        assert!(batch.has_room_for(&homes(0..250)));
+    }
+
+    #[test]
+    fn the_more_entries_each_socket_gets_the_fewer_share_a_job() {
+        assert_eq!(
+            [0, 1, 10, 11, 250, 800].map(|entries| sockets_per_job(entries, 25)),
+            [25, 25, 25, 22, 1, 1]
+        );
+    }
 }

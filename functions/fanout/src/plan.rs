@@ -25,42 +25,49 @@ pub async fn changed_tweets(store: &Store, ids: Vec<TweetId>, deliveries: &mut D
         }
     }
     let authors = accounts::get_all(store, parcels.keys().copied().collect()).await?;
-    let audiences = authors.iter().map(|author| async {
+    let audiences = authors.iter().map(|author| async move { Ok((author, audience(store, author).await?)) });
+    let mut audiences = map(JOBS_AT_ONCE, audiences).await?;
+    // Should the batch have no room for all, it is the largest that wait.
+    audiences.sort_by_key(|(author, _)| author.counts.followers);
+    let mut queued = Vec::new();
+    for (author, audience) in audiences {
         let parcel = &parcels[&author.id];
-        Ok((audience(store, author, parcel).await?, parcel))
-    });
-    for (timelines, parcel) in map(JOBS_AT_ONCE, audiences).await? {
-        deliveries.add(&timelines, parcel);
+        deliveries.add(&own_timelines(author), parcel);
+        match audience {
+            Audience::Few(homes) if deliveries.has_room_for(&homes) => deliveries.add(&homes, parcel),
+            Audience::Few(_) => queued.push(parcel.job(author.id, FollowerShard::WHOLE)),
+            Audience::Many(about) => queued.extend(
+                FollowerShard::split(about, SHARD_SIZE as u64).map(|shard| parcel.job(author.id, shard)),
+            ),
+        }
     }
-    Ok(())
+    queues::send(store, &queued).await
 }
 
-/// The timelines to write now. Followers who are too many for that have been queued.
-async fn audience(store: &Store, author: &Account, parcel: &Parcel) -> Result<Vec<TimelineId>> {
+fn own_timelines(author: &Account) -> Vec<TimelineId> {
+    [Home(author.id)].into_iter().chain(author.reach.has_feed().then_some(Feed(author.id))).collect()
+}
+
+enum Audience {
+    Few(Vec<TimelineId>),
+    Many(u64),
+}
+
+async fn audience(store: &Store, author: &Account) -> Result<Audience> {
     // Follows start most promotions. This one is for a threshold that has been lowered.
     celebrities::promote_if_due(store, author).await?;
-    let mut timelines = vec![Home(author.id)];
-    timelines.extend(author.reach.has_feed().then_some(Feed(author.id)));
     if !author.reach.fans_out() {
-        return Ok(timelines);
+        return Ok(Audience::Few(Vec::new()));
     }
     // The count may lag, so it only guides: the shards cover every follower whatever their number.
     let counted = author.counts.followers;
     if counted <= SHARD_SIZE as u64 {
         let followers = graph::followers(store, author.id, FollowerShard::WHOLE, SHARD_SIZE + 1).await?;
         if followers.len() <= SHARD_SIZE {
-            timelines.extend(followers.into_iter().map(Home));
-            return Ok(timelines);
+            return Ok(Audience::Few(followers.into_iter().map(Home).collect()));
         }
     }
-    let job = |shard| {
-        let Parcel { entries, retracted } = parcel.clone();
-        Job::Deliver { author: author.id, shard, entries, retracted }
-    };
-    let jobs: Vec<_> =
-        FollowerShard::split(counted.max(2 * SHARD_SIZE as u64), SHARD_SIZE as u64).map(job).collect();
-    queues::send(store, &jobs).await?;
-    Ok(timelines)
+    Ok(Audience::Many(counted.max(2 * SHARD_SIZE as u64)))
 }
 
 pub async fn shards(store: &Store, jobs: &[Job], deliveries: &mut Deliveries) -> Result<()> {

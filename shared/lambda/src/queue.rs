@@ -1,28 +1,18 @@
 use std::time::{Duration, SystemTime};
 
 use aws_lambda_events::sqs::{SqsBatchResponse, SqsEvent};
-use flockline_model::{Job, Queue};
-use flockline_store::queues::{self, Taken};
-use flockline_store::{Error, Result, Store};
+use flockline_model::Job;
+use flockline_store::{Error, Result, queues};
 use futures::{FutureExt, StreamExt, stream};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use crate::Handler;
+use crate::{Backlog, Handler};
 
 /// Kept back from the deadline for the answer, without which the whole batch would come again.
-const ANSWER_TIME: Duration = Duration::from_secs(1);
+pub(crate) const ANSWER_TIME: Duration = Duration::from_secs(1);
 const SINGLES_AT_ONCE: usize = 10;
-
-/// Where a consumer finds more jobs when its batch is full. Lambda itself gives more than ten only after a
-/// batching window, in which a quiet queue can wait 20 s.
-#[derive(Clone)]
-pub struct Backlog {
-    pub store: Store,
-    pub queue: Queue,
-    pub most: usize,
-}
 
 impl Handler {
     /// Gives `consume` a whole batch, so that it can merge the jobs' work. If that fails it is given each job
@@ -79,14 +69,11 @@ where
 {
     let mut answer = SqsBatchResponse::default();
     let backlog = backlog.filter(|_| event.records.len() >= queues::MESSAGES_PER_BATCH);
-    let (mut message_ids, mut jobs) = (Vec::new(), Vec::new());
+    let mut given = Vec::new();
     for record in event.records {
         let message_id = record.message_id.unwrap_or_default();
         match Job::from_message(&record.body.unwrap_or_default()) {
-            Ok(job) => {
-                message_ids.push(message_id);
-                jobs.push(job);
-            }
+            Ok(job) => given.push((message_id, job)),
             Err(error) => {
                 tracing::error!(%error, message_id, "a message is unreadable");
                 answer.add_failure(message_id);
@@ -94,17 +81,13 @@ where
         }
     }
     let taken = match &backlog {
-        Some(Backlog { store, queue, most }) => {
-            // Not for the queue's own timeout: should this invocation die, they would wait minutes.
-            let hidden_for = deadline.duration_since(SystemTime::now()).unwrap_or_default() + ANSWER_TIME;
-            queues::take(store, *queue, *most, hidden_for).await
-        }
+        Some(backlog) => backlog.take(deadline).await,
         None => Vec::new(),
     };
-    jobs.extend(taken.iter().map(|taken| taken.job.clone()));
 
-    let mut outcomes = consume_jobs(jobs, deadline, consume).await.into_iter();
-    for (message_id, outcome) in message_ids.into_iter().zip(outcomes.by_ref()) {
+    let jobs = given.iter().map(|(_, job)| job).chain(taken.iter().map(|taken| &taken.job));
+    let mut outcomes = consume_jobs(jobs.cloned().collect(), deadline, consume).await.into_iter();
+    for ((message_id, _), outcome) in given.into_iter().zip(outcomes.by_ref()) {
         if let Err(error) = outcome {
             tracing::error!(%error, message_id, "a job failed");
             answer.add_failure(message_id);
@@ -114,20 +97,6 @@ where
         backlog.finish(taken.into_iter().zip(outcomes)).await;
     }
     answer
-}
-
-impl Backlog {
-    async fn finish(&self, outcomes: impl Iterator<Item = (Taken, Result<()>)>) {
-        let done = outcomes.filter_map(|(taken, outcome)| {
-            outcome.inspect_err(|error| tracing::error!(%error, "a job from the backlog failed")).ok()?;
-            Some(taken.receipt)
-        });
-        let receipts: Vec<_> = done.collect();
-        if let Err(error) = within(ANSWER_TIME / 2, queues::delete(&self.store, self.queue, &receipts)).await
-        {
-            tracing::warn!(%error, "finished jobs will come again");
-        }
-    }
 }
 
 /// Each job's outcome, in order.
@@ -155,6 +124,6 @@ where
     outcomes.into_iter().map(|(_, outcome)| outcome).collect()
 }
 
-async fn within(time: Duration, work: impl Future<Output = Result<()>>) -> Result<()> {
+pub(crate) async fn within(time: Duration, work: impl Future<Output = Result<()>>) -> Result<()> {
     tokio::time::timeout(time, work).await.map_err(|_| Error::late("a job"))?
 }

@@ -13,7 +13,7 @@ use crate::{Consistency, Result, Store, celebrities, timelines};
 pub async fn timelines(store: &Store, owner: UserId, seen: Option<&Watermark>) -> Result<Vec<Arc<Timeline>>> {
     let all = read(store, owner, Eventual).await?;
     match seen {
-        Some(seen) if !seen.is_reached_by(&all) => read(store, owner, Strong).await,
+        Some(seen) if !seen.is_reached_by(all.iter().map(Arc::as_ref)) => read(store, owner, Strong).await,
         _ => Ok(all),
     }
 }

@@ -1,5 +1,3 @@
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 
 use super::{Epoch, Position, Timeline};
@@ -43,9 +41,9 @@ impl Watermark {
     }
 
     /// False if one of its timelines is missing from these, or was read as it stood before.
-    pub fn is_reached_by(&self, timelines: &[Arc<Timeline>]) -> bool {
-        let reaches = |it: &&Arc<Timeline>| self.position(it.head.epoch).is_some_and(|end| end <= it.end());
-        timelines.iter().filter(reaches).count() >= self.tracked.len()
+    pub fn is_reached_by<'a>(&self, timelines: impl IntoIterator<Item = &'a Timeline>) -> bool {
+        let reaches = |it: &&Timeline| self.position(it.head.epoch).is_some_and(|end| end <= it.end());
+        timelines.into_iter().filter(reaches).count() >= self.tracked.len()
     }
 
     /// Whether any of these that it does not name must be new to the reader, rather than rebuilt or past the limit.

@@ -95,10 +95,10 @@ async fn append(store: &Store, id: TimelineId, entries: &[Entry]) -> Result<Opti
         match append.apply(store).await.map(|outcome| outcome.item()) {
             Ok(Some(item)) => return head_from(item).map(Some),
             Ok(None) => {
-                match get_head(store, id, Strong).await?.filter(|it| it.takes_deliveries(store.now())) {
-                    None => return Ok(None),
-                    Some(head) if head.entries.len() >= Head::FULL => fold(store, id, &head).await?,
-                    Some(_) => {}
+                let head = get_head(store, id, Strong).await?.filter(|it| it.takes_deliveries(store.now()));
+                let Some(head) = head else { return Ok(None) };
+                if head.entries.len() >= Head::FULL {
+                    fold(store, id, &head).await?;
                 }
             }
             // Failing would have the whole batch written again, just when the table is busiest.
