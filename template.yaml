@@ -513,7 +513,7 @@ Resources:
           Type: SQS
           Properties:
             Queue: !GetAtt BulkFanoutQueue.Arn
-            BatchSize: 2
+            BatchSize: 1 # Shards seldom share readers, and the last follower waits for the last batch.
             ScalingConfig: {MaximumConcurrency: !Ref BulkConcurrency}
             FunctionResponseTypes: [ReportBatchItemFailures]
 

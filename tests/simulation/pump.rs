@@ -13,7 +13,7 @@ use crate::faults::Faults;
 /// With the largest batch of each.
 const QUEUES: [(&str, usize); 5] = [
     ("FanoutQueue", 10),
-    ("BulkFanoutQueue", 2),
+    ("BulkFanoutQueue", 1),
     ("IngestQueue", 10),
     ("TallyQueue", 10),
     ("NotifyQueue", 10),

@@ -25,23 +25,35 @@ pub async fn changed_tweets(store: &Store, ids: Vec<TweetId>, deliveries: &mut D
         }
     }
     let authors = accounts::get_all(store, parcels.keys().copied().collect()).await?;
-    let audiences = authors.iter().map(|author| async move { Ok((author, audience(store, author).await?)) });
-    let mut audiences = map(JOBS_AT_ONCE, audiences).await?;
+    let posts = authors.iter().map(|author| async {
+        Ok(Outgoing { audience: audience(store, author).await?, parcel: &parcels[&author.id], author })
+    });
+    let queued = route(map(JOBS_AT_ONCE, posts).await?, deliveries);
+    queues::send(store, &queued).await
+}
+
+struct Outgoing<'a> {
+    author: &'a Account,
+    parcel: &'a Parcel,
+    audience: Audience,
+}
+
+/// Adds to `deliveries` what is to be written now, and gives jobs for the rest.
+fn route(mut posts: Vec<Outgoing>, deliveries: &mut Deliveries) -> Vec<Job> {
     // Should the batch have no room for all, it is the largest that wait.
-    audiences.sort_by_key(|(author, _)| author.counts.followers);
+    posts.sort_by_key(|post| post.author.counts.followers);
     let mut queued = Vec::new();
-    for (author, audience) in audiences {
-        let parcel = &parcels[&author.id];
+    for Outgoing { author, parcel, audience } in posts {
         deliveries.add(&own_timelines(author), parcel);
         match audience {
-            Audience::Few(homes) if deliveries.has_room_for(&homes) => deliveries.add(&homes, parcel),
+            Audience::Few(homes) if deliveries.has_room_for(&homes, parcel) => deliveries.add(&homes, parcel),
             Audience::Few(_) => queued.push(parcel.job(author.id, FollowerShard::WHOLE)),
             Audience::Many(about) => queued.extend(
                 FollowerShard::split(about, SHARD_SIZE as u64).map(|shard| parcel.job(author.id, shard)),
             ),
         }
     }
-    queues::send(store, &queued).await
+    queued
 }
 
 fn own_timelines(author: &Account) -> Vec<TimelineId> {
@@ -82,4 +94,46 @@ pub async fn shards(store: &Store, jobs: &[Job], deliveries: &mut Deliveries) ->
         deliveries.add(&followers.into_iter().map(Home).collect::<Vec<_>>(), &parcel);
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ops::Range;
+
+    use flockline_model::EntryKind;
+
+    use super::*;
+
+    /// Which of these audiences are queued. The first author's id is 100,000.
+    fn queued(parcel: &Parcel, audiences: &[Range<u64>]) -> Vec<Job> {
+        let account = |(audience, id): (&Range<u64>, u64)| {
+            let mut account = Account { id: UserId::new(id), ..Account::default() };
+            account.counts.followers = audience.end - audience.start;
+            account
+        };
+        let authors: Vec<_> = audiences.iter().zip(100_000..).map(account).collect();
+        let posts = authors.iter().zip(audiences).map(|(author, audience)| {
+            let homes = audience.clone().map(UserId::new).map(Home).collect();
+            Outgoing { author, parcel, audience: Audience::Few(homes) }
+        });
+        route(posts.collect(), &mut Deliveries::default())
+    }
+
+    fn tweet() -> Parcel {
+        let entry = Entry { id: TweetId::new(1), author: UserId::new(1), kind: EntryKind::Plain };
+        Parcel { entries: vec![entry], ..Parcel::default() }
+    }
+
+    #[test]
+    fn the_largest_audience_is_queued_whole_when_a_batch_has_no_room_for_all() {
+        let largest = tweet().job(UserId::new(100_000), FollowerShard::WHOLE);
+        assert_eq!(queued(&tweet(), &[0..6000, 6000..11_000, 11_000..11_010]), [largest]);
+    }
+
+    #[test]
+    fn shared_readers_and_deletes_take_no_room() {
+        assert_eq!(queued(&tweet(), &[0..6000, 0..7000, 1000..9000]), []);
+        let delete = Parcel { retracted: vec![TweetId::new(1)], ..Parcel::default() };
+        assert_eq!(queued(&delete, &[0..11_000, 11_000..22_000]), []);
+    }
 }

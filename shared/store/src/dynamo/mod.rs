@@ -123,7 +123,8 @@ pub(crate) fn to_item(value: &impl Serialize) -> Result<Item> {
 }
 
 pub(crate) fn from_item<T: DeserializeOwned>(item: Item) -> Result<T> {
-    Ok(serde_dynamo::from_item(item)?)
+    // `serde_dynamo::from_item` would build the map twice more.
+    Ok(serde_dynamo::from_attribute_value(AttributeValue::M(item))?)
 }
 
 /// Declares every `#name` in the expressions as the attribute `name`, so that no reserved word gets in the way.
