@@ -22,6 +22,9 @@ pub struct Serve {
     /// Keep nothing on disk
     #[arg(long, conflicts_with = "data")]
     memory: bool,
+    /// Start with a small, made-up community
+    #[arg(long)]
+    demo: bool,
     /// Set a parameter of template.yaml; may be repeated
     #[arg(long = "parameter", value_name = "NAME=VALUE", value_parser = parse_parameter)]
     parameters: Vec<(String, String)>,
@@ -49,6 +52,9 @@ impl Serve {
             ..Options::default()
         })
         .await?;
+        if self.demo {
+            stack.start_demo().await?;
+        }
         println!("listening on {}", stack.url());
         interrupted.await;
         stack.stop().await;

@@ -10,13 +10,15 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use aws_config::SdkConfig;
 use flockline_lambda::Environment;
+use flockline_store::Store;
 
 use crate::aws::{Aws, Endpoints, Interceptor, Message, Queues, Usage, create_tables};
 use crate::data::Data;
+use crate::demo::Demo;
 use crate::emulators::Emulators;
 use crate::emulators::messaging::Messaging;
 use crate::gateway::sockets::Sockets;
-use crate::gateway::{self, Api, Controls, Info, Tokens};
+use crate::gateway::{self, Controls, Info, Tokens};
 use crate::lambda::{Host, Lambda, MovableClock};
 use crate::net;
 use crate::tasks::Tasks;
@@ -59,6 +61,7 @@ pub struct Stack {
     url: String,
     aws: Aws,
     lambda: Arc<Lambda>,
+    demo: Arc<Demo>,
     // These are dropped in this order: work ends, then the emulators, and only then is the folder free.
     tasks: OwnedTasks,
     _emulators: Option<Emulators>,
@@ -116,19 +119,34 @@ impl Stack {
 
         let tokens = Arc::new(Tokens::open(&data)?);
         let origin_secret = parameters.get(ORIGIN_SECRET).cloned().unwrap_or_default();
-        let api = Api::new(&template.routes, &lambda, Arc::clone(&tokens), address, origin_secret)?;
+        let api = gateway::api::router(&template, &lambda, Arc::clone(&tokens), address, origin_secret)?;
         let info = Info::new(&aws.endpoints, sockets.management_url.clone(), &template);
         let (sockets, switchboard) = sockets.start(&template.socket_api, &lambda, &tasks.0)?;
-        let controls = Controls { lambda: Arc::clone(&lambda), tokens, clock, info, messaging, switchboard };
+        let own_url = format!("http://{}", net::reachable(address)).parse()?;
+        let demo = Demo::new(own_url, unmetered_store(&aws, &lambda)?, switchboard.clone(), tasks.0.clone())?;
+        let controls = Controls {
+            lambda: Arc::clone(&lambda),
+            tokens,
+            clock,
+            info,
+            messaging,
+            switchboard,
+            demo: Arc::clone(&demo),
+        };
         tasks.0.spawn(gateway::serve(listener, api, sockets, controls, tasks.0.stopping()));
 
         let url = format!("http://{address}");
-        Ok(Self { url, aws, lambda, tasks, _emulators: emulators, _folder_lock: folder_lock })
+        Ok(Self { url, aws, lambda, demo, tasks, _emulators: emulators, _folder_lock: folder_lock })
     }
 
     /// Such as `http://127.0.0.1:8080`.
     pub fn url(&self) -> &str {
         &self.url
+    }
+
+    /// Adds a made-up community, which goes on posting for a while.
+    pub async fn start_demo(&self) -> Result<()> {
+        self.demo.start().await
     }
 
     /// For clients of the stack's tables and queues. Their calls are neither metered nor intercepted.
@@ -192,6 +210,11 @@ fn local_parameters(
     parameters.entry("CloudFront".to_owned()).or_insert_with(|| "own".to_owned());
     parameters.entry(ORIGIN_SECRET.to_owned()).or_insert_with(|| format!("{:032x}", rand::random::<u128>()));
     parameters
+}
+
+fn unmetered_store(aws: &Aws, lambda: &Lambda) -> Result<Store> {
+    let environment = lambda.function("PostFunction")?.environment.clone();
+    Ok(Environment { aws: aws.config(), ..environment }.store()?)
 }
 
 async fn provision(aws: &Aws, direct: &Aws, template: &Template) -> Result<Arc<Queues>> {

@@ -74,3 +74,39 @@ async fn a_bad_body_for_a_local_route_is_told_what_is_wrong() {
     }
     Response::to(app.request(Method::POST, "/local/token").body("{")).await.assert_problem(400, "JSON");
 }
+
+#[tokio::test]
+async fn only_the_allowed_origins_may_call_the_api_and_none_may_read_the_local_routes() {
+    let app = TestApp::with(&[("AllowedOrigins", "https://app.example")]).await;
+    let allowed = async |origin, path| {
+        let request = app.request(Method::OPTIONS, path).header("origin", origin);
+        let answer = request.header("access-control-request-method", "POST").send().await.unwrap();
+        answer.headers().get("access-control-allow-origin").cloned()
+    };
+    assert_eq!(allowed("https://app.example", "/2/tweets").await.unwrap(), "https://app.example");
+    assert_eq!(allowed("https://elsewhere.example", "/2/tweets").await, None);
+    assert_eq!(allowed("https://app.example", "/local/token").await, None);
+}
+
+#[tokio::test]
+async fn the_web_page_comes_under_a_policy_that_admits_only_its_own_code() {
+    let app = TestApp::start().await;
+    for (path, content_type) in [("/", "text/html"), ("/js/main.js", "text/javascript")] {
+        let answer = app.request(Method::GET, path).send().await.unwrap();
+        let header = |name| answer.headers()[name].to_str().unwrap();
+        assert!(header("content-type").starts_with(content_type));
+        assert!(header("content-security-policy").starts_with("default-src 'none'; script-src 'self';"));
+    }
+    app.get("/js/..%2f..%2f..%2fCargo.toml").await.assert_problem(404, "no route");
+    app.delete("/").await.assert_problem(405, "DELETE");
+}
+
+#[tokio::test]
+async fn queue_depths_count_what_waits() {
+    let app = TestApp::start().await;
+    let ada = app.account("ada").await;
+    app.pause().await;
+    ada.post_many(2).await;
+    let queues = &app.get("/local/queues").await.success()["queues"];
+    assert_eq!((&queues["FanoutQueue"], &queues["PushQueue"]), (&json!(2), &json!(0)));
+}

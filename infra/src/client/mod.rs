@@ -9,6 +9,7 @@ use anyhow::{Context, ensure};
 use axum::http::{Method, StatusCode};
 use backon::{ExponentialBuilder, Retryable};
 use bytes::Bytes;
+use flockline_model::{TweetId, UserId};
 use itertools::Itertools;
 use reqwest::Url;
 use serde::de::DeserializeOwned;
@@ -106,6 +107,25 @@ impl Response {
         Ok(serde_json::from_slice(&self.body)?)
     }
 
+    /// The id of the account or tweet that the answer holds.
+    pub fn id<Id: DeserializeOwned>(&self) -> Result<Id, Error> {
+        self.found_id()?.ok_or_else(|| Error::Json(serde::de::Error::missing_field("data")))
+    }
+
+    fn found_id<Id: DeserializeOwned>(&self) -> Result<Option<Id>, Error> {
+        #[derive(Deserialize)]
+        struct Answer<Id> {
+            data: Option<Resource<Id>>,
+        }
+
+        #[derive(Deserialize)]
+        struct Resource<Id> {
+            id: Id,
+        }
+
+        Ok(self.json::<Answer<Id>>()?.data.map(|resource| resource.id))
+    }
+
     fn accepted(self) -> Result<Self, Error> {
         if self.status.is_success() {
             return Ok(self);
@@ -177,6 +197,17 @@ impl Client {
 
     pub async fn send(&self, request: Request<'_>) -> Result<Response, Error> {
         (|| self.send_once(&request)).retry(BACKOFF).when(Error::is_transient).await
+    }
+
+    /// The author's tweet with this external id.
+    pub async fn find_tweet(
+        &self,
+        subject: &str,
+        author: UserId,
+        external_id: &str,
+    ) -> Result<Option<TweetId>, Error> {
+        let path = ["2", "users", &author.to_string(), "tweets", "by", "external_id", external_id];
+        self.send(Request::get(&path).acting_as(subject)).await?.found_id()
     }
 }
 

@@ -5,6 +5,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use axum::Router;
 use axum::extract::{ConnectInfo, Request, State};
 use axum::http::header::{ALLOW, HOST};
 use axum::http::request::Parts;
@@ -13,16 +14,16 @@ use axum::response::{IntoResponse, Response};
 use itertools::Itertools;
 use percent_encoding::percent_decode_str;
 
-use super::Tokens;
 use super::payload::{self, Event};
 use super::problem::Problem;
+use super::{Tokens, cors};
 use crate::lambda::{Failure, Function, Lambda};
-use crate::template::Route;
+use crate::template::{Route, Template};
 
 /// API Gateway's limit on the request line and headers together.
 const MAX_HEAD_BYTES: usize = 10_240;
 
-pub struct Api {
+struct Api {
     /// One per method, because `GET /a/b` must not hide `DELETE /a/{id}`.
     routers: HashMap<Method, matchit::Router<Target>>,
     tokens: Arc<Tokens>,
@@ -36,7 +37,19 @@ struct Target {
     function: Arc<Function>,
 }
 
-pub async fn handle(
+/// It takes whatever no other router does.
+pub fn router(
+    template: &Template,
+    lambda: &Lambda,
+    tokens: Arc<Tokens>,
+    address: SocketAddr,
+    origin_secret: String,
+) -> Result<Router> {
+    let api = Api::new(&template.routes, lambda, tokens, address, origin_secret)?;
+    Ok(Router::new().fallback(handle).layer(cors::layer(template)?).with_state(Arc::new(api)))
+}
+
+async fn handle(
     State(api): State<Arc<Api>>,
     ConnectInfo(client): ConnectInfo<SocketAddr>,
     request: Request,
@@ -59,7 +72,7 @@ pub async fn handle(
 }
 
 impl Api {
-    pub fn new(
+    fn new(
         routes: &[Route],
         lambda: &Lambda,
         tokens: Arc<Tokens>,
@@ -90,7 +103,7 @@ impl Api {
         let others = self.routers.iter().filter(|(_, router)| router.at(path).is_ok());
         let allowed = others.map(|(method, _)| method.as_str()).sorted().join(", ");
         if allowed.is_empty() {
-            return Problem::new(StatusCode::NOT_FOUND, format!("There is no route {path}.")).into_response();
+            return Problem::no_route(path).into_response();
         }
         let detail = format!("{path} takes {allowed}, not {method}.");
         ([(ALLOW, allowed)], Problem::new(StatusCode::METHOD_NOT_ALLOWED, detail)).into_response()

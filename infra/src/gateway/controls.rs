@@ -2,18 +2,19 @@
 
 use std::sync::Arc;
 
-use axum::extract::{FromRequest, OriginalUri, Request, State};
-use axum::http::{Method, StatusCode};
+use axum::extract::{FromRequest, Request, State};
+use axum::http::StatusCode;
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::problem::Problem;
+use super::problem::{Problem, refuse_method};
 use super::sockets::Switchboard;
 use super::{Tokens, guard, payload};
 use crate::aws::Endpoints;
+use crate::demo::Demo;
 use crate::emulators::messaging::{Channel, Fault, Messaging};
 use crate::lambda::{Lambda, MovableClock, Settled};
 use crate::template::Template;
@@ -28,6 +29,7 @@ pub struct Controls {
     pub info: Info,
     pub messaging: Messaging,
     pub switchboard: Switchboard,
+    pub demo: Arc<Demo>,
 }
 
 #[derive(Serialize)]
@@ -64,6 +66,8 @@ impl Controls {
             .route("/clock", post(advance_clock))
             .route("/sockets/drop", post(drop_sockets))
             .route("/usage", get(report_usage))
+            .route("/queues", get(report_queues))
+            .route("/demo", post(start_demo).get(describe_demo))
             .route("/info", get(report_info))
             .route("/sent", get(report_sent))
             .route("/channels", post(break_channel))
@@ -149,6 +153,19 @@ async fn report_usage(State(controls): Shared) -> Json<Value> {
     Json(json!({"functions": controls.lambda.usage()}))
 }
 
+async fn report_queues(State(controls): Shared) -> Answer {
+    Ok(Json(json!({"queues": controls.lambda.depths().await?})))
+}
+
+async fn start_demo(State(controls): Shared) -> Answer {
+    controls.demo.start().await.map_err(|error| Problem::new(StatusCode::CONFLICT, format!("{error:#}")))?;
+    Ok(describe_demo(State(controls)).await)
+}
+
+async fn describe_demo(State(controls): Shared) -> Json<Value> {
+    Json(controls.demo.describe())
+}
+
 async fn report_info(State(controls): Shared) -> Json<Value> {
     let mut info = json!(controls.info);
     info["variables"] = json!(controls.lambda.variables());
@@ -181,10 +198,6 @@ struct DeviceRequest {
 async fn disable_device(State(controls): Shared, Body(request): Body<DeviceRequest>) -> Json<Value> {
     controls.messaging.disable_device(request.token);
     Json(json!({"disabled": true}))
-}
-
-async fn refuse_method(method: Method, OriginalUri(uri): OriginalUri) -> Problem {
-    Problem::new(StatusCode::METHOD_NOT_ALLOWED, format!("{} does not take {method}.", uri.path()))
 }
 
 /// A JSON body, whatever its content type says, so that a bare `curl -d` works.

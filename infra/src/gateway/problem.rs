@@ -1,5 +1,6 @@
 use axum::Json;
-use axum::http::StatusCode;
+use axum::extract::OriginalUri;
+use axum::http::{Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 use serde_json::json;
 
@@ -17,6 +18,14 @@ impl Problem {
     pub fn bad_request(detail: impl Into<String>) -> Self {
         Self::new(StatusCode::BAD_REQUEST, detail)
     }
+
+    pub fn no_route(path: &str) -> Self {
+        Self::new(StatusCode::NOT_FOUND, format!("There is no route {path}."))
+    }
+}
+
+pub async fn refuse_method(method: Method, OriginalUri(uri): OriginalUri) -> Problem {
+    Problem::new(StatusCode::METHOD_NOT_ALLOWED, format!("{} does not take {method}.", uri.path()))
 }
 
 impl From<anyhow::Error> for Problem {

@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use axum::http::StatusCode;
 use flockline_model::{TweetId, UserId};
 use parking_lot::Mutex;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::json;
 use tokio::sync::OnceCell;
 
@@ -17,16 +17,6 @@ use super::pipeline::Failure;
 use super::subject::Subject;
 use super::threads::PostName;
 use crate::client::{Client, Error, Request};
-
-#[derive(Deserialize)]
-struct Answer<Data> {
-    data: Data,
-}
-
-#[derive(Deserialize)]
-struct Resource<Id> {
-    id: Id,
-}
 
 pub struct Destination {
     client: Client,
@@ -69,11 +59,7 @@ impl Destination {
         &self,
         PostName { author, external_id }: &PostName,
     ) -> Result<Option<TweetId>, Failure> {
-        let author_id = self.account_of(author).await?.to_string();
-        let path = ["2", "users", &author_id, "tweets", "by", "external_id", external_id];
-        let response = self.client.send(Request::get(&path).acting_as(author.as_str())).await?;
-        let answer: Answer<Option<Resource<TweetId>>> = response.json()?;
-        Ok(answer.data.map(|tweet| tweet.id))
+        Ok(self.client.find_tweet(author.as_str(), self.account_of(author).await?, external_id).await?)
     }
 
     pub fn census(&self) -> String {
@@ -111,8 +97,7 @@ impl Destination {
     async fn create_exactly(&self, account: &Account) -> Result<UserId, Error> {
         let request = Request::post(&["2", "users"], account)?.acting_as(account.subject.as_str());
         let response = self.client.send(request).await?;
-        let answer: Answer<Resource<UserId>> = response.json()?;
         self.created.fetch_add(usize::from(response.status == StatusCode::CREATED), Relaxed);
-        Ok(answer.data.id)
+        response.id()
     }
 }

@@ -152,6 +152,15 @@ impl Lambda {
         Ok(Settled::Done { dead_letters: self.queues.dead_letters().await? })
     }
 
+    /// How many messages each consumed queue holds, those being handled included.
+    pub async fn depths(&self) -> Result<BTreeMap<&str, u64>> {
+        let mut depths = BTreeMap::new();
+        for (name, poller) in &self.pollers {
+            depths.insert(name.as_str(), poller.queue.depth().await?);
+        }
+        Ok(depths)
+    }
+
     /// The messages of the running consumers, and of the paused ones.
     async fn backlog(&self) -> Result<(u64, u64)> {
         let (paused, mut running, mut waiting) = (self.paused().await, 0, 0);

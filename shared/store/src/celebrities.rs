@@ -55,15 +55,19 @@ pub async fn set_mark(store: &Store, reader: UserId, author: UserId, marked: boo
 
 /// Starts the promotion of an ordinary author who has reached the threshold.
 pub async fn promote_if_due(store: &Store, author: &Account) -> Result<()> {
-    let followers = author.counts.followers;
-    if author.reach != Reach::Ordinary || followers < store.settings.celebrity_threshold {
-        return Ok(());
+    if author.reach == Reach::Ordinary && author.counts.followers >= store.settings.celebrity_threshold {
+        promote(store, author).await?;
     }
+    Ok(())
+}
+
+/// Starts a promotion, unless one has been started before.
+pub async fn promote(store: &Store, author: &Account) -> Result<()> {
     let start = Write::update(accounts::key(author.id), "SET #reach = :promoting")
         .when("#reach = :ordinary")
         .bind(":promoting", string("promoting"))
         .bind(":ordinary", string("ordinary"));
-    let job = Job::Promote { author: author.id, followers };
+    let job = Job::Promote { author: author.id, followers: author.counts.followers };
     outbox::commit(store, Transaction::new().unless((), start), &[job]).await.map(drop)
 }
 

@@ -1,0 +1,65 @@
+/** @import { Answer, Includes, Media, Tweet, User } from "./types.js" */
+
+/**
+ * A tweet joined with what it refers to.
+ * @typedef {object} Post
+ * @property {string} id For a retweet, the retweet's.
+ * @property {Tweet} tweet For a retweet, the original.
+ * @property {User} author
+ * @property {Media[]} media
+ * @property {User} [retweeter]
+ * @property {User} [repliedTo]
+ * @property {Post} [quoted] An answer reaches one step, so a retweeted quote lacks it.
+ */
+
+/**
+ * @param {Answer<Tweet[]>} answer
+ * @returns {Post[]}
+ */
+export function postsIn({ data = [], includes }) {
+  return data.flatMap((tweet) => postOf(tweet, includes) ?? []);
+}
+
+/**
+ * @param {Tweet | undefined} tweet
+ * @param {Includes} [includes]
+ * @returns {Post | undefined}
+ */
+export function postOf(tweet, includes = {}) {
+  const user = (/** @type {string | undefined} */ id) => includes.users?.find((it) => it.id === id);
+  const other = (/** @type {string | undefined} */ id) => includes.tweets?.find((it) => it.id === id);
+  const author = user(tweet?.author_id);
+  if (!tweet || !author) return undefined;
+
+  const originalId = referenced(tweet, "retweeted");
+  if (originalId) {
+    const original = postOf(other(originalId), includes);
+    return original && { ...original, id: tweet.id, retweeter: author };
+  }
+  const keys = tweet.attachments?.media_keys ?? [];
+  return {
+    id: tweet.id,
+    tweet,
+    author,
+    media: includes.media?.filter((media) => keys.includes(media.media_key)) ?? [],
+    repliedTo: user(tweet.in_reply_to_user_id),
+    quoted: postOf(other(referenced(tweet, "quoted")), includes),
+  };
+}
+
+/**
+ * @param {Tweet} tweet
+ * @param {"replied_to" | "quoted" | "retweeted"} type
+ */
+export function referenced(tweet, type) {
+  return tweet.referenced_tweets?.find((reference) => reference.type === type)?.id;
+}
+
+/**
+ * Ids are too large for a number.
+ * @param {string} id
+ * @param {string} other
+ */
+export function isOlder(id, other) {
+  return BigInt(id) < BigInt(other);
+}

@@ -1,0 +1,44 @@
+/** @import { Api } from "./api/client.js" */
+/** @import { Post } from "./api/posts.js" */
+/** @import { SocketEvent, User } from "./api/types.js" */
+import { postOf } from "./api/posts.js";
+import { Live } from "./api/socket.js";
+import { Tweets } from "./tweets.js";
+import { toast } from "./ui/controls.js";
+
+/** One signed-in account, and what the parts of the page share. Fires `reload`. */
+export class App extends EventTarget {
+  /**
+   * @param {Api} api
+   * @param {User} me
+   * @param {{ isLocal: boolean, maxLength: number }} stack
+   */
+  constructor(api, me, { isLocal, maxLength }) {
+    super();
+    this.api = api;
+    this.me = me;
+    this.isLocal = isLocal;
+    this.maxLength = maxLength;
+    this.live = new Live(api);
+    this.tweets = new Tweets(api, me.id);
+  }
+
+  /** A follow, a mute or a block changes what every column may show. */
+  reloadColumns() {
+    this.dispatchEvent(new Event("reload"));
+  }
+
+  /**
+   * Does what any subscription does with an event.
+   * @param {SocketEvent} event
+   * @param {(post: Post) => void} onPost
+   */
+  receive(event, onPost) {
+    if (event.type === "error") toast(`A column is not live: ${event.detail}`);
+    if (event.type === "delete") this.tweets.markDeleted(event.data.id);
+    if (event.type !== "tweet") return;
+    const post = postOf(event.data, event.includes);
+    if (post) onPost(post);
+    else if (event.truncated) this.api.post(event.data.id).then(onPost, toast);
+  }
+}

@@ -1,0 +1,49 @@
+/** @import { Post } from "../api/posts.js" */
+/** @import { User } from "../api/types.js" */
+/** @import { App } from "../app.js" */
+import { accountRow } from "../ui/account.js";
+import { iconButton } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { Feed } from "../ui/feed.js";
+import { tweetCard } from "../ui/tweet.js";
+import { column } from "./column.js";
+
+/** A ranking has no events, so it is asked for again, well within its rate limit. */
+const REFRESH_EVERY_MS = 45_000;
+const SUGGESTIONS = "3";
+
+/** @param {App} app */
+export function discoverColumn(app) {
+  const path = `/2/users/${app.me.id}`;
+  /** @type {Feed<User>} */
+  const accounts = new Feed({
+    async fetchPage() {
+      const { items } = await app.api.users("Suggestions", `${path}/suggestions`, {
+        max_results: SUGGESTIONS,
+      });
+      return { items };
+    },
+    render: (user) => accountRow(app, user),
+    whenEmpty: () => ["No one to suggest for now."],
+  });
+  /** @type {Feed<Post>} */
+  const tweets = new Feed({
+    fetchPage: (pagination_token) => app.api.posts("Discover", `${path}/discover`, { pagination_token }),
+    render: (post) => tweetCard(app, post),
+    whenEmpty: () => ["Tweets from beyond your home show here, picked by what you like and whom you follow."],
+  });
+
+  const feeds = [accounts, tweets];
+  const refresh = () => Promise.all(feeds.map((feed) => feed.reload()));
+  const refreshUnlessRead = () => !document.hidden && feeds.every((feed) => feed.isAtRest) && refresh();
+  setInterval(refreshUnlessRead, REFRESH_EVERY_MS);
+  app.live.addEventListener("reconnected", refreshUnlessRead);
+  return column(
+    app,
+    { symbol: "discover", title: "Discover", tool: iconButton("refresh", "Refresh", refresh), feeds },
+    h("h3", {}, "Who to follow"),
+    accounts.element,
+    h("h3", {}, "Picked for you"),
+    tweets.element,
+  );
+}

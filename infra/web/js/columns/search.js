@@ -1,0 +1,78 @@
+/** @import { Post } from "../api/posts.js" */
+/** @import { App } from "../app.js" */
+import { form, iconButton } from "../ui/controls.js";
+import { openDialog } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
+import { Feed } from "../ui/feed.js";
+import { tweetCard } from "../ui/tweet.js";
+import { column } from "./column.js";
+
+const PATH = "/2/tweets/search/all";
+
+/**
+ * @param {App} app
+ * @param {string} query
+ * @param {() => void} onRemoved
+ */
+export function searchColumn(app, query, onRemoved) {
+  const life = new AbortController();
+  /** @type {string | undefined} */
+  let seen;
+
+  /** @type {Feed<Post>} */
+  const feed = new Feed({
+    isByTime: true,
+    keyOf: (post) => post.tweet.id,
+    render: (post) => tweetCard(app, post),
+    fetchPage: (pagination_token) => app.api.posts("Search", PATH, { query, pagination_token }),
+    whenEmpty: () => ["No tweet matches yet. New ones will show here as they are posted."],
+    onceLoaded: () =>
+      app.live.subscribe(
+        {
+          request() {
+            seen = feed.newestId;
+            return { channel: "search", query };
+          },
+          onEvent(event) {
+            if (event.type === "subscribed") feed.catchUpFrom(seen);
+            app.receive(event, (post) => feed.arrive(post));
+          },
+        },
+        life.signal,
+      ),
+  });
+  const tool = iconButton("close", "Remove this search", () => {
+    life.abort();
+    onRemoved();
+  });
+  return column(
+    app,
+    { symbol: "search", title: query, tool, feeds: [feed], until: life.signal },
+    feed.element,
+  );
+}
+
+/**
+ * @param {App} app
+ * @param {(query: string) => void} onChosen
+ */
+export function askForSearch(app, onChosen) {
+  const input = h("input", { required: true, ariaLabel: "Query", dir: "auto", autocapitalize: "none" });
+  const choose = async () => {
+    const query = input.value.trim();
+    // A malformed query is refused here, where it can still be corrected.
+    await app.api.get("Search", PATH, { query, max_results: "1" });
+    dialog.close();
+    onChosen(query);
+  };
+  const content = form(
+    choose,
+    h("div", "row", input, h("button", "primary", "Add column")),
+    h(
+      "p",
+      "faint",
+      'Such as: #coffee, "flat white", tea OR 茶, from:ada has:images, cats -is:retweet lang:en',
+    ),
+  );
+  const dialog = openDialog("New search", h("div", "padded", content));
+}

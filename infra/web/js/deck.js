@@ -1,0 +1,104 @@
+/** @import { App } from "./app.js" */
+import { openAccountMenu } from "./account-menu.js";
+import { reveal } from "./columns/column.js";
+import { discoverColumn } from "./columns/discover.js";
+import { homeColumn } from "./columns/home.js";
+import { notificationsColumn } from "./columns/notifications.js";
+import { askForSearch, searchColumn } from "./columns/search.js";
+import { showShortcuts } from "./keyboard.js";
+import { meter } from "./local/meter.js";
+import { local } from "./local/stack.js";
+import * as saved from "./saved.js";
+import { followTheAddress } from "./sheets/router.js";
+import { toggleTheme } from "./theme.js";
+import { avatar } from "./ui/account.js";
+import { openComposer } from "./ui/composer.js";
+import { button, iconButton, toast } from "./ui/controls.js";
+import { fill, h } from "./ui/dom.js";
+
+/** @param {App} app */
+export async function showDeck(app) {
+  const demo = app.isLocal ? await local.demo() : undefined;
+  // The meter goes first, to see what the first pages cost.
+  const footer = app.isLocal && meter(app.api);
+  const unread = h("span", "badge");
+  const home = homeColumn(app);
+  const notifications = notificationsColumn(app, (count) => fill(unread, count > 0 && String(count)));
+  const discover = discoverColumn(app);
+  const columns = h("main", "columns", home, notifications, discover);
+  const addSearch = keepSearches(app, columns, demo?.started ? demo.searches : []);
+
+  const bell = iconButton("notifications", "Go to notifications", () => reveal(notifications));
+  bell.append(unread);
+  const rail = h(
+    "nav",
+    "rail",
+    h("img", { className: "logo", src: "logo.svg", alt: "Flockline" }),
+    Object.assign(
+      iconButton("compose", "New tweet", () => openComposer(app)),
+      { className: "primary compose" },
+    ),
+    iconButton("home", "Go home", () => reveal(home)),
+    bell,
+    iconButton("discover", "Go to Discover", () => reveal(discover)),
+    iconButton("search", "New search", () => askForSearch(app, addSearch)),
+    h("span", "grow"),
+    iconButton("keyboard", "Keyboard shortcuts", showShortcuts),
+    iconButton("theme", "Light or dark", toggleTheme),
+    Object.assign(
+      button(avatar(app.me), () => openAccountMenu(app), "quiet"),
+      { ariaLabel: "Account" },
+    ),
+  );
+  fill(document.body, h("div", "deck", rail, connectionBanner(app), columns, footer));
+  followTheAddress(app, addSearch);
+  app.tweets.recallOwn().catch(toast);
+  app.live.addEventListener("reconnected", () => app.tweets.recheck().catch(toast));
+}
+
+/**
+ * Opens the account's saved searches, and gives the way to add one.
+ * @param {App} app
+ * @param {HTMLElement} columns
+ * @param {string[]} defaults
+ */
+function keepSearches(app, columns, defaults) {
+  const searches = saved.searches(app.me.id);
+  /** @type {Map<string, HTMLElement>} */
+  const open = new Map();
+  const save = () => searches.set([...open.keys()]);
+  const add = (/** @type {string} */ query) => {
+    const column = searchColumn(app, query, () => {
+      column.remove();
+      open.delete(query);
+      save();
+    });
+    open.set(query, column);
+    return columns.appendChild(column);
+  };
+  for (const query of searches.get() ?? defaults) add(query);
+  return (/** @type {string} */ query) => {
+    reveal(open.get(query) ?? add(query));
+    save();
+  };
+}
+
+/** @param {App} app */
+function connectionBanner({ live }) {
+  const banner = h("div", { className: "banner row", role: "status" });
+  live.addEventListener("change", () => {
+    if (live.hasSocket("refused")) {
+      fill(
+        banner,
+        "This sign-in is no longer valid.",
+        button("Sign in again", () => location.reload()),
+      );
+    } else {
+      fill(
+        banner,
+        live.hasSocket("lost") && "The connection is lost. The columns will catch up when it is back.",
+      );
+    }
+  });
+  return banner;
+}

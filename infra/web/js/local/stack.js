@@ -1,0 +1,24 @@
+import { fetchJson } from "../api/http.js";
+
+/** @typedef {Record<"invocations" | "read_units" | "write_units", number>} Usage */
+/** @typedef {{ started: boolean, accounts: { username: string, name: string }[], searches: string[] }} Demo */
+
+/** The routes that only `flockline serve` has. */
+export const local = {
+  /** @type {(subject: string) => Promise<string>} */
+  token: async (subject) => (await fetchJson("POST", "/local/token", { subject })).access_token,
+  /** @type {() => Promise<number>} */
+  maxTweetLength: async () => Number((await fetchJson("GET", "/local/info")).variables.MAX_TWEET_LENGTH),
+  /** @type {() => Promise<Record<string, Usage>>} */
+  usage: async () => (await fetchJson("GET", "/local/usage")).functions,
+  /** @type {() => Promise<Record<string, number>>} */
+  queues: async () => (await fetchJson("GET", "/local/queues")).queues,
+  /** @type {() => Promise<boolean>} */
+  isPaused: async () => (await fetchJson("GET", "/local/consumers")).paused.length > 0,
+  /** @type {(paused: boolean) => Promise<unknown>} */
+  setPaused: (paused) => fetchJson("POST", "/local/consumers", { paused }),
+  /** @type {() => Promise<Demo>} */
+  demo: () => fetchJson("GET", "/local/demo"),
+  /** @type {() => Promise<Demo>} */
+  startDemo: () => fetchJson("POST", "/local/demo"),
+};

@@ -1,0 +1,26 @@
+// What the page remembers. Who is signed in belongs to the tab, so that two tabs can be two accounts.
+
+/** @typedef {{ subject: string, country?: string } | { url: string, token: string }} Identity */
+
+/**
+ * @template Value
+ * @param {Storage} storage
+ * @param {string} name
+ * @param {Value} fallback
+ */
+function saved(storage, name, fallback) {
+  const key = `flockline.${name}`;
+  return {
+    get: () => /** @type {Value} */ (JSON.parse(storage.getItem(key) ?? "null") ?? fallback),
+    set: (/** @type {Value} */ value) => storage.setItem(key, JSON.stringify(value)),
+  };
+}
+
+export const identity = saved(sessionStorage, "identity", /** @type {Identity | null} */ (null));
+export const subjects = saved(localStorage, "subjects", /** @type {string[]} */ ([]));
+export const theme = saved(localStorage, "theme", "");
+
+/** @param {string} accountId */
+export function searches(accountId) {
+  return saved(localStorage, `searches.${accountId}`, /** @type {string[] | null} */ (null));
+}

@@ -1,0 +1,97 @@
+/** @import { Post } from "../api/posts.js" */
+/** @import { App } from "../app.js" */
+import { referenced } from "../api/posts.js";
+import { composer } from "../ui/composer.js";
+import { toast } from "../ui/controls.js";
+import { fill, h } from "../ui/dom.js";
+import { tweetCard } from "../ui/tweet.js";
+import { repliesTo } from "./conversation.js";
+
+const MOST_ANCESTORS = 20;
+const MOST_PAGES = 5;
+
+/**
+ * @param {App} app
+ * @param {string} id
+ * @param {AbortSignal} until
+ */
+export async function threadSheet(app, id, until) {
+  const focus = await app.api.post(id);
+  const query = `conversation_id:${focus.tweet.conversation_id}`;
+  /** @type {Map<string, Post>} */
+  const conversation = new Map();
+  const replies = h("ol", "items");
+  const note = h("div");
+
+  const draw = () => {
+    const below = repliesTo(focus.tweet.id, conversation.values());
+    fill(replies, ...below.map(({ post, isDirect }) => row(app, post, isDirect ? "" : "nested")));
+  };
+  const search = async () => {
+    let pagination_token;
+    for (let pages = 0; pages === 0 || (pagination_token && pages < MOST_PAGES); pages++) {
+      const page = await app.api.posts("Thread", "/2/tweets/search/all", {
+        query,
+        max_results: "100",
+        pagination_token,
+      });
+      for (const post of page.items) conversation.set(post.id, post);
+      pagination_token = page.next;
+    }
+    fill(
+      note,
+      pagination_token && h("p", "notice", "Only the newest replies of this conversation are shown."),
+    );
+    draw();
+  };
+  await search();
+  const above = await ancestors(app, focus, conversation);
+
+  app.live.subscribe(
+    {
+      request: () => ({ channel: "search", query }),
+      onEvent(event) {
+        const known = conversation.size;
+        if (event.type === "subscribed") search().catch(toast);
+        app.receive(event, (post) => conversation.set(post.id, post).size > known && draw());
+      },
+    },
+    until,
+  );
+  // It teaches Discover, and is no reason to withhold the thread.
+  app.api.send("Click", "POST", `/2/users/${app.me.id}/clicks`, { tweet_id: id }).catch(toast);
+  return h(
+    "div",
+    "thread",
+    h("ol", "items", ...above, row(app, focus, "focus")),
+    composer(app, { parent: focus }),
+    replies,
+    note,
+  );
+}
+
+/**
+ * @param {App} app
+ * @param {Post} focus
+ * @param {Map<string, Post>} conversation
+ */
+async function ancestors(app, focus, conversation) {
+  const rows = [];
+  let id = referenced(focus.tweet, "replied_to");
+  while (id && rows.length < MOST_ANCESTORS) {
+    /** @type {Post | undefined} */
+    const parent = conversation.get(id) ?? (await app.api.post(id).catch(() => undefined));
+    rows.unshift(parent ? row(app, parent) : h("li", "padded faint", "An earlier tweet is not available."));
+    id = parent && referenced(parent.tweet, "replied_to");
+  }
+  return rows;
+}
+
+/**
+ * @param {App} app
+ * @param {Post} post
+ */
+function row(app, post, className = "") {
+  const card = tweetCard(app, post);
+  return card && h("li", className, card);
+}

@@ -1,0 +1,38 @@
+/** @import { Child } from "./dom.js" */
+import { button, iconButton } from "./controls.js";
+import { h } from "./dom.js";
+
+/**
+ * @param {string} title
+ * @param {Child[]} content
+ */
+export function openDialog(title, ...content) {
+  const close = iconButton("close", "Close", () => dialog.close());
+  const heading = h("header", "heading row", h("h2", "grow", title), close);
+  const dialog = h("dialog", { ariaLabel: title }, heading, h("div", "scroller", ...content));
+  dialog.addEventListener("close", () => dialog.remove());
+  dialog.onmousedown = (event) => {
+    const hasDraft = dialog.querySelector("textarea")?.value;
+    if (event.target === dialog && !hasDraft) dialog.close();
+  };
+  document.body.append(dialog);
+  dialog.showModal();
+  dialog.querySelector(/** @type {"input"} */ ("textarea, input"))?.focus();
+  return dialog;
+}
+
+/**
+ * @param {string} verb
+ * @param {string} consequence
+ * @param {() => Promise<unknown>} act
+ */
+export function confirmThen(verb, consequence, act) {
+  const yes = button(verb, () => act().then(() => dialog.close()), "primary");
+  const choices = h(
+    "div",
+    "row",
+    yes,
+    button("Cancel", () => dialog.close()),
+  );
+  const dialog = openDialog(`${verb}?`, h("div", "padded stack", h("p", {}, consequence), choices));
+}

@@ -1,0 +1,36 @@
+const SVG = "http://www.w3.org/2000/svg";
+
+/** Strokes on a grid of 24. */
+const PATHS = {
+  back: "M19 12H5m6-7-7 7 7 7",
+  check: "m4 13 5 5L20 6",
+  close: "M6 6l12 12M18 6 6 18",
+  compose: "M4 20l1-5L16 4l4 4L9 19zM13.5 6.5l4 4",
+  delete: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13M10 11v5m4-5v5",
+  discover: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zm4 5-2.5 5.5L8 16l2.5-5.5z",
+  follow: "M10 4a4 4 0 1 0 0 8 4 4 0 0 0 0-8zM3 20q1-5 7-5t7 5M19 7v6m-3-3h6",
+  home: "M4 11l8-7 8 7v9h-5.5v-6h-5v6H4z",
+  keyboard: "M3 6h18v12H3zM7 10h.1M12 10h.1M17 10h.1M8 14.5h8",
+  like: "M12 20C6 16 3.5 12.5 3.5 9.3A4.5 4.5 0 0 1 12 7.3a4.5 4.5 0 0 1 8.5 2c0 3.2-2.5 6.7-8.5 10.7z",
+  notifications: "M4.5 17 6 14v-4a6 6 0 0 1 12 0v4l1.5 3zM10 20.5h4",
+  photo: "M4 5h16v14H4zm0 11 5-5 4 4 2-2 5 5M15.5 9h.1",
+  quote: "M10 12H4V6h6v6q0 5-4 6M20 12h-6V6h6v6q0 5-4 6",
+  refresh: "M19 8a8 8 0 1 0 1 5M20 3.5V9h-5.5",
+  reply: "M6 5h12q3 0 3 3v6q0 3-3 3h-6l-5 4v-4H6q-3 0-3-3V8q0-3 3-3z",
+  retweet: "M3 8l3-3 3 3M6 5v11q0 2 2 2h5m8-2-3 3-3-3m3 3V8q0-2-2-2h-5",
+  search: "M10.5 4a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13zM15.5 15.5 20 20",
+  theme: "M20 14.5A8.5 8.5 0 1 1 9.5 4 7 7 0 0 0 20 14.5z",
+};
+
+/** @typedef {keyof typeof PATHS} IconName */
+
+/** @param {IconName} name */
+export function icon(name) {
+  const [svg, path] = [document.createElementNS(SVG, "svg"), document.createElementNS(SVG, "path")];
+  svg.setAttribute("viewBox", "0 0 24 24");
+  svg.classList.add("icon");
+  svg.ariaHidden = "true";
+  path.setAttribute("d", PATHS[name]);
+  svg.append(path);
+  return svg;
+}

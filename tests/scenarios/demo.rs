@@ -1,0 +1,59 @@
+//! The made-up community.
+
+use flockline::Options;
+use serde_json::{Value, json};
+use tempfile::tempdir;
+
+use crate::app::TestApp;
+
+async fn start_demo(app: &TestApp) -> Value {
+    let demo = app.post_json("/local/demo", json!({})).await.success();
+    app.settle().await;
+    demo
+}
+
+#[tokio::test]
+async fn the_demo_has_a_celebrity_many_languages_and_accounts_that_say_they_are_made_up() {
+    let app = TestApp::start().await;
+    assert_eq!(app.get("/local/demo").await.success()["started"], false);
+    assert_eq!(start_demo(&app).await["started"], true);
+
+    let [wren, lumi] = app.accounts(["wren", "lumi"]).await;
+    let home = wren.home_page("tweet.fields=lang,author_id").await;
+    let tweets = home["data"].as_array().unwrap();
+    for lang in ["en", "ar", "ja", "es", "zh", "iw"] {
+        assert!(tweets.iter().any(|tweet| tweet["lang"] == lang), "no tweet is in {lang}");
+    }
+    assert_eq!(tweets[0]["author_id"], lumi.id);
+    let feed = format!("feed#{}", lumi.id);
+    assert!(app.items("TimelinesTable").await.iter().any(|item| item["pk"].as_s() == Ok(&feed)));
+
+    let profile = wren.get("/2/users/me?user.fields=description").await.success();
+    assert!(profile["data"]["description"].as_str().unwrap().starts_with("Made-up"));
+    assert_eq!(wren.in_country("DE").home().await.len(), tweets.len() - 1);
+}
+
+#[tokio::test]
+async fn starting_it_again_repeats_nothing_and_undoes_nothing() {
+    let folder = tempdir().unwrap();
+    let options = Options { data: Some(folder.path().into()), ..Options::default() };
+    let app = TestApp::launch(options.clone()).await;
+    start_demo(&app).await;
+    let [wren, lumi] = app.accounts(["wren", "lumi"]).await;
+    wren.unfollow(&lumi).await;
+    wren.delete_tweet(&wren.tweets().await[0]).await;
+    app.settle().await;
+    let home = wren.home().await;
+    drop(app);
+
+    let app = TestApp::launch(options).await;
+    start_demo(&app).await;
+    assert_eq!(app.account("wren").await.home().await, home);
+}
+
+#[tokio::test]
+async fn a_username_that_someone_else_has_is_named() {
+    let app = TestApp::start().await;
+    app.account("LUMI").await;
+    app.post_json("/local/demo", json!({})).await.assert_problem(409, "@lumi");
+}
