@@ -57,6 +57,13 @@ class Server:
         credentials = {"authorization": f"Bearer {self.service_token}", "x-act-as": subject}
         return call(self.url + path, body, credentials, method)
 
+    def token(self, subject: str) -> str:
+        return str(self.call("/local/token", {"subject": subject})["access_token"])
+
+    def sign_up(self, name: str) -> str:
+        """Gives the id of the account with this subject and username, which is created if need be."""
+        return str(self.call_as(name, "/2/users", {"username": name})["data"]["id"])
+
     def settle(self) -> None:
         if dead_letters := self.call("/local/settle", {})["dead_letters"]:
             raise CheckError(f"{dead_letters} messages ended in dead-letter queues")

@@ -51,6 +51,14 @@ fn the_template_sends_each_declared_route_to_its_function_and_has_no_other() {
     assert!(undeclared.is_empty(), "no function declares {undeclared:?}");
 }
 
+#[test]
+fn a_tweet_is_one_type_wherever_it_comes() {
+    let schemas = &json!(flockline::openapi())["components"]["schemas"];
+    let tweet = json!({"$ref": "#/components/schemas/Tweet"});
+    assert_eq!(schemas["Answer_Tweet"]["properties"]["data"], tweet);
+    assert_eq!(schemas["Answer_Vec_Tweet"]["properties"]["data"]["items"], tweet);
+}
+
 #[tokio::test]
 async fn every_operation_of_the_served_document_reaches_a_handler() {
     let app = TestApp::start().await;

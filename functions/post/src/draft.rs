@@ -1,7 +1,7 @@
 //! The body of `POST /2/tweets`, and all that can be checked about it without reading anything.
 
 use flockline_api::{Id, Problem, Result, check};
-use flockline_model::{Media, Settings, Tweet, TweetId, UserId, token};
+use flockline_model::{Media, MediaKind, Settings, Tweet, TweetId, UserId, token};
 use flockline_store::claims::ClaimKey;
 use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
@@ -34,9 +34,28 @@ pub struct NewTweet {
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct NewMedia {
-    /// Each is `{type, url, width?, height?, alt_text?}`, where `type` is `photo`, `video` or `animated_gif`.
-    #[schema(value_type = Vec<Object>, max_items = 4)]
-    items: Vec<Media>,
+    #[schema(max_items = 4)]
+    items: Vec<NewMediaItem>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct NewMediaItem {
+    #[schema(value_type = String, pattern = "^(photo|video|animated_gif)$")]
+    r#type: MediaKind,
+    /// Hosted by the app, and never fetched.
+    #[schema(pattern = "^https?://")]
+    url: String,
+    width: Option<u32>,
+    height: Option<u32>,
+    #[schema(max_length = 1000)]
+    alt_text: Option<String>,
+}
+
+impl From<NewMediaItem> for Media {
+    fn from(NewMediaItem { r#type, url, width, height, alt_text }: NewMediaItem) -> Self {
+        Self { kind: r#type, url, width, height, alt_text }
+    }
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -73,8 +92,8 @@ pub struct Draft {
 
 impl NewTweet {
     pub fn check(self, author: UserId, settings: &Settings, now: Timestamp) -> Result<Draft> {
-        let (text, media) =
-            (self.text.unwrap_or_default(), self.media.map(|media| media.items).unwrap_or_default());
+        let text = self.text.unwrap_or_default();
+        let media: Vec<_> = self.media.into_iter().flat_map(|media| media.items).map(Media::from).collect();
         if media.is_empty() && flockline_text::is_blank(&text) {
             return Err(Problem::invalid("The tweet is empty: it needs `text` or `media`."));
         }

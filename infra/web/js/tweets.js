@@ -138,6 +138,9 @@ function redraw(selector) {
 
 /** @param {string} id */
 function takeOffThePage(id) {
-  for (const element of all(`[data-shows~="${id}"]`)) element.closest("li")?.remove();
+  for (const row of all(`li:has(> [data-shows~="${id}"])`)) {
+    row.dispatchEvent(new Event("leaving", { bubbles: true }));
+    row.remove();
+  }
   for (const quote of all(`[data-quotes="${id}"]`)) quote.replaceWith(missingQuote());
 }

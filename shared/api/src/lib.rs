@@ -3,6 +3,7 @@
 //! Every read takes four steps. A [`Source`] **selects** entries; a [`Reader`] **hydrates** them in batches,
 //! **filters** them by the visibility rules, and **presents** what is left.
 
+mod document;
 mod page;
 mod present;
 mod problem;
@@ -11,9 +12,10 @@ mod request;
 mod service;
 mod wire;
 
+pub use document::document;
 pub use page::{ListSource, Page, Source};
 pub use problem::{Problem, Result};
 pub use reader::Reader;
 pub use request::*;
-pub use service::{Routes, document, service};
+pub use service::{Routes, service};
 pub use wire::*;

@@ -16,8 +16,7 @@ const LONGEST_TOKEN: usize = 400;
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NewDevice {
-    /// `apns` or `fcm`.
-    #[schema(value_type = String)]
+    #[schema(value_type = String, pattern = "^(apns|fcm)$")]
     platform: Platform,
     /// What the platform gave the app. For APNs, in hexadecimal.
     token: String,

@@ -2,6 +2,7 @@
 /** @import { App } from "../app.js" */
 import { offerToFollowDemo } from "../local/demo.js";
 import { composer } from "../ui/composer.js";
+import { toast } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { Feed } from "../ui/feed.js";
 import { tweetCard } from "../ui/tweet.js";
@@ -37,5 +38,20 @@ export function homeColumn(app) {
         },
       }),
   });
+  feed.element.addEventListener("leaving", ({ target }) => {
+    const { id, key } = /** @type {HTMLElement} */ (target).dataset;
+    if (key && key !== id) bringBack(app, feed, key).catch(toast);
+  });
   return column(app, { symbol: "home", title: "Home", feeds: [feed] }, composer(app), feed.element);
+}
+
+/**
+ * A tweet shows once, so a retweet that has gone may have stood in for the tweet itself or another retweet.
+ * @param {App} app
+ * @param {Feed<Post>} feed
+ * @param {string} id
+ */
+async function bringBack(app, feed, id) {
+  const { data } = await app.api.get("Explain", `/2/users/${app.me.id}/timelines/explain`, { tweet_id: id });
+  if (data.in_home) feed.arrive(await app.api.post(data.shown_as ?? id));
 }

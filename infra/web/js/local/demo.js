@@ -38,5 +38,5 @@ export function offerToFollowDemo(app) {
     }
     app.reloadColumns();
   };
-  return button("Follow the made-up demo community", join, "primary");
+  return button("Follow the demo's people", join, "primary");
 }

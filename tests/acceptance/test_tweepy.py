@@ -1,0 +1,91 @@
+import pytest
+import requests
+import tweepy
+
+from local_stack import serve
+
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+BEARER = {"user_auth": False}
+
+
+def client_of(server, token):
+    class Rebased(requests.Session):
+        def request(self, method, url, **options):
+            return super().request(method, url.replace("https://api.twitter.com", server.url, 1), **options)
+
+    client = tweepy.Client(bearer_token=token)
+    client.session = Rebased()
+    return client
+
+
+def sign_up(server, name):
+    return int(server.sign_up(name)), client_of(server, server.token(name))
+
+
+def paged(method, *arguments, **options):
+    pages = list(tweepy.Paginator(method, *arguments, max_results=2, **options))
+    assert len(pages) > 1
+    return [tweet.text for page in pages for tweet in page.data or []]
+
+
+def test_posting_replying_retweeting_liking_and_following(server):
+    (ada_id, ada), (ben_id, ben) = sign_up(server, "ada"), sign_up(server, "ben")
+    assert ben.follow_user(ada_id, **BEARER).data == {"following": True, "pending_follow": False}
+    hello = ada.create_tweet(text="Hello & <welcome> #rust", **BEARER).data["id"]
+    reply = ben.create_tweet(text="Hi", in_reply_to_tweet_id=hello, **BEARER).data["id"]
+    assert ben.retweet(hello, **BEARER).data["retweeted"]
+    assert ben.like(hello, **BEARER).data["liked"]
+    server.settle()
+
+    fields = ["created_at", "entities", "public_metrics", "conversation_id"]
+    answer = ada.get_tweet(reply, tweet_fields=fields, expansions=["author_id", "referenced_tweets.id"])
+    [parent] = answer.includes["tweets"]
+    assert [(it.type, it.id) for it in answer.data.referenced_tweets] == [("replied_to", int(hello))]
+    assert [user.username for user in answer.includes["users"]] == ["ben"]
+    assert (parent.text, parent.entities["hashtags"][0]["tag"]) == ("Hello & <welcome> #rust", "rust")
+    assert parent.created_at <= answer.data.created_at
+    assert [parent.public_metrics[f"{it}_count"] for it in ("reply", "retweet", "like")] == [1, 1, 1]
+    assert [user.id for user in ada.get_users_followers(ada_id).data] == [ben_id]
+
+    assert not ben.unlike(hello, **BEARER).data["liked"]
+    assert not ben.unretweet(hello, **BEARER).data["retweeted"]
+    assert not ben.unfollow_user(ada_id, **BEARER).data["following"]
+    assert ben.delete_tweet(reply, **BEARER).data["deleted"]
+    server.settle()
+    assert ben.get_home_timeline(**BEARER).data is None
+
+
+def test_the_paginator_walks_the_three_timelines_and_search(server):
+    (ada_id, ada), (ben_id, ben) = sign_up(server, "ada"), sign_up(server, "ben")
+    ben.follow_user(ada_id, **BEARER)
+    texts = [ada.create_tweet(text=f"@ben note {n}", **BEARER).data["text"] for n in range(5)][::-1]
+    server.settle()
+
+    assert paged(ben.get_home_timeline, **BEARER) == texts
+    assert paged(ben.get_users_tweets, ada_id) == texts
+    assert paged(ben.get_users_mentions, ben_id) == texts
+    assert paged(ben.search_recent_tweets, "note from:ada") == texts
+    assert paged(ben.search_all_tweets, "note -3") == [text for text in texts if "3" not in text]
+
+
+def test_errors_become_tweepys_exceptions(binary):
+    with serve(binary, "--parameter", "RateLimits=on") as server:
+        (ada_id, ada), (_, ben) = sign_up(server, "ada"), sign_up(server, "ben")
+        hello = ada.create_tweet(text="Hello", **BEARER).data["id"]
+        with pytest.raises(tweepy.BadRequest, match="too long"):
+            ada.create_tweet(text="a" * 281, **BEARER)
+        with pytest.raises(tweepy.BadRequest, match="`query`"):
+            ada.search_recent_tweets("(unclosed")
+        with pytest.raises(tweepy.Unauthorized):
+            client_of(server, "forged").get_me(**BEARER)
+        with pytest.raises(tweepy.Forbidden):
+            ben.delete_tweet(hello, **BEARER)
+        with pytest.raises(tweepy.NotFound):
+            ben.follow_user(1, **BEARER)
+        # Twice the limit and one more, in case a new window opens on the way.
+        with pytest.raises(tweepy.TooManyRequests):
+            for _ in range(101):
+                ben.follow_user(ada_id, **BEARER)
+
+        missing = ada.get_tweet(1)
+        assert (missing.data, missing.errors[0]["title"]) == (None, "Not Found Error")

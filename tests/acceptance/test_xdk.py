@@ -1,0 +1,79 @@
+import pytest
+import requests
+import xdk
+from xdk.posts.models import CreateRequest
+from xdk.users.models import FollowUserRequest, LikePostRequest, RepostPostRequest
+
+
+def client_of(server, token):
+    return xdk.Client(base_url=server.url, bearer_token=token, access_token=token)
+
+
+def sign_up(server, name):
+    return server.sign_up(name), client_of(server, server.token(name))
+
+
+def paged(method, *arguments):
+    pages = list(method(*arguments, max_results=2))
+    assert len(pages) > 1
+    return [post.text for page in pages for post in page.data or []]
+
+
+def test_posting_replying_reposting_liking_and_following(server):
+    (ada_id, ada), (ben_id, ben) = sign_up(server, "ada"), sign_up(server, "ben")
+    assert ben.users.follow_user(ben_id, FollowUserRequest(target_user_id=ada_id)).data.following
+    hello = ada.posts.create(CreateRequest(text="Hello #rust")).data.id
+    reply = ben.posts.create(CreateRequest(text="Hi", reply={"in_reply_to_tweet_id": hello})).data.id
+    assert ben.users.repost_post(ben_id, RepostPostRequest(tweet_id=hello)).data.retweeted
+    assert ben.users.like_post(ben_id, LikePostRequest(tweet_id=hello)).data.liked
+    server.settle()
+
+    answer = ada.posts.get_by_id(
+        reply,
+        post_fields=["created_at", "entities", "public_metrics"],
+        user_fields=["public_metrics"],
+        expansions=["author_id", "referenced_posts"],
+    )
+    [parent], [author] = answer.includes.posts, answer.includes.users
+    assert [(it.type, it.id) for it in answer.data.referenced_posts] == [("replied_to", hello)]
+    counts = parent.public_metrics
+    assert (counts.reply_count, counts.repost_count, counts.like_count) == (1, 1, 1)
+    assert (author.username, author.public_metrics.following_count) == ("ben", 1)
+
+    assert not ben.users.unlike_post(ben_id, hello).data.liked
+    assert not ben.users.unrepost_post(ben_id, hello).data.retweeted
+    assert not ben.users.unfollow_user(ben_id, ada_id).data.following
+    assert ben.posts.delete(reply).data.deleted
+    server.settle()
+    assert [page.data for page in ben.users.get_timeline(ben_id)] == [None]
+
+
+def test_its_generators_walk_the_three_timelines_and_search(server):
+    (ada_id, ada), (ben_id, ben) = sign_up(server, "ada"), sign_up(server, "ben")
+    ben.users.follow_user(ben_id, FollowUserRequest(target_user_id=ada_id))
+    texts = [ada.posts.create(CreateRequest(text=f"@ben note {n}")).data.text for n in range(5)][::-1]
+    server.settle()
+
+    assert paged(ben.users.get_timeline, ben_id) == texts
+    assert paged(ben.users.get_posts, ada_id) == texts
+    assert paged(ben.users.get_mentions, ben_id) == texts
+    assert paged(ben.posts.search_recent, "note from:ada") == texts
+    assert paged(ben.posts.search_all, "note -3") == [text for text in texts if "3" not in text]
+
+
+def test_errors_are_raised_or_parsed(server):
+    (ada_id, ada), (ben_id, ben) = sign_up(server, "ada"), sign_up(server, "ben")
+    hello = ada.posts.create(CreateRequest(text="Hello")).data.id
+    for status, attempt in [
+        (400, lambda: ada.posts.create(CreateRequest(text="a" * 281))),
+        (400, lambda: next(ada.posts.search_recent("(unclosed"))),
+        (401, lambda: client_of(server, "forged").users.get_me()),
+        (403, lambda: next(ben.users.get_timeline(ada_id))),
+    ]:
+        with pytest.raises(requests.HTTPError) as refusal:
+            attempt()
+        assert refusal.value.response.status_code == status
+
+    server.call_as("ada", f"/2/users/{ada_id}/blocking", {"target_user_id": ben_id})
+    partial = ben.posts.get_by_ids(["1", hello])
+    assert (partial.data, [it.title for it in partial.errors]) == (None, ["Not Found Error", "Forbidden"])

@@ -1,0 +1,59 @@
+"""The page, as its user handles it."""
+
+import json
+
+from playwright.sync_api import expect
+
+
+class Deck:
+    def __init__(self, page):
+        self.page = page
+        self.home, self.notifications, self.discover = map(self.column, ["Home", "Notifications", "Discover"])
+        self.dialog = page.get_by_role("dialog").last
+        self.subscriptions = 0
+        page.on("websocket", lambda socket: socket.on("framereceived", self._count_subscription))
+
+    def _count_subscription(self, frame):
+        self.subscriptions += json.loads(frame)["type"] == "subscribed"
+
+    def wait_until_live(self, subscriptions):
+        for _ in range(600):
+            if self.subscriptions >= subscriptions:
+                return self
+            self.page.wait_for_timeout(50)
+        raise AssertionError(f"only {self.subscriptions} of {subscriptions} subscriptions began")
+
+    def column(self, title):
+        return self.page.get_by_role("region", name=title, exact=True)
+
+    def press(self, name, within=None):
+        (within or self.page).get_by_role("button", name=name, exact=True).click()
+
+    def sign_in(self, name):
+        self.page.get_by_label("Your name").fill(name)
+        self.press("Sign in")
+        return self.wait_until_live(self.subscriptions + 2)
+
+    def post(self, text, within=None, verb="Post"):
+        composer = (within or self.home).locator("form")
+        composer.get_by_label("Your tweet").fill(text)
+        self.press(verb, composer)
+        expect(self.page.locator("form[aria-busy]")).to_have_count(0)
+
+    def search(self, query):
+        before = self.subscriptions
+        self.press("New search")
+        self.dialog.get_by_label("Query").fill(query)
+        self.press("Add column")
+        self.wait_until_live(before + 1)
+        return self.column(query)
+
+
+def texts(within):
+    return within.locator("p.text[lang]:not(.quoted > *)")
+
+
+def tweet(within, text):
+    return within.get_by_role("article").filter(
+        has=within.page.locator(":scope > div > .text", has_text=text)
+    )

@@ -1,0 +1,103 @@
+from playwright.sync_api import expect
+
+from deck import texts, tweet
+from local_stack import serve
+
+
+def follow(server, follower, followee):
+    path = f"/2/users/{server.sign_up(follower)}/following"
+    server.call_as(follower, path, {"target_user_id": server.sign_up(followee)})
+    server.settle()
+
+
+def test_one_browser_posts_and_the_other_sees_it_arrive(server, visit):
+    follow(server, "ben", "ada")
+    ada, ben = visit(server, "ada"), visit(server, "ben")
+    search = ben.search("#tea")
+    expect(ben.home).to_contain_text("Nothing here yet")
+
+    ada.post("Time for #tea")
+    for column in (ada.home, ben.home, search):
+        expect(texts(column)).to_have_text(["Time for #tea"])
+    expect(ben.home.get_by_text("Nothing here yet")).to_be_hidden()
+
+    ben.press("Like", search)
+    expect(ben.home.get_by_role("button", name="Like")).to_have_attribute("aria-pressed", "true")
+    expect(ada.notifications.get_by_role("article").first).to_contain_text("liked")
+    expect(ada.home.get_by_role("button", name="Like")).to_have_text("1")
+    expect(ada.page.locator(".badge")).to_have_text("2")
+    ada.press("Mark all as read")
+    expect(ada.page.locator(".badge")).to_be_hidden()
+
+    ada.press("Delete", ada.home)
+    ada.press("Delete", ada.dialog)
+    for column in (ada.home, ben.home, search):
+        expect(texts(column)).to_have_count(0)
+
+
+def test_every_column_catches_up_after_a_lost_connection(server, visit):
+    follow(server, "ben", "ada")
+    doomed = server.call_as("ada", "/2/tweets", {"text": "tea, deleted later"})["data"]["id"]
+    server.settle()
+    ben = visit(server, "ben")
+    search = ben.search("tea")
+    expect(texts(search)).to_have_count(1)
+
+    ben.page.route("**/2/stream/tickets", lambda route: route.abort())
+    server.call("/local/sockets/drop", {})
+    expect(ben.page.get_by_text("The connection is lost")).to_be_visible()
+    server.call_as("ada", "/2/tweets", {"text": "@ben more tea?"})
+    server.call_as("ada", f"/2/tweets/{doomed}", method="DELETE")
+    server.settle()
+    expect(texts(ben.home)).to_have_text(["tea, deleted later"])
+
+    ben.page.unroute("**/2/stream/tickets")
+    for column in (ben.home, ben.notifications, search):
+        expect(texts(column)).to_have_text(["@ben more tea?"])
+    expect(ben.page.get_by_text("The connection is lost")).to_be_hidden()
+
+
+def test_scrolling_goes_on_to_the_oldest_tweet_and_a_failed_page_can_be_tried_again(server, visit):
+    server.sign_up("ada")
+    posted = [server.call_as("ada", "/2/tweets", {"text": f"note {n}"})["data"]["text"] for n in range(45)]
+    server.settle()
+    ada = visit(server, "ada")
+    expect(texts(ada.home)).to_have_count(20)
+
+    ada.page.route("**/*pagination_token*", lambda route: route.abort(), times=1)
+    texts(ada.home).last.scroll_into_view_if_needed()
+    expect(ada.home.get_by_role("alert")).to_have_text("The server cannot be reached.")
+    ada.press("Try again")
+    expect(texts(ada.home)).to_have_count(40)
+    texts(ada.home).last.scroll_into_view_if_needed()
+    expect(texts(ada.home)).to_have_text(posted[::-1])
+
+
+def test_more_searches_than_one_socket_takes_are_all_live(server, visit):
+    ada = visit(server, "ada")
+    queries = [f"word{number}" for number in range(20)]
+    for count, query in enumerate(queries, 3):
+        ada.page.evaluate("query => { location.hash = `#search/${query}` }", query)
+        ada.wait_until_live(count)
+    server.call_as("ada", "/2/tweets", {"text": "word0 word19"})
+    for query in ("word0", "word19"):
+        expect(tweet(ada.column(query), "word0")).to_have_count(1)
+
+
+def test_the_page_works_against_another_stack_given_its_url_and_a_token(binary, server, visit):
+    with serve(binary) as other:
+        ada = visit(server)
+        ada.page.get_by_text("Use a deployed stack").click()
+        ada.page.get_by_label("API URL").fill(f"{other.url}/")
+        ada.page.get_by_label("Access token").fill("forged")
+        ada.press("Connect")
+        expect(ada.page.get_by_role("alert")).to_contain_text("token")
+
+        ada.page.get_by_label("Access token").fill(other.token("ada"))
+        ada.press("Connect")
+        ada.wait_until_live(2)
+        ada.page.route("**/local/**", lambda route: route.abort())
+        ada.post("from afar")
+        expect(texts(ada.home)).to_have_text(["from afar"])
+        expect(ada.page.get_by_text("Pause consumers")).to_have_count(0)
+        assert other.call_as("ada", f"/2/users/{other.sign_up('ada')}/tweets")["meta"]["result_count"] == 1
