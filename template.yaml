@@ -69,7 +69,7 @@ Parameters:
     AllowedPattern: (https://\S+)?
     ConstraintDescription: must be empty or an https URL
   JwtAudience:
-    Description: The audience or client id in your own issuer's tokens.
+    Description: The audiences or client ids in your own issuer's tokens, comma-separated.
     Type: String
     Default: ""
   SignUpEmailIdentity:
@@ -999,7 +999,7 @@ Resources:
           - UseCognito
           - !Sub https://cognito-idp.${AWS::Region}.${AWS::URLSuffix}/${UserPool}
           - !Ref JwtIssuer
-        Audience: [!If [UseCognito, !Ref UserPoolClient, !Ref JwtAudience]]
+        Audience: !If [UseCognito, [!Ref UserPoolClient], !Split [",", !Ref JwtAudience]]
 
   Distribution:
     Type: AWS::CloudFront::Distribution
@@ -1436,7 +1436,7 @@ Resources:
     Type: AWS::CloudWatch::Alarm
     Properties: &dead
       <<: *age
-      AlarmDescription: A job failed five times, and waits to be redriven
+      AlarmDescription: A job has used up its tries, and waits to be redriven
       MetricName: ApproximateNumberOfMessagesVisible
       Dimensions: [{Name: QueueName, Value: !GetAtt FanoutDeadLetters.QueueName}]
       Threshold: 0

@@ -99,7 +99,7 @@ impl Stack {
         let aws = Aws::new(endpoints);
         let shortcuts =
             emulators.iter().flat_map(|it| it.shortcuts.clone()).chain([sockets.shortcut.clone()]);
-        let direct = aws.taking(shortcuts.collect());
+        let direct = aws.with_shortcuts(shortcuts.collect());
         let queues = provision(&aws, &direct, &template).await?;
         if let Some(emulators) = &emulators {
             emulators.restore_messages().await?;
@@ -189,7 +189,7 @@ impl Stack {
 
     /// Runs `work`, and adds its CPU time to that function's usage.
     pub async fn charge_cpu<T>(&self, function: &str, work: impl Future<Output = T>) -> Result<T> {
-        Ok(self.lambda.function(function)?.line.charge_cpu(work).await)
+        Ok(self.lambda.function(function)?.meter.charge_cpu(work).await)
     }
 
     /// Takes no more work, and gives the work under way a moment to end.

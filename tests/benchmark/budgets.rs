@@ -22,8 +22,7 @@ pub async fn measure() -> Table {
 }
 
 async fn home(reader: &User, query: &str) -> Value {
-    let path = format!("/2/users/{}/timelines/reverse_chronological", reader.id);
-    reader.get(&format!("{path}?max_results={PAGE}&expansions=author_id&{query}")).await.success()
+    reader.home_page(&format!("max_results={PAGE}&expansions=author_id&{query}")).await
 }
 
 /// The cost of a page, which must be a full one by as many authors.
@@ -42,7 +41,7 @@ async fn empty_poll(rig: &Rig, reader: &User, page: &Value) -> Cost {
 
 async fn reading(table: &mut Table, follows: usize) {
     let rig = Rig::with(&[]).await;
-    let (reader, authors) = (rig.account("reader").await, rig.crowd("author", follows).await);
+    let (reader, authors) = (rig.account("reader").await, rig.named_crowd("author", follows).await);
     for_all(&authors, async |author| reader.follow(author).await).await;
     let mut tweets = Vec::new();
     for author in authors.iter().cycle().take(follows.max(1000)) {
@@ -86,7 +85,7 @@ async fn posting(table: &mut Table) {
 
 async fn celebrities(table: &mut Table) {
     let rig = Rig::with(&[("CelebrityThreshold", "50")]).await;
-    let (stars, fans) = (rig.crowd("star", CELEBRITIES).await, rig.crowd("fan", 2000).await);
+    let (stars, fans) = (rig.named_crowd("star", CELEBRITIES).await, rig.named_crowd("fan", 2000).await);
     for (index, star) in stars.iter().enumerate() {
         for_all(&fans[..if index == 0 { 2000 } else { 50 }], async |fan| fan.follow(star).await).await;
     }

@@ -76,7 +76,7 @@ impl Rig {
     }
 
     /// Accounts named `prefix0`, `prefix1` and so on.
-    pub async fn crowd(&self, prefix: &str, size: usize) -> Vec<User> {
+    pub async fn named_crowd(&self, prefix: &str, size: usize) -> Vec<User> {
         let names = (0..size).map(|index| format!("{prefix}{index}"));
         stream::iter(names).map(async |name| self.account(&name).await).buffered(AT_ONCE).collect().await
     }

@@ -11,6 +11,7 @@ use futures::future::join_all;
 use futures::{StreamExt, stream};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tempfile::TempDir;
 use tracing_subscriber::fmt::TestWriter;
 
 use crate::client::{Client, User};
@@ -104,6 +105,14 @@ impl Deref for TestApp {
 
 pub fn owned(pairs: &[(&str, &str)]) -> BTreeMap<String, String> {
     pairs.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())).collect()
+}
+
+pub fn in_folder(folder: &TempDir) -> Options {
+    Options { data: Some(folder.path().to_owned()), ..Options::default() }
+}
+
+pub fn template(parameters: &[(&str, &str)]) -> Template {
+    Template::load(&owned(parameters)).unwrap()
 }
 
 /// Any running `flockline serve`. As a [`Client`], it has no token.

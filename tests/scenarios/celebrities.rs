@@ -6,9 +6,8 @@ use flockline::Options;
 use futures::{StreamExt, stream};
 use tempfile::tempdir;
 
-use crate::app::{TestApp, owned};
+use crate::app::{TestApp, in_folder, owned};
 use crate::client::{User, tweets_in};
-use crate::local_stack::in_folder;
 
 /// A reader who follows two celebrities.
 pub async fn fan_of_two() -> (TestApp, [User; 3]) {

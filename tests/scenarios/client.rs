@@ -34,7 +34,7 @@ impl Client {
     }
 
     pub async fn post_json(&self, path: &str, body: Value) -> Response {
-        Response::to(self.request(Method::POST, path).json(&body)).await
+        self.send_json(Method::POST, path, body).await
     }
 
     pub async fn delete(&self, path: &str) -> Response {
@@ -188,8 +188,7 @@ impl User {
     }
 
     pub async fn follow(&self, other: &Self) {
-        let path = format!("/2/users/{}/following", self.id);
-        self.post_json(&path, json!({"target_user_id": other.id})).await.success();
+        self.add("following", json!({"target_user_id": other.id})).await.success();
     }
 
     pub async fn follow_all(&self, others: &[&Self]) {
@@ -199,7 +198,7 @@ impl User {
     }
 
     pub async fn unfollow(&self, other: &Self) {
-        self.delete(&format!("/2/users/{}/following/{}", self.id, other.id)).await.success();
+        self.undo("following", &other.id).await;
     }
 
     pub fn home_path(&self) -> String {

@@ -1,10 +1,9 @@
 //! The made-up community.
 
-use flockline::Options;
 use serde_json::{Value, json};
 use tempfile::tempdir;
 
-use crate::app::TestApp;
+use crate::app::{TestApp, in_folder};
 
 async fn start_demo(app: &TestApp) -> Value {
     let demo = app.post_json("/local/demo", json!({})).await.success();
@@ -36,8 +35,7 @@ async fn the_demo_has_a_celebrity_many_languages_and_accounts_that_say_they_are_
 #[tokio::test]
 async fn starting_it_again_repeats_nothing_and_undoes_nothing() {
     let folder = tempdir().unwrap();
-    let options = Options { data: Some(folder.path().into()), ..Options::default() };
-    let app = TestApp::launch(options.clone()).await;
+    let app = TestApp::launch(in_folder(&folder)).await;
     start_demo(&app).await;
     let [wren, lumi] = app.accounts(["wren", "lumi"]).await;
     wren.unfollow(&lumi).await;
@@ -46,7 +44,7 @@ async fn starting_it_again_repeats_nothing_and_undoes_nothing() {
     let home = wren.home().await;
     drop(app);
 
-    let app = TestApp::launch(options).await;
+    let app = TestApp::launch(in_folder(&folder)).await;
     start_demo(&app).await;
     assert_eq!(app.account("wren").await.home().await, home);
 }

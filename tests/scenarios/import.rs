@@ -119,12 +119,20 @@ async fn a_post_keeps_its_time_and_what_is_attached() {
     });
     import(
         &app,
-        &[("posts", &lines([post, json!({"author": "ada", "text": "re", "in_reply_to": "a/b c"})]))],
+        &[(
+            "posts",
+            &lines([
+                post,
+                json!({"author": "ada", "text": "re", "external_id": "re", "in_reply_to": "a/b c"}),
+            ]),
+        )],
     )
     .await
     .assert_success();
 
-    let tweet = post_of(&app.account("ada").await, "a%2Fb%20c").await;
+    let ada = app.account("ada").await;
+    let tweet = post_of(&ada, "a%2Fb%20c").await;
+    assert_eq!(post_of(&ada, "re").await["referenced_tweets"][0]["id"], tweet["id"]);
     assert_eq!(tweet["created_at"], "2009-02-13T23:31:30.123Z");
     assert_eq!((&tweet["lang"], &tweet["custom"]), (&json!("fr"), &json!({"pinned": true})));
     assert!(tweet["attachments"]["media_keys"][0].is_string(), "{tweet}");

@@ -3,18 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use flockline::{Options, Stack};
+use flockline::Stack;
 use jiff::{SignedDuration, Timestamp};
 use reqwest::Method;
 use serde_json::json;
-use tempfile::{TempDir, tempdir};
+use tempfile::tempdir;
 use tokio::sync::Semaphore;
 
-use crate::app::TestApp;
-
-pub fn in_folder(folder: &TempDir) -> Options {
-    Options { data: Some(folder.path().to_owned()), ..Options::default() }
-}
+use crate::app::{TestApp, in_folder};
 
 #[tokio::test]
 async fn a_parameter_reaches_the_functions() {
@@ -27,7 +23,7 @@ async fn a_parameter_reaches_the_functions() {
 #[tokio::test]
 async fn info_names_the_tables_that_exist() {
     let app = TestApp::start().await;
-    let tables = aws_sdk_dynamodb::Client::new(&app.stack.aws()).list_tables().send().await.unwrap();
+    let tables = app.dynamodb().list_tables().send().await.unwrap();
     assert_eq!(app.get("/local/info").await.success()["tables"], json!(tables.table_names()));
 }
 
@@ -110,7 +106,7 @@ async fn a_table_from_an_older_template_gains_its_index() {
     let app = TestApp::launch(in_folder(&folder)).await;
     let removal = DeleteGlobalSecondaryIndexAction::builder().index_name("following").build().unwrap();
     let update = GlobalSecondaryIndexUpdate::builder().delete(removal).build();
-    let dynamodb = aws_sdk_dynamodb::Client::new(&app.stack.aws());
+    let dynamodb = app.dynamodb();
     dynamodb
         .update_table()
         .table_name("GraphTable")
@@ -121,7 +117,7 @@ async fn a_table_from_an_older_template_gains_its_index() {
     drop(app);
 
     let app = TestApp::launch(in_folder(&folder)).await;
-    let dynamodb = aws_sdk_dynamodb::Client::new(&app.stack.aws());
+    let dynamodb = app.dynamodb();
     let graph = dynamodb.describe_table().table_name("GraphTable").send().await.unwrap().table.unwrap();
     assert!(graph.global_secondary_indexes().iter().any(|index| index.index_name() == Some("following")));
 }

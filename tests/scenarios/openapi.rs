@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 use std::{env, fs};
 
-use flockline::template::Template;
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::app::{TestApp, owned};
+use crate::app::{TestApp, template};
 
 const KEPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/openapi.json");
 
@@ -39,7 +38,7 @@ fn the_template_sends_each_declared_route_to_its_function_and_has_no_other() {
             declared.insert((method, path, function, needs_token));
         }
     }
-    let template = Template::load(&owned(&[])).unwrap();
+    let template = template(&[]);
     let deployed = template.routes.iter().map(|route| {
         let function = template.functions[&route.function].name();
         (route.method.to_string(), route.path.clone(), function, route.needs_token)

@@ -45,7 +45,8 @@ async fn one_consumer_pauses_while_the_others_go_on() {
     let ada = app.account("ada").await;
     flockline(&app, &["pause", "ingest"]).await.unwrap();
     let hello = ada.post("hello").await;
-    while ada.home().await.is_empty() {}
+    let delivered = async { while ada.home().await.is_empty() {} };
+    tokio::time::timeout(std::time::Duration::from_mins(1), delivered).await.expect("fanout paused too");
 
     assert_eq!(row(&app, "ingest").await, [1, 0, 0]);
     assert!(flockline(&app, &["status"]).await.unwrap().contains("paused: ingest\n"));

@@ -8,9 +8,8 @@ use serde_json::json;
 use tempfile::tempdir;
 use tokio::net::TcpListener;
 
-use crate::app::TestApp;
+use crate::app::{TestApp, in_folder};
 use crate::client::Client;
-use crate::local_stack::in_folder;
 
 /// A queue as an outside client, such as the AWS CLI, sees it.
 async fn connect(app: &TestApp, queue: &str) -> (aws_sdk_sqs::Client, String) {

@@ -1,17 +1,13 @@
 //! Every scenario checks that the roles allow enough. These check the check, and that they allow little.
 
-use flockline::template::{Template, Trigger};
+use flockline::template::Trigger;
 use flockline::{Options, Stack};
 use serde_json::{Value, json};
 
-use crate::app::{Server, owned};
+use crate::app::{Server, template};
 use crate::guard::{Guard, Roles, roles};
 
 const DURABLE: [&str; 6] = ["Tweets", "Feeds", "Accounts", "Graph", "Likes", "Inbox"];
-
-fn template(parameters: &[(&str, &str)]) -> Template {
-    Template::load(&owned(parameters)).unwrap()
-}
 
 async fn post_a_tweet_under(roles: Roles) {
     let guard = Guard::default();

@@ -8,10 +8,9 @@ use itertools::Itertools;
 use reqwest::Method;
 use serde_json::json;
 
-use crate::app::{TestApp, owned};
+use crate::app::{TestApp, in_folder, owned};
 use crate::client::tweets_in;
 use crate::finding::{ask, found};
-use crate::local_stack::in_folder;
 
 #[tokio::test]
 async fn search_all_reaches_past_a_week_and_keeps_to_its_window() {

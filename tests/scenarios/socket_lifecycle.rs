@@ -7,10 +7,9 @@ use flockline::{Options, Usage};
 use serde_json::json;
 use tempfile::tempdir;
 
-use crate::app::TestApp;
+use crate::app::{TestApp, in_folder};
 use crate::client::{Client, User};
 use crate::home::reader_and_author;
-use crate::local_stack::in_folder;
 use crate::socket::Socket;
 use crate::socket_home::cost_of_a_tweet;
 

@@ -6,11 +6,7 @@ use std::fs;
 use flockline::template::{Template, Trigger};
 use serde_json::{Value, json};
 
-use crate::app::owned;
-
-fn template(parameters: &[(&str, &str)]) -> Template {
-    Template::load(&owned(parameters)).unwrap()
-}
+use crate::app::{owned, template};
 
 fn resources(template: &Template, kind: &str) -> Vec<Value> {
     template.of_type(kind).unwrap().into_values().collect()
@@ -101,11 +97,11 @@ fn every_folder_under_functions_is_deployed() {
 fn an_issuer_of_ones_own_replaces_cognito() {
     assert_eq!(resources(&template(&[]), "AWS::Cognito::UserPool").len(), 1);
 
-    let template = template(&[("JwtIssuer", "https://id.example"), ("JwtAudience", "app")]);
+    let template = template(&[("JwtIssuer", "https://id.example"), ("JwtAudience", "app,backend")]);
     assert!(resources(&template, "AWS::Cognito::UserPool").is_empty());
     assert_eq!(
         resources(&template, "AWS::ApiGatewayV2::Authorizer")[0]["JwtConfiguration"],
-        json!({"Issuer": "https://id.example", "Audience": ["app"]})
+        json!({"Issuer": "https://id.example", "Audience": ["app", "backend"]})
     );
 }
 

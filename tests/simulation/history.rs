@@ -65,7 +65,7 @@ enum Claim {
     Home(Account),
 }
 
-struct Author {
+struct Composer {
     random: StdRng,
     world: World,
     /// The tweets below this number have been acknowledged, so steps can name them.
@@ -87,14 +87,14 @@ impl History {
         let celebrity_threshold = crowd + random.random_range(4..=ACTORS + 1);
         let failure_rate = [0.005, 0.02, 0.05][random.random_range(0..3)];
         let (world, round) = Default::default();
-        let mut author = Author { random, world, known: 0, read: Vec::new(), written: Vec::new(), round };
-        let mut rounds = vec![author.first_round(crowd)];
-        rounds.extend((1..=length).map(|index| author.next_round(index % ROUNDS_BETWEEN_CALMS == 0)));
+        let mut composer = Composer { random, world, known: 0, read: Vec::new(), written: Vec::new(), round };
+        let mut rounds = vec![composer.first_round(crowd)];
+        rounds.extend((1..=length).map(|index| composer.next_round(index % ROUNDS_BETWEEN_CALMS == 0)));
         Self { seed, accounts: ACTORS + crowd, celebrity_threshold, failure_rate, rounds }
     }
 }
 
-impl Author {
+impl Composer {
     fn first_round(&mut self, crowd: usize) -> Round {
         for _ in 0..4 * ACTORS {
             let (one, other) = self.pair();

@@ -1,6 +1,6 @@
 use axum::extract::State;
 use flockline_api::{Answer, Body, Caller, Params, Problem, Result, Shape, UserJson};
-use flockline_model::{Account, Facts, Standing};
+use flockline_model::{Account, Facts};
 use flockline_store::accounts::{self, EditRefused};
 use flockline_store::{Error, Store};
 
@@ -19,9 +19,8 @@ pub async fn edit_profile(
     Body(changes): Body<ProfileChanges>,
 ) -> Result<Answer<UserJson>> {
     for _ in 0..TRIES {
-        let account = accounts::get(&store, caller.account()?)
+        let account = accounts::get_unerased(&store, caller.account()?)
             .await?
-            .filter(|account| account.standing != Standing::Erased)
             .ok_or_else(|| Problem::not_found("This account is gone."))?;
         let profile = changes.applied_to(account.profile.clone())?;
         match accounts::edit(&store, &account, &profile).await? {

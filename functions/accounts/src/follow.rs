@@ -1,6 +1,6 @@
 use axum::extract::State;
 use flockline_api::{Answer, Body, Caller, Id, Path, Problem, Result};
-use flockline_model::{Origin, Standing, UserId};
+use flockline_model::{Origin, UserId};
 use flockline_store::{Store, accounts, graph};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -73,8 +73,6 @@ pub async fn other_account(store: &Store, own: UserId, target: UserId, action: &
     if target == own {
         return Err(Problem::invalid(format!("You cannot {action} yourself.")));
     }
-    match accounts::get(store, target).await? {
-        Some(account) if account.standing != Standing::Erased => Ok(target),
-        _ => Err(Problem::not_found(format!("There is no account {target}."))),
-    }
+    let account = accounts::get_unerased(store, target).await?;
+    account.map(|_| target).ok_or_else(|| Problem::not_found(format!("There is no account {target}.")))
 }

@@ -2,7 +2,7 @@
 
 use axum::extract::State;
 use flockline_api::{Answer, Body, Caller, Path, Problem, Result};
-use flockline_model::{Standing, UserId};
+use flockline_model::UserId;
 use flockline_store::{Error, Store, accounts};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -32,8 +32,7 @@ pub async fn suspend(
 ) -> Result<Answer<Suspension>> {
     caller.must_be_moderator()?;
     let gone = || Problem::not_found(format!("There is no account {id}."));
-    let account =
-        accounts::get(&store, id).await?.filter(|it| it.standing != Standing::Erased).ok_or_else(gone)?;
+    let account = accounts::get_unerased(&store, id).await?.ok_or_else(gone)?;
     accounts::suspend(&store, &account, body.suspended).await?.map_err(|()| gone())?;
     Ok(Answer::of(body))
 }
@@ -44,8 +43,7 @@ pub async fn suspend(
 #[utoipa::path(delete, path = "/2/users/me", tag = "users", responses((status = OK, body = Answer<Erased>)))]
 pub async fn erase(State(store): State<Store>, caller: Caller) -> Result<Answer<Erased>> {
     for _ in 0..TRIES {
-        let account =
-            accounts::get(&store, caller.account()?).await?.filter(|it| it.standing != Standing::Erased);
+        let account = accounts::get_unerased(&store, caller.account()?).await?;
         let is_erased = match account {
             Some(account) => accounts::erase(&store, &account).await?.is_ok(),
             None => true,

@@ -19,7 +19,7 @@ pub async fn create_ticket(
     State(store): State<Store>,
     caller: Caller,
 ) -> Result<(StatusCode, Answer<Ticket>)> {
-    let is_moderator = caller.must_be_moderator().is_ok();
+    let is_moderator = caller.is_moderator;
     let ticket = tickets::issue(
         &store,
         Holder { account: caller.account()?, country: caller.viewer.country, is_moderator },

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use flockline_model::timeline::{CAPACITY, TimelineId};
 use flockline_model::{UserId, Window};
 use flockline_store::Consistency::Strong;
-use flockline_store::{Result, Store, accounts, celebrities, feeds, graph, timelines};
+use flockline_store::{Result, Store, accounts, authored, celebrities, graph, timelines};
 
 use crate::deliveries::resync;
 
@@ -42,7 +42,7 @@ async fn backfill(store: &Store, follower: UserId, followee: UserId) -> Result<b
         held.iter().flat_map(|home| &home.entries).map(|placed| placed.entry.id).collect();
 
     let mut entries =
-        feeds::merged(store, &[followee], window, CAPACITY, Strong).take(CAPACITY + 1, |_| true).await?;
+        authored::merged(store, &[followee], window, CAPACITY, Strong).take(CAPACITY + 1, |_| true).await?;
     entries.retain(|entry| !held_ids.contains(&entry.id));
     Ok(timelines::deliver(store, home, &entries).await?.iter().any(|arrival| !arrival.sockets.is_empty()))
 }

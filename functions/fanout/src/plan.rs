@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use flockline_model::timeline::TimelineId::{self, Feed, Home};
 use flockline_model::{Account, Entry, FollowerShard, Job, TweetId, UserId};
-use flockline_store::sockets::listeners::Crowd;
+use flockline_store::sockets::listeners::Presence;
 use flockline_store::{Result, Store, accounts, celebrities, graph, map, queues, tweets};
 
 use crate::JOBS_AT_ONCE;
@@ -15,7 +15,7 @@ pub const SHARD_SIZE: usize = 250;
 
 pub async fn changed_tweets(store: &Store, ids: Vec<TweetId>, deliveries: &mut Deliveries) -> Result<()> {
     let tweets = tweets::get_all(store, ids).await?;
-    let retracting = tweets.iter().any(|tweet| tweet.deleted) && Crowd::Homes.is_present(store).await?;
+    let retracting = tweets.iter().any(|tweet| tweet.deleted) && Presence::Homes.is_present(store).await?;
     let mut parcels = HashMap::<UserId, Parcel>::new();
     for tweet in &tweets {
         match tweet.deleted {

@@ -4,7 +4,7 @@ mod standing;
 
 use flockline_lambda::{Environment, Error, Handler};
 use flockline_model::{Job, Tweet};
-use flockline_store::sockets::listeners::Crowd;
+use flockline_store::sockets::listeners::Presence;
 use flockline_store::{Result, Store, each, index, tweets};
 use flockline_text::Document;
 
@@ -19,7 +19,7 @@ async fn consume(store: Store, jobs: Vec<Job>) -> Result<()> {
         jobs.iter().filter_map(|job| if let Job::Reindex { tweet } = job { Some(*tweet) } else { None });
     let news: Vec<_> = jobs.iter().filter_map(Job::changed_tweet).collect();
     let changed = tweets::get_all(&store, again.chain(news.clone()).collect());
-    let (changed, is_heard) = tokio::try_join!(changed, Crowd::Searches.is_present(&store))?;
+    let (changed, is_heard) = tokio::try_join!(changed, Presence::Searches.is_present(&store))?;
     let announce = |tweet: &Tweet| is_heard && news.contains(&tweet.id);
     let (mut deleted, live): (Vec<_>, Vec<_>) = changed.into_iter().partition(|tweet| tweet.deleted);
     let originals =

@@ -20,7 +20,7 @@ pub async fn delete_tweet(
     let tweet = tweets::get(&store, id)
         .await?
         .ok_or_else(|| Problem::not_found(format!("There is no tweet {id}.")))?;
-    if caller.must_be_moderator().is_err() && tweet.author != caller.account()? {
+    if !caller.is_moderator && tweet.author != caller.account()? {
         return Err(Problem::forbidden("Only its author or a moderator can delete a tweet."));
     }
     tweets::delete(&store, &tweet).await?;

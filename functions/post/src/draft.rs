@@ -16,6 +16,7 @@ const CLOCK_SKEW: SignedDuration = SignedDuration::from_mins(1);
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(example = json!({"text": "Hello, #Flockline"}))]
 pub struct NewTweet {
     /// May be left out if there is media.
     text: Option<String>,

@@ -8,8 +8,7 @@ static LATEST: AtomicU64 = AtomicU64::new(0);
 
 /// An id for `tweet`, above those of the tweets it refers to, whose clocks may have been ahead.
 pub fn id_at(time: Timestamp, tweet: &Tweet) -> TweetId {
-    let earlier = [tweet.reply_to, tweet.quote_of, tweet.retweet_of].into_iter().flatten();
-    earlier.fold(TweetId::mint(time), |id, earlier| id.after(earlier.id))
+    tweet.references().fold(TweetId::mint(time), |id, earlier| id.after(earlier.id))
 }
 
 /// As [`id_at`], and two posts within one millisecond keep their order.

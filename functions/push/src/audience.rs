@@ -63,6 +63,5 @@ impl Audience {
 }
 
 fn references(facts: &Facts, id: TweetId) -> impl Iterator<Item = TweetId> + use<> {
-    let links = facts.tweet(id).map(|tweet| [tweet.retweet_of, tweet.quote_of, tweet.reply_to]);
-    links.into_iter().flatten().flatten().map(|other| other.id)
+    facts.tweet(id).map(|tweet| tweet.references()).into_iter().flatten().map(|other| other.id)
 }

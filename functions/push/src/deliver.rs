@@ -1,20 +1,18 @@
 //! Turns a batch of jobs into events. Sockets are served side by side, each in the order of its own tasks.
 
 use flockline_api::{NotificationJson, Reader, Shape};
-use flockline_model::socket::{Arrival, Channel, Connection, ConnectionId};
+use flockline_model::socket::{Arrival, Connection, ConnectionId};
 use flockline_model::timeline::{Epoch, Position};
-use flockline_model::visibility::{Surface, judge_account};
+use flockline_model::visibility::Surface;
 use flockline_model::{Fact, Job, Notification, TweetId, UserId};
 use flockline_store::sockets::connections;
 use flockline_store::{Result, Store, each, map, queues, timelines};
-use flockline_text::{Document, Query};
 use itertools::Itertools;
 
 use crate::audience::Audience;
-use crate::frame::{Deletion, Event};
+use crate::frame::Event;
 use crate::outlet::Stop;
-use crate::subscribe::LONGEST_QUERY;
-use crate::{Push, home, session};
+use crate::{Push, events, home, session};
 
 const SOCKETS_AT_ONCE: usize = 64;
 
@@ -149,21 +147,21 @@ async fn event_for<'c>(
     match *task {
         Task::Arrived(_) | Task::Resync | Task::Record(_) => Ok(None),
         Task::Retracted(tweet) => {
-            let Some((home, stream)) = connection.home_subscription().zip(connection.home_stream()) else {
+            let Some((home, stream)) = connection.subscribed_home() else {
                 return Ok(None);
             };
             let sync_token = stream.progress.watermark.encode(connection.holder.account)?;
-            deletion(&home.id, tweet, Some(sync_token), reader).await
+            events::deletion(&home.id, tweet, Some(sync_token), reader).await
         }
         Task::Matched { tweet, subscription } => {
             let Some(subscription) = connection.subscriptions.get(subscription) else { return Ok(None) };
             if reader.facts.tweet(tweet).is_some_and(|tweet| tweet.deleted) {
-                return deletion(&subscription.id, tweet, None, reader).await;
+                return events::deletion(&subscription.id, tweet, None, reader).await;
             }
             match reader.judge(Surface::Unsolicited, tweet).is_ok()
-                && matches(&subscription.channel, tweet, reader)
+                && events::matches(&subscription.channel, tweet, reader)
             {
-                true => tweet_event(&subscription.id, tweet, None, reader).await,
+                true => events::tweet(&subscription.id, tweet, None, reader).await,
                 false => Ok(None),
             }
         }
@@ -181,41 +179,4 @@ async fn event_for<'c>(
             }))
         }
     }
-}
-
-fn matches(channel: &Channel, id: TweetId, reader: &Reader) -> bool {
-    let Channel::Search { query, names } = channel else { return *channel == Channel::Firehose };
-    let (query, tweet) = (Query::parse(query, LONGEST_QUERY).ok(), reader.facts.tweet(id));
-    query.zip(tweet).is_some_and(|(query, tweet)| {
-        query.resolve(names).matches(&Document::new(tweet, reader.facts.tweet(tweet.subject())))
-    })
-}
-
-/// `tweet` has been found visible.
-pub async fn tweet_event<'c>(
-    id: &'c str,
-    tweet: TweetId,
-    sync_token: Option<String>,
-    reader: &mut Reader,
-) -> Result<Option<Event<'c>>> {
-    let answer = reader.present(&[tweet], Shape::full()).await?.single();
-    Ok(answer.data.map(|data| Event::Tweet {
-        id,
-        data: Box::new(data),
-        includes: answer.includes,
-        sync_token,
-    }))
-}
-
-/// A tombstone has no text to match, so a deletion may reach a subscription that never showed the tweet.
-async fn deletion<'c>(
-    id: &'c str,
-    tweet: TweetId,
-    sync_token: Option<String>,
-    reader: &mut Reader,
-) -> Result<Option<Event<'c>>> {
-    let Some(author) = reader.facts.tweet(tweet).map(|tweet| tweet.author) else { return Ok(None) };
-    reader.load(Fact::about(author).into()).await?;
-    let is_hidden = judge_account(Surface::Unsolicited, &reader.viewer, author, &reader.facts).is_err();
-    Ok((!is_hidden).then_some(Event::Delete { id, data: Deletion { id: tweet }, sync_token }))
 }

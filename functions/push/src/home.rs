@@ -10,7 +10,7 @@ use flockline_store::Consistency::Strong;
 use flockline_store::sockets::{connections, listeners};
 use flockline_store::{Result, Store, celebrities, home, queues, timelines};
 
-use crate::deliver::tweet_event;
+use crate::events;
 use crate::frame::Event;
 use crate::outlet::Stop;
 use crate::{Push, session};
@@ -33,7 +33,7 @@ pub async fn push_arrivals(
     arrivals: &[&Arrival],
     reader: &mut Reader,
 ) -> Result<Pushed, Stop> {
-    let Some((subscription, stream)) = connection.home_subscription().zip(connection.home_stream()) else {
+    let Some((subscription, stream)) = connection.subscribed_home() else {
         return Ok(Pushed::default());
     };
     let mut placed: Vec<_> = arrivals
@@ -51,7 +51,7 @@ pub async fn push_arrivals(
         progress.record(epoch, position);
         if reader.judge(Home, entry.id).is_ok() {
             let sync_token = progress.watermark.encode(connection.holder.account)?;
-            if let Some(event) = tweet_event(&subscription.id, entry.id, Some(sync_token), reader).await? {
+            if let Some(event) = events::tweet(&subscription.id, entry.id, Some(sync_token), reader).await? {
                 push.outlet.send(&connection.id, &event).await?;
             }
         }
@@ -95,7 +95,7 @@ pub struct Backlog {
 /// Has deliveries to home and its feeds name this socket, and then reads what came before they did.
 pub async fn listen(store: &Store, connection: &mut Connection) -> Result<Backlog> {
     let account = connection.holder.account;
-    let Some((subscription, stream)) = connection.home_subscription().zip(connection.home_stream()) else {
+    let Some((subscription, stream)) = connection.subscribed_home() else {
         return Ok(Backlog { arrivals: Arrivals::default(), restart: None });
     };
     let listener = session::listener(connection, &subscription.id);
@@ -131,7 +131,7 @@ pub async fn catch_up(
     connection: &mut Connection,
     Backlog { mut arrivals, restart }: Backlog,
 ) -> Result<(), Stop> {
-    let Some((subscription, stream)) = connection.home_subscription().cloned().zip(connection.home_stream())
+    let Some((subscription, stream)) = connection.subscribed_home().map(|(it, stream)| (it.clone(), stream))
     else {
         return Ok(());
     };
@@ -151,7 +151,9 @@ pub async fn catch_up(
     let mut reader = Reader::strong(&push.store, &connection.holder.viewer());
     let visible = reader.visible(Home, &unsent.iter().map(|(entry, _)| *entry).collect::<Vec<_>>()).await?;
     for (entry, watermark) in unsent.iter().filter(|(entry, _)| visible.contains(&entry.id)) {
-        if let Some(event) = tweet_event(id, entry.id, Some(watermark.encode(account)?), &mut reader).await? {
+        if let Some(event) =
+            events::tweet(id, entry.id, Some(watermark.encode(account)?), &mut reader).await?
+        {
             push.outlet.send(&connection.id, &event).await?;
         }
     }

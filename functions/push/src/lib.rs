@@ -3,6 +3,7 @@
 mod anchors;
 mod audience;
 mod deliver;
+mod events;
 mod frame;
 mod gateway;
 mod home;

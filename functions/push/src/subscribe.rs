@@ -3,7 +3,7 @@
 use flockline_model::socket::{Channel, Connection, HomeStream, Subscription, Topic};
 use flockline_model::timeline::{Progress, Watermark};
 use flockline_store::sockets::connections::{self, MOST_SUBSCRIPTIONS};
-use flockline_store::sockets::listeners::{self, Crowd};
+use flockline_store::sockets::listeners::{self, Presence};
 use flockline_store::{Store, accounts};
 use flockline_text::Query;
 
@@ -49,52 +49,48 @@ pub async fn answer(push: &Push, connection: &mut Connection, request: Request) 
             Ok(push.outlet.send(&connection.id, &Event::Unsubscribed { id: &id }).await?)
         }
         Request::Subscribe { id, channel, query, sync_token } => {
-            refuse_if(
-                !(1..=LONGEST_ID).contains(&id.len()),
-                format!("`id` must be 1 to {LONGEST_ID} bytes long."),
-            )?;
-            refuse_if(
-                connection.subscriptions.contains_key(&Subscription::key(&id)),
-                "This `id` is in use.",
-            )?;
-            let is_full = connection.subscriptions.len() >= MOST_SUBSCRIPTIONS;
-            refuse_if(is_full, format!("A socket may have {MOST_SUBSCRIPTIONS} subscriptions."))?;
-            refuse_if(
-                query.is_some() != (channel == ChannelName::Search),
-                "`query` goes with the channel `search`, and no other.",
-            )?;
-            refuse_if(
-                sync_token.is_some() && channel != ChannelName::Home,
-                "Only `home` takes a `sync_token`.",
-            )?;
-            let (channel, topics) = match channel {
-                ChannelName::Home => return subscribe_to_home(push, connection, id, sync_token).await,
-                ChannelName::Notifications => {
-                    (Channel::Notifications, vec![Topic::Inbox(connection.holder.account)])
-                }
-                ChannelName::Firehose => {
-                    refuse_if(!connection.holder.is_moderator, "The firehose is for moderators.")?;
-                    (Channel::Firehose, vec![Topic::Firehose])
-                }
-                ChannelName::Search => standing_query(&push.store, query.unwrap_or_default()).await?,
-            };
-            if channel != Channel::Notifications {
-                Crowd::Searches.join(&push.store).await?;
-            }
-            let subscription = Subscription { id, channel, topics };
-            record(&push.store, connection, &subscription, None).await?;
-            listeners::add(
-                &push.store,
-                &subscription.topics,
-                &session::listener(connection, &subscription.id),
-            )
-            .await?;
-            Ok(push
-                .outlet
-                .send(&connection.id, &Event::Subscribed { id: &subscription.id, sync_token: None })
-                .await?)
+            subscribe(push, connection, id, channel, query, sync_token).await
         }
     }
+}
+
+async fn subscribe(
+    push: &Push,
+    connection: &mut Connection,
+    id: String,
+    channel: ChannelName,
+    query: Option<String>,
+    sync_token: Option<String>,
+) -> Result<(), Refusal> {
+    refuse_if(!(1..=LONGEST_ID).contains(&id.len()), format!("`id` must be 1 to {LONGEST_ID} bytes long."))?;
+    refuse_if(connection.subscriptions.contains_key(&Subscription::key(&id)), "This `id` is in use.")?;
+    let is_full = connection.subscriptions.len() >= MOST_SUBSCRIPTIONS;
+    refuse_if(is_full, format!("A socket may have {MOST_SUBSCRIPTIONS} subscriptions."))?;
+    refuse_if(
+        query.is_some() != (channel == ChannelName::Search),
+        "`query` goes with the channel `search`, and no other.",
+    )?;
+    refuse_if(sync_token.is_some() && channel != ChannelName::Home, "Only `home` takes a `sync_token`.")?;
+    let (channel, topics) = match channel {
+        ChannelName::Home => return subscribe_to_home(push, connection, id, sync_token).await,
+        ChannelName::Notifications => (Channel::Notifications, vec![Topic::Inbox(connection.holder.account)]),
+        ChannelName::Firehose => {
+            refuse_if(!connection.holder.is_moderator, "The firehose is for moderators.")?;
+            (Channel::Firehose, vec![Topic::Firehose])
+        }
+        ChannelName::Search => standing_query(&push.store, query.unwrap_or_default()).await?,
+    };
+    if channel != Channel::Notifications {
+        Presence::Searches.join(&push.store).await?;
+    }
+    let subscription = Subscription { id, channel, topics };
+    record(&push.store, connection, &subscription, None).await?;
+    listeners::add(&push.store, &subscription.topics, &session::listener(connection, &subscription.id))
+        .await?;
+    Ok(push
+        .outlet
+        .send(&connection.id, &Event::Subscribed { id: &subscription.id, sync_token: None })
+        .await?)
 }
 
 async fn standing_query(store: &Store, text: String) -> Result<(Channel, Vec<Topic>), Refusal> {
@@ -121,7 +117,7 @@ async fn subscribe_to_home(
     };
     let (sync_token, stream) =
         (since.encode(account)?, HomeStream { progress: Progress::new(since), feeds: Vec::new() });
-    Crowd::Homes.join(store).await?;
+    Presence::Homes.join(store).await?;
     record(
         store,
         connection,

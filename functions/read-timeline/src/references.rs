@@ -5,7 +5,7 @@ use flockline_api::{
     UserJson,
 };
 use flockline_model::visibility::Surface;
-use flockline_model::{Facts, Tweet, TweetId, UserId, Window};
+use flockline_model::{Tweet, TweetId, UserId, Window};
 use flockline_store::index;
 use flockline_text::{Plan, Term};
 
@@ -103,8 +103,7 @@ impl Pointer {
         };
         let lists =
             index::candidates(&reader.store, &Plan::Term(term), window).await?.with_budget(QUERY_BUDGET);
-        let mut source =
-            ListSource { lists, surface, exclude, admits: |tweet: &Tweet, _: &Facts| self.is_in(tweet) };
+        let mut source = ListSource { lists, surface, exclude, admits: |tweet: &Tweet| self.is_in(tweet) };
         Ok(Page::fill(&mut source, limit, reader).await?)
     }
 

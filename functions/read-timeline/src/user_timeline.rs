@@ -2,8 +2,8 @@ use flockline_api::{
     Answer, Bounds, Exclude, ListSource, Page, Paging, Params, Path, Reader, Result, Shape, TweetJson,
 };
 use flockline_model::visibility::Surface;
-use flockline_model::{Facts, Tweet, UserId};
-use flockline_store::{Consistency, feeds};
+use flockline_model::{Tweet, UserId};
+use flockline_store::{Consistency, authored};
 
 use crate::QUERY_BUDGET;
 
@@ -25,9 +25,8 @@ pub async fn get_user_timeline(
         return Ok(refusal);
     }
     // Strongly, so that authors find what they have just posted.
-    let lists = feeds::merged(&reader.store, &[author], window, paging.limit, Consistency::Strong)
+    let lists = authored::merged(&reader.store, &[author], window, paging.limit, Consistency::Strong)
         .with_budget(QUERY_BUDGET);
-    let mut source =
-        ListSource { lists, surface: Surface::Requested, exclude, admits: |_: &Tweet, _: &Facts| true };
+    let mut source = ListSource { lists, surface: Surface::Requested, exclude, admits: |_: &Tweet| true };
     Page::fill(&mut source, paging.limit, &mut reader).await?.answer(&scope, &shape, &mut reader).await
 }

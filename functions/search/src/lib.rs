@@ -1,5 +1,6 @@
 //! Search, and the searches that are made for a reader: Discover and suggestions.
 
+mod circle;
 mod discover;
 mod matches;
 mod relevancy;

@@ -69,14 +69,14 @@ impl Interceptor {
 }
 
 pub struct Call {
-    line: Line,
+    meter: MeteredConnector,
     request: HttpRequest,
 }
 
 impl Call {
     /// The caller, by its folder's name under `functions/`.
     pub fn function(&self) -> &str {
-        &self.line.0.function
+        &self.meter.0.function
     }
 
     /// The name that the call is signed for, such as `dynamodb` or `execute-api`.
@@ -111,7 +111,7 @@ impl Call {
     /// Another call by the same function to the same service.
     pub fn another(&self, operation: &str, body: Vec<u8>) -> Option<Self> {
         let (service, _) = self.request.headers().get("x-amz-target")?.split_once('.')?;
-        let mut call = Self { line: self.line.clone(), request: self.request.try_clone()? };
+        let mut call = Self { meter: self.meter.clone(), request: self.request.try_clone()? };
         call.request.headers_mut().insert("x-amz-target", format!("{service}.{operation}"));
         call.set_body(body);
         Some(call)
@@ -119,18 +119,18 @@ impl Call {
 
     /// Makes the call for real.
     pub async fn send(&self) -> Outcome {
-        let line = &self.line.0;
+        let meter = &self.meter.0;
         let request = self.request.try_clone();
         let request = request.ok_or_else(|| ConnectorError::user("the request is a stream".into()))?;
         let reply = {
             // A frame for a socket has no reason to wait behind writes to a table.
-            let slots = if self.operation().is_empty() { &line.other_slots } else { &line.slots };
+            let slots = if self.operation().is_empty() { &meter.other_slots } else { &meter.slots };
             let _slot = slots.acquire().await;
-            Reply::read(line.connector.call(request).await?).await?
+            Reply::read(meter.connector.call(request).await?).await?
         };
-        line.usage.lock().record(self.operation(), &reply);
+        meter.usage.lock().record(self.operation(), &reply);
         if self.operation().starts_with("SendMessage") {
-            line.queues.announce(self.body());
+            meter.queues.note_send(self.body());
         }
         Ok(reply)
     }
@@ -165,9 +165,9 @@ impl Reply {
 
 /// One function's metered connection to the services.
 #[derive(Clone)]
-pub struct Line(Arc<LineState>);
+pub struct MeteredConnector(Arc<Metered>);
 
-struct LineState {
+struct Metered {
     function: String,
     connector: SharedHttpConnector,
     interceptor: Option<Interceptor>,
@@ -178,7 +178,7 @@ struct LineState {
     usage: Mutex<Usage>,
 }
 
-impl Line {
+impl MeteredConnector {
     pub fn new(
         function: &str,
         connector: SharedHttpConnector,
@@ -186,7 +186,7 @@ impl Line {
         queues: Arc<Queues>,
     ) -> Self {
         let (function, slots) = (function.to_owned(), Semaphore::new(CALLS_AT_ONCE));
-        Self(Arc::new(LineState {
+        Self(Arc::new(Metered {
             function,
             connector,
             interceptor,
@@ -219,9 +219,9 @@ impl Line {
     }
 }
 
-impl HttpConnector for Line {
+impl HttpConnector for MeteredConnector {
     fn call(&self, request: HttpRequest) -> HttpConnectorFuture {
-        let call = Call { line: self.clone(), request };
+        let call = Call { meter: self.clone(), request };
         let interceptor = self.0.interceptor.clone();
         HttpConnectorFuture::new(async move {
             let outcome = match interceptor {
@@ -233,8 +233,8 @@ impl HttpConnector for Line {
     }
 }
 
-impl fmt::Debug for Line {
+impl fmt::Debug for MeteredConnector {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.debug_tuple("Line").field(&self.0.function).finish()
+        formatter.debug_tuple("MeteredConnector").field(&self.0.function).finish()
     }
 }

@@ -7,11 +7,12 @@ use aws_smithy_http_client::Connector;
 use aws_smithy_http_client::proxy::ProxyConfig;
 use aws_smithy_runtime_api::client::http::{SharedHttpConnector, http_client_fn};
 use aws_types::service_config::{LoadServiceConfig, ServiceConfigKey};
+use serde::{Deserialize, Serialize};
 
 use super::shortcut::{Shortcut, Shortcuts};
 use crate::template::REGION;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Endpoints {
     pub dynamodb: String,
     pub sqs: String,
@@ -43,7 +44,7 @@ impl Aws {
     }
 
     /// For the functions and their pollers, which use only what a shortcut serves.
-    pub fn taking(&self, shortcuts: Vec<Shortcut>) -> Self {
+    pub fn with_shortcuts(&self, shortcuts: Vec<Shortcut>) -> Self {
         let connector = Shortcuts { known: shortcuts, network: self.connector.clone() };
         Self { endpoints: self.endpoints.clone(), connector: SharedHttpConnector::new(connector) }
     }

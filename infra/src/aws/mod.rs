@@ -7,7 +7,7 @@ mod shortcut;
 mod table;
 mod usage;
 
-pub use calls::{Call, Interceptor, Line, Reply};
+pub use calls::{Call, Interceptor, MeteredConnector, Reply};
 pub use config::{Aws, Endpoints};
 pub use queue::{Message, Queue, Queues};
 pub use shortcut::{Entrance, Shortcut};

@@ -183,7 +183,7 @@ impl Queues {
     }
 
     /// Notes a function's `SendMessage` or `SendMessageBatch` request, once it has been answered.
-    pub(super) fn announce(&self, request: &[u8]) {
+    pub(super) fn note_send(&self, request: &[u8]) {
         #[derive(Deserialize)]
         #[serde(rename_all = "PascalCase")]
         struct Sent {

@@ -1,11 +1,10 @@
 //! A client of Flockline's API, for the commands that operate a running stack.
 
+mod http;
 mod invoke;
 
-use std::net::IpAddr;
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
 use axum::http::{Method, StatusCode};
 use backon::{ExponentialBuilder, Retryable};
 use bytes::Bytes;
@@ -14,14 +13,12 @@ use itertools::Itertools;
 use reqwest::Url;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
+use self::http::Http;
 use self::invoke::Invoker;
 use crate::ops::Deployed;
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
-/// API Gateway itself gives up after 30 seconds.
-const ANSWER_TIMEOUT: Duration = Duration::from_secs(35);
 /// Six to twelve seconds in all: enough for a throttled table or a restart, and little to wait for a dead server.
 const BACKOFF: ExponentialBuilder =
     ExponentialBuilder::new().with_min_delay(Duration::from_millis(100)).with_max_times(6).with_jitter();
@@ -168,15 +165,28 @@ impl Client {
     /// Makes sure, without retrying, that the server is there and takes `token` for a service's.
     /// With no token, asks for one, which only `flockline serve` will give.
     pub async fn connect(server: Url, token: Option<String>) -> anyhow::Result<Self> {
-        let mut transport = Http::new(server, token)?;
-        if transport.token.is_none() {
-            let token = local_token(&transport).await;
-            transport.token = Some(explain(token, "the server hands out no tokens, so pass --token")?);
-        }
+        let token = match token {
+            Some(token) => token,
+            None => {
+                Self::local_token(server.clone(), &json!({ "subject": "flockline", "service": true })).await?
+            }
+        };
+        let transport = Http::new(server, Some(token))?;
         let for_services_only = Request::get(&["2", "users", "by", "subject", "flockline"]);
         let answer = transport.exchange(&for_services_only).await;
         explain(answer, "the server did not take the token, which must be a service's")?;
         Ok(Self::Http(transport))
+    }
+
+    pub async fn local_token(server: Url, identity: &Value) -> anyhow::Result<String> {
+        #[derive(Deserialize)]
+        struct Grant {
+            access_token: String,
+        }
+
+        let answer = Http::new(server, None)?.exchange(&Request::post(&["local", "token"], identity)?).await;
+        let grant = answer.and_then(|answer| answer.json::<Grant>());
+        Ok(explain(grant, "the server hands out no tokens, so pass --token")?.access_token)
     }
 
     pub fn with_token(server: Url, token: Option<String>) -> anyhow::Result<Self> {
@@ -211,16 +221,6 @@ impl Client {
     }
 }
 
-async fn local_token(transport: &Http) -> Result<String, Error> {
-    #[derive(Deserialize)]
-    struct Grant {
-        access_token: String,
-    }
-
-    let request = Request::post(&["local", "token"], &json!({ "subject": "flockline", "service": true }))?;
-    Ok(transport.exchange(&request).await?.json::<Grant>()?.access_token)
-}
-
 fn explain<T>(outcome: Result<T, Error>, refusal: &'static str) -> anyhow::Result<T> {
     outcome.map_err(|error| {
         let advice = match error.status() {
@@ -229,55 +229,6 @@ fn explain<T>(outcome: Result<T, Error>, refusal: &'static str) -> anyhow::Resul
         };
         anyhow::Error::new(error).context(advice)
     })
-}
-
-pub struct Http {
-    connections: reqwest::Client,
-    server: Url,
-    token: Option<String>,
-}
-
-impl Http {
-    fn new(server: Url, token: Option<String>) -> anyhow::Result<Self> {
-        ensure!(matches!(server.scheme(), "http" | "https"), "{server} must begin with http:// or https://");
-        let builder = reqwest::Client::builder()
-            .connect_timeout(CONNECT_TIMEOUT)
-            .timeout(ANSWER_TIMEOUT)
-            // Following a 301 would turn a POST into a GET, whose success would mean nothing.
-            .redirect(reqwest::redirect::Policy::none());
-        let builder = if is_loopback(&server) { builder.no_proxy() } else { builder };
-        // A machine with no root certificates can still speak plain HTTP.
-        let builder = if server.scheme() == "http" { builder.tls_certs_only([]) } else { builder };
-        Ok(Self { connections: builder.build().context("cannot set up HTTP")?, server, token })
-    }
-
-    async fn exchange(&self, request: &Request<'_>) -> Result<Response, Error> {
-        let response = self.round_trip(request).await.map_err(|error| Error::Unreachable {
-            server: self.server.to_string(),
-            cause: anyhow::Error::new(error).root_cause().to_string(),
-        })?;
-        response.accepted()
-    }
-
-    async fn round_trip(&self, request: &Request<'_>) -> reqwest::Result<Response> {
-        let mut builder = self.connections.request(request.method.clone(), request.url(&self.server));
-        if let Some(token) = &self.token {
-            builder = builder.bearer_auth(token.trim());
-        }
-        if let Some(subject) = request.acting_as {
-            builder = builder.header("x-act-as", subject.as_bytes());
-        }
-        if let Some(body) = &request.body {
-            builder = builder.header("content-type", "application/json").body(body.clone());
-        }
-        let response = builder.send().await?;
-        Ok(Response { status: response.status(), body: response.bytes().await? })
-    }
-}
-
-fn is_loopback(server: &Url) -> bool {
-    let host = server.host_str().unwrap_or_default().trim_matches(['[', ']']);
-    host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
 }
 
 #[cfg(test)]

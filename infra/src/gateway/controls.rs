@@ -34,9 +34,8 @@ pub struct Controls {
 
 #[derive(Serialize)]
 pub struct Info {
-    dynamodb: String,
-    sqs: String,
-    messaging: String,
+    #[serde(flatten)]
+    endpoints: Endpoints,
     socket_management: String,
     tables: Vec<String>,
     queues: Vec<String>,
@@ -44,12 +43,9 @@ pub struct Info {
 
 impl Info {
     pub fn new(endpoints: &Endpoints, socket_management: String, template: &Template) -> Self {
-        let Endpoints { dynamodb, sqs, messaging } = endpoints.clone();
         let tables = template.tables.keys().cloned().collect();
         Self {
-            dynamodb,
-            sqs,
-            messaging,
+            endpoints: endpoints.clone(),
             socket_management,
             tables,
             queues: template.queues.keys().cloned().collect(),

@@ -4,12 +4,12 @@
 
 mod accounts;
 mod destination;
-mod export;
 mod follows;
 mod json;
 mod pipeline;
 mod posts;
 mod progress;
+mod restore;
 mod source;
 mod subject;
 mod threads;
@@ -61,7 +61,7 @@ impl Import {
     pub async fn run(self) -> anyhow::Result<()> {
         let Self { files, target, token, concurrency } = self;
         if let Some(source) = files.export.map(Source::open).transpose()? {
-            return all_taken(export::restore(&target.site().await?.store, &source, concurrency).await?);
+            return all_taken(restore::restore(&target.site().await?.store, &source, concurrency).await?);
         }
         // A mistyped name should stop the import now, not after an hour of follows.
         let accounts = files.accounts.map(Source::open).transpose()?;

@@ -25,9 +25,7 @@ impl Subject {
     }
 
     pub fn as_username(&self) -> Option<&str> {
-        let is_valid =
-            self.0.len() <= 15 && self.0.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-        is_valid.then_some(&self.0)
+        flockline_model::is_valid_username(&self.0).then_some(&self.0)
     }
 }
 

@@ -8,7 +8,7 @@ use flockline_model::Clock;
 use tokio::sync::RwLock;
 use tracing::Instrument;
 
-use crate::aws::{Aws, Interceptor, Line, Queues};
+use crate::aws::{Aws, Interceptor, MeteredConnector, Queues};
 use crate::tasks::Tasks;
 use crate::template;
 
@@ -60,15 +60,19 @@ pub struct Function {
     init: Init,
     /// Every invocation holds a read lock, so taking the write lock waits for those under way.
     handler: Arc<RwLock<Handler>>,
-    pub line: Line,
+    pub meter: MeteredConnector,
     tasks: Tasks,
 }
 
 impl Function {
     pub fn new(declared: &template::Function, host: &Host) -> Result<Self> {
         let name = declared.name();
-        let line =
-            Line::new(name, host.aws.connector.clone(), host.interceptor.clone(), Arc::clone(host.queues));
+        let meter = MeteredConnector::new(
+            name,
+            host.aws.connector.clone(),
+            host.interceptor.clone(),
+            Arc::clone(host.queues),
+        );
         let mut variables = declared.variables().clone();
         for value in variables.values_mut() {
             // A reference to a queue stands for its URL, which was unknown until the queue was made.
@@ -76,7 +80,7 @@ impl Function {
                 value.clone_from(&queue.url);
             }
         }
-        let aws = host.aws.config_through(SharedHttpConnector::new(line.clone()));
+        let aws = host.aws.config_through(SharedHttpConnector::new(meter.clone()));
         let environment = Environment { aws, variables, clock: host.clock.clone(), print_metric: |_| {} };
         let init = code(name)?;
         let handler = init(&environment).map_err(|error| anyhow!("{name} cannot start: {error}"))?;
@@ -86,7 +90,7 @@ impl Function {
             timeout: declared.timeout(),
             init,
             handler: Arc::new(RwLock::with_max_readers(handler, INVOCATIONS_AT_ONCE)),
-            line,
+            meter,
             tasks: host.tasks.clone(),
         })
     }
@@ -94,10 +98,10 @@ impl Function {
     /// As on Lambda, an invocation runs to its end even if the caller leaves, and a panic fails only itself.
     pub async fn invoke(&self, event: String) -> Result<String, Failure> {
         let handler = Arc::clone(&self.handler).read_owned().await;
-        let (timeout, line) = (self.timeout, self.line.clone());
-        self.line.count_invocation();
+        let (timeout, meter) = (self.timeout, self.meter.clone());
+        self.meter.count_invocation();
         let invocation = async move {
-            let work = line.charge_cpu(handler.invoke(&event, SystemTime::now() + timeout));
+            let work = meter.charge_cpu(handler.invoke(&event, SystemTime::now() + timeout));
             tokio::time::timeout(timeout, work).await
         };
         match self.tasks.spawn(invocation.instrument(tracing::warn_span!("function", name = self.name))).await

@@ -94,7 +94,7 @@ impl Lambda {
 
     /// By the functions' folder names.
     pub fn usage(&self) -> BTreeMap<String, Usage> {
-        self.functions.values().map(|function| (function.name.clone(), function.line.usage())).collect()
+        self.functions.values().map(|function| (function.name.clone(), function.meter.usage())).collect()
     }
 
     /// What the functions find in their environment, less its secret.

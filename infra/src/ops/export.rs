@@ -5,8 +5,10 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use flockline_model::Account;
 use flockline_store::archive;
 use futures::TryStreamExt;
+use futures::stream::BoxStream;
 use serde::{Deserialize, Serialize};
 
 use super::site::Site;
@@ -24,7 +26,7 @@ impl Header {
 }
 
 pub async fn export(site: &Site, account: Option<&str>, path: &Path) -> Result<()> {
-    let mut accounts = site.accounts(account).await?;
+    let accounts = site.accounts(account).await?;
     let mut options = File::options();
     // It holds contact details.
     #[cfg(unix)]
@@ -34,10 +36,25 @@ pub async fn export(site: &Site, account: Option<&str>, path: &Path) -> Result<(
         .create_new(true)
         .open(path)
         .with_context(|| format!("cannot create {}", path.display()))?;
-    let mut out: Box<dyn Write> = match path.extension().is_some_and(|extension| extension == "gz") {
-        true => Box::new(BufWriter::new(GzEncoder::new(file, Compression::default()))),
-        false => Box::new(BufWriter::new(file)),
+    let records = if path.extension().is_some_and(|extension| extension == "gz") {
+        let mut gzip = GzEncoder::new(file, Compression::default());
+        let records = write_records(site, accounts, &mut gzip).await?;
+        // Dropping it would write the trailer too, but would not say if that failed.
+        gzip.finish()?;
+        records
+    } else {
+        write_records(site, accounts, file).await?
     };
+    println!("{records} records are in {}", path.display());
+    Ok(())
+}
+
+async fn write_records(
+    site: &Site,
+    mut accounts: BoxStream<'_, Result<Account>>,
+    out: impl Write,
+) -> Result<u64> {
+    let mut out = BufWriter::new(out);
     write_line(&mut out, &Header { flockline_export: Header::FORMAT, records: None })?;
     let mut records = 0;
     while let Some(account) = accounts.try_next().await? {
@@ -49,8 +66,7 @@ pub async fn export(site: &Site, account: Option<&str>, path: &Path) -> Result<(
     }
     write_line(&mut out, &Header { flockline_export: Header::FORMAT, records: Some(records) })?;
     out.flush()?;
-    println!("{records} records are in {}", path.display());
-    Ok(())
+    Ok(records)
 }
 
 fn write_line(out: &mut impl Write, value: &impl Serialize) -> Result<()> {

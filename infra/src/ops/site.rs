@@ -45,9 +45,8 @@ pub enum Host {
 
 #[derive(Deserialize)]
 struct LocalInfo {
-    dynamodb: String,
-    sqs: String,
-    messaging: String,
+    #[serde(flatten)]
+    endpoints: Endpoints,
     variables: BTreeMap<String, String>,
     now: Timestamp,
 }
@@ -66,18 +65,13 @@ impl Target {
             None => {
                 let client = Client::with_token(self.url()?, None)?;
                 let info = client.send_once(&Request::get(&["local", "info"])).await;
-                let LocalInfo { dynamodb, sqs, messaging, variables, now } = info
+                let LocalInfo { endpoints, variables, now } = info
                     .context("cannot reach a local stack; start `flockline serve`, or pass --url or --stack")?
                     .json()?;
                 // `/local/clock` may have moved the functions' time.
                 let ahead = now.duration_since(Timestamp::now());
                 let clock = Clock::new(move || Timestamp::now() + ahead);
-                (
-                    Aws::new(Endpoints { dynamodb, sqs, messaging }).config(),
-                    variables,
-                    clock,
-                    Host::Local(client),
-                )
+                (Aws::new(endpoints).config(), variables, clock, Host::Local(client))
             }
         };
         let store = Store::new(&aws, Variables(&variables), clock)?;

@@ -112,15 +112,7 @@ impl Trial {
         let token = match (token, &self.stack) {
             (Some(token), _) => token,
             (None, Some(stack)) => cognito_token(stack, name, &mut self.logins).await?,
-            (None, None) => {
-                let grant = post(
-                    &Client::with_token(self.api.clone(), None)?,
-                    &["local", "token"],
-                    json!({ "subject": name }),
-                )
-                .await?;
-                grant["access_token"].as_str().context("no token")?.to_owned()
-            }
+            (None, None) => Client::local_token(self.api.clone(), &json!({ "subject": name })).await?,
         };
         let client = Client::with_token(self.api.clone(), Some(token))?;
         let created =
@@ -129,8 +121,7 @@ impl Trial {
             created.status.as_u16() == 201,
             "the token's subject has an account already, which this test would erase"
         );
-        let id = created.json::<Value>()?["data"]["id"].as_str().context("no id")?.to_owned();
-        self.users.push((client, id));
+        self.users.push((client, created.id()?));
         Ok(())
     }
 

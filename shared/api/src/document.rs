@@ -54,12 +54,16 @@ fn complete(operation: &mut Operation, path: &str) {
             ParameterBuilder::new().name(name).parameter_in(ParameterIn::Path).required(Required::True);
         parameters.push(parameter.schema(Some(schema)).build().into());
     }
-    let act_as =
-        ParameterBuilder::new().name("X-Act-As").parameter_in(ParameterIn::Header).schema(Some(text()));
-    parameters.push(act_as.description(Some("The subject that a service token acts for.")).build().into());
+    let takes_a_token = operation.security.is_none();
+    if takes_a_token {
+        let act_as =
+            ParameterBuilder::new().name("X-Act-As").parameter_in(ParameterIn::Header).schema(Some(text()));
+        parameters
+            .push(act_as.description(Some("The subject that a service token acts for.")).build().into());
+    }
 
     for (status, meaning) in
-        [("4XX", "The request is refused, and changed nothing."), ("503", "Try again shortly.")]
+        [("4XX", "The request is refused."), ("5XX", "The request failed. After a 503, try again shortly.")]
     {
         let problem = Content::new(Some(Ref::from_schema_name("Problem")));
         let response = ResponseBuilder::new().description(meaning).content("application/json", problem);

@@ -1,7 +1,7 @@
 //! Fills a page from entries of which any number may turn out to be hidden.
 
 use flockline_model::visibility::Surface;
-use flockline_model::{Entry, Facts, Tweet, TweetId, token};
+use flockline_model::{Entry, Tweet, TweetId, token};
 use flockline_store::{Lists, Result};
 
 use crate::{Answer, Exclude, Reader, Shape, TweetJson};
@@ -88,7 +88,7 @@ pub struct ListSource<Admits> {
     pub admits: Admits,
 }
 
-impl<Admits: Fn(&Tweet, &Facts) -> bool + Send + Sync> Source for ListSource<Admits> {
+impl<Admits: Fn(&Tweet) -> bool + Send + Sync> Source for ListSource<Admits> {
     fn surface(&self) -> Surface {
         self.surface
     }
@@ -100,7 +100,7 @@ impl<Admits: Fn(&Tweet, &Facts) -> bool + Send + Sync> Source for ListSource<Adm
     }
 
     async fn refine(&mut self, mut visible: Vec<TweetId>, reader: &mut Reader) -> Result<Vec<TweetId>> {
-        visible.retain(|id| reader.facts.tweet(*id).is_some_and(|tweet| (self.admits)(tweet, &reader.facts)));
+        visible.retain(|id| reader.facts.tweet(*id).is_some_and(&self.admits));
         Ok(visible)
     }
 

@@ -84,8 +84,7 @@ impl Reader {
     /// Tweets that have been hydrated and found visible.
     pub async fn present(&mut self, ids: &[TweetId], shape: &Shape) -> Result<Answer<Vec<TweetJson>>> {
         let expands = |name| shape.expansions.has(name);
-        let references =
-            self.tweets(ids).flat_map(|tweet| [tweet.retweet_of, tweet.quote_of, tweet.reply_to]).flatten();
+        let references = self.tweets(ids).flat_map(Tweet::references);
         let references: Vec<TweetRef> =
             references.filter(|_| expands(REFERENCED)).unique_by(|other| other.id).collect();
         let mut accounts = self.expanded_accounts(ids, shape);

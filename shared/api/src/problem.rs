@@ -19,15 +19,19 @@ pub struct Problem {
     parameter: Option<(String, String)>,
 }
 
+/// API Gateway's own refusals, such as that of a bad token, have only `message`.
 #[derive(Serialize, ToSchema)]
 #[schema(as = Problem)]
 pub(crate) struct ProblemJson {
+    #[schema(required = false)]
     title: &'static str,
     /// Names the cause.
+    #[schema(required = false)]
     detail: String,
-    /// The same as `detail`, under the key that API Gateway's own errors use.
     message: String,
+    #[schema(required = false)]
     r#type: &'static str,
+    #[schema(required = false)]
     status: u16,
     #[serde(skip_serializing_if = "Option::is_none")]
     errors: Option<Vec<InvalidParameter>>,

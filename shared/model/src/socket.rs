@@ -41,8 +41,11 @@ pub struct Connection {
 }
 
 impl Connection {
-    pub fn home_subscription(&self) -> Option<&Subscription> {
-        self.subscriptions.values().find(|subscription| subscription.channel == Channel::Home)
+    pub fn subscribed_home(&self) -> Option<(&Subscription, HomeStream)> {
+        self.subscriptions
+            .values()
+            .find(|subscription| subscription.channel == Channel::Home)
+            .zip(self.home_stream())
     }
 
     pub fn home_stream(&self) -> Option<HomeStream> {

@@ -42,6 +42,11 @@ pub struct Tweet {
 }
 
 impl Tweet {
+    /// The tweets that it retweets, quotes or answers.
+    pub fn references(&self) -> impl Iterator<Item = TweetRef> + use<> {
+        [self.retweet_of, self.quote_of, self.reply_to].into_iter().flatten()
+    }
+
     pub fn conversation(&self) -> TweetId {
         self.root.unwrap_or(self.id)
     }

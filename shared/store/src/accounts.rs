@@ -90,6 +90,10 @@ pub async fn get(store: &Store, id: UserId) -> Result<Option<Account>> {
     store.get(&key(id), Strong).await
 }
 
+pub async fn get_unerased(store: &Store, id: UserId) -> Result<Option<Account>> {
+    Ok(get(store, id).await?.filter(|account| account.standing != Standing::Erased))
+}
+
 /// Read strongly.
 pub async fn get_all(store: &Store, ids: Vec<UserId>) -> Result<Vec<Account>> {
     store.get_all(ids.into_iter().map(key).collect(), Strong).await?.into_values().map(from_item).collect()
@@ -134,7 +138,7 @@ pub async fn edit(store: &Store, account: &Account, profile: &Profile) -> Result
 /// False if there is no such account.
 pub async fn withhold(store: &Store, id: UserId, countries: &[String]) -> Result<bool> {
     let withhold = Write::update(key(id), "SET #withheld = :countries").when("attribute_exists(pk)");
-    Ok(withhold.bind(":countries", string_list(countries)).apply(store).await?.item().is_some())
+    Ok(withhold.bind(":countries", string_list(countries)).apply(store).await?.is_applied())
 }
 
 /// Refused if the account has been erased meanwhile.

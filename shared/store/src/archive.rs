@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use crate::Consistency::Strong;
 use crate::dynamo::{Item, Key, Query, Table, Write, from_item, text};
 use crate::notifications::fans;
-use crate::{Result, Store, accounts, claims, clicks, feeds, graph, likes, notifications, queues, tweets};
+use crate::{Result, Store, accounts, authored, claims, clicks, graph, likes, notifications, queues, tweets};
 
 const ROWS_PER_PAGE: usize = 500;
 
@@ -75,7 +75,7 @@ pub async fn export<E: From<crate::Error>>(
 ) -> Result<(), E> {
     let id = account.id;
     write(Record::Account(Account { reach: Reach::Ordinary, counts: AccountCounts::default(), ..account }))?;
-    let mut entries = feeds::merged(store, &[id], Window::ALL, ROWS_PER_PAGE, Strong);
+    let mut entries = authored::merged(store, &[id], Window::ALL, ROWS_PER_PAGE, Strong);
     while entries.rest().is_some() {
         let page = entries.take(ROWS_PER_PAGE, |_| true).await?.iter().map(|entry| entry.id).collect();
         for tweet in tweets::get_all(store, page).await?.into_iter().filter(|tweet| !tweet.deleted) {
@@ -92,7 +92,7 @@ pub async fn export<E: From<crate::Error>>(
             }
         }
     }
-    let mut pages = pin!(Query::partition(Table::Likes, id, Strong).pages(store, ROWS_PER_PAGE));
+    let mut pages = pin!(likes::rows_of(id).pages(store, ROWS_PER_PAGE));
     while let Some(rows) = pages.try_next().await? {
         live_likes(store, id, rows).await?.into_iter().try_for_each(&mut *write)?;
     }
@@ -111,7 +111,7 @@ pub async fn export<E: From<crate::Error>>(
 async fn live_likes(store: &Store, account: UserId, rows: Vec<Item>) -> Result<Vec<Record>> {
     let mut liked = HashMap::<TweetId, Stamp>::new();
     for row in rows {
-        let tweet = text(&row, "sk")?.parse()?;
+        let tweet = likes::tweet_in(&row)?;
         liked.extend(from_item::<likes::Like>(row)?.liked.map(|at| (tweet, at)));
     }
     let live = tweets::get_all(store, liked.keys().copied().collect())

@@ -4,9 +4,10 @@ use flockline_model::timeline::TimelineId;
 use flockline_model::{Edge, FollowerShard, Job, TweetId, UserId, Window};
 
 use crate::Consistency::Strong;
-use crate::dynamo::{Key, Query, Table, from_item, text};
+use crate::dynamo::{Key, Query, Table};
 use crate::{
-    Result, Store, archive, celebrities, each, feeds, graph, likes, notifications, tally, timelines, tweets,
+    Result, Store, archive, authored, celebrities, each, graph, likes, notifications, tally, timelines,
+    tweets,
 };
 
 const ITEMS_PER_STEP: usize = 50;
@@ -22,7 +23,7 @@ pub async fn step(store: &Store, account: UserId) -> Result<bool> {
 }
 
 async fn own_tweets(store: &Store, account: UserId) -> Result<bool> {
-    let entries = feeds::merged(store, &[account], Window::ALL, ITEMS_PER_STEP, Strong)
+    let entries = authored::merged(store, &[account], Window::ALL, ITEMS_PER_STEP, Strong)
         .take(ITEMS_PER_STEP, |_| true)
         .await?;
     let found = tweets::get_all(store, entries.iter().map(|entry| entry.id).collect()).await?;
@@ -38,10 +39,7 @@ async fn followers(store: &Store, account: UserId) -> Result<bool> {
 }
 
 async fn own_edges(store: &Store, account: UserId) -> Result<bool> {
-    let mut edges = Vec::<(UserId, Edge)>::new();
-    for row in Query::partition(Table::Graph, account, Strong).take(store, ITEMS_PER_STEP).await? {
-        edges.push((text(&row, "sk")?.parse()?, from_item(row)?));
-    }
+    let edges = graph::first_edges(store, account, ITEMS_PER_STEP, Strong).await?;
     let undo = edges.iter().map(|(other, edge)| async move {
         match edge {
             Edge { following: Some(_), .. } => graph::unfollow(store, account, *other).await,
@@ -62,8 +60,8 @@ async fn own_edges(store: &Store, account: UserId) -> Result<bool> {
 }
 
 async fn own_likes(store: &Store, account: UserId) -> Result<bool> {
-    let rows = Query::partition(Table::Likes, account, Strong).take(store, ITEMS_PER_STEP).await?;
-    let liked: Vec<TweetId> = rows.iter().map(|row| Ok(text(row, "sk")?.parse()?)).collect::<Result<_>>()?;
+    let rows = likes::rows_of(account).take(store, ITEMS_PER_STEP).await?;
+    let liked: Vec<TweetId> = rows.iter().map(likes::tweet_in).collect::<Result<_>>()?;
     each(WRITES_AT_ONCE, liked.iter().map(|tweet| likes::unlike(store, account, *tweet))).await?;
     let jobs: Vec<_> = liked.iter().map(|tweet| Job::LikeChanged { account, tweet: *tweet }).collect();
     remove_once_uncounted(

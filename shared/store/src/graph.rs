@@ -150,7 +150,16 @@ pub async fn edges_from(
     account: UserId,
     consistency: Consistency,
 ) -> Result<Vec<(UserId, Edge)>> {
-    let items = Query::partition(Table::Graph, account, consistency).all(store).await?;
+    first_edges(store, account, usize::MAX, consistency).await
+}
+
+pub(crate) async fn first_edges(
+    store: &Store,
+    account: UserId,
+    limit: usize,
+    consistency: Consistency,
+) -> Result<Vec<(UserId, Edge)>> {
+    let items = Query::partition(Table::Graph, account, consistency).take(store, limit).await?;
     items.into_iter().map(|item| Ok((text(&item, "sk")?.parse()?, from_item(item)?))).collect()
 }
 

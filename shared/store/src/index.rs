@@ -28,7 +28,8 @@ use crate::{Lists, Result, Store};
 
 /// About as many postings as the smallest read pays for.
 const POSTINGS_PER_PAGE: usize = 48;
-const DIGEST_LENGTH: usize = 8;
+const DIGEST_BYTES: usize = 6;
+const DIGEST_LENGTH: usize = (DIGEST_BYTES * 4).div_ceil(3);
 /// Any one part of a conjunction finds all its matches. A few are tried, to learn which is the rarest.
 const PARTS_TRIED: usize = 4;
 /// A ledger outlives its tweet by longer than SQS keeps a message, since a repeat may yet write the postings again.
@@ -67,7 +68,7 @@ fn layout_key() -> Key {
 
 /// A term's name in keys.
 pub fn digest(term: &Term) -> String {
-    token::digest::<6>(term.as_str())
+    token::digest::<DIGEST_BYTES>(term.as_str())
 }
 
 fn partition(term: &Term, shard: u8) -> String {

@@ -2,6 +2,7 @@
 
 pub mod accounts;
 pub mod archive;
+pub mod authored;
 mod call;
 pub mod celebrities;
 pub mod claims;
@@ -12,7 +13,6 @@ pub mod erasure;
 mod error;
 mod events;
 pub mod facts;
-pub mod feeds;
 pub mod graph;
 pub mod home;
 pub mod index;
@@ -46,9 +46,9 @@ pub use lists::Lists;
 
 /// The clients, names and caches of one function instance. Cloning is cheap.
 #[derive(Clone)]
-pub struct Store(Arc<Connections>);
+pub struct Store(Arc<Resources>);
 
-pub struct Connections {
+pub struct Resources {
     pub settings: Settings,
     clock: Clock,
     dynamo: aws_sdk_dynamodb::Client,
@@ -78,7 +78,7 @@ impl Store {
         if let Some(url) = variables.optional("ENDPOINT_OVERRIDE_SQS") {
             sqs = sqs.endpoint_url(url);
         }
-        Ok(Self(Arc::new(Connections {
+        Ok(Self(Arc::new(Resources {
             settings: Settings::read(variables)?,
             clock,
             dynamo: aws_sdk_dynamodb::Client::from_conf(dynamo.build()),
@@ -97,9 +97,9 @@ impl Store {
 }
 
 impl Deref for Store {
-    type Target = Connections;
+    type Target = Resources;
 
-    fn deref(&self) -> &Connections {
+    fn deref(&self) -> &Resources {
         &self.0
     }
 }

@@ -10,7 +10,7 @@ use flockline_model::{Action, Job, Origin, Stamp, TweetId, UserId};
 use serde::Deserialize;
 
 use crate::Consistency::Strong;
-use crate::dynamo::{Index, Key, Table, Transaction, Write, string};
+use crate::dynamo::{Index, Item, Key, Query, Table, Transaction, Write, string, text};
 use crate::{Result, Store, events, outbox};
 
 const BY_ACCOUNT: Index = Index { table: Table::Likes, name: "by-account", partition: "pk", sort: "liked" };
@@ -27,9 +27,13 @@ pub(crate) fn key(account: UserId, tweet: TweetId) -> Key {
     Table::Likes.key(account, tweet)
 }
 
-/// Read strongly.
-pub async fn get(store: &Store, account: UserId, tweet: TweetId) -> Result<Like> {
-    Ok(store.get(&key(account, tweet), Strong).await?.unwrap_or_default())
+/// All of an account's rows, undone likes included, read strongly.
+pub(crate) fn rows_of(account: UserId) -> Query {
+    Query::partition(Table::Likes, account, Strong)
+}
+
+pub(crate) fn tweet_in(row: &Item) -> Result<TweetId> {
+    Ok(text(row, "sk")?.parse()?)
 }
 
 /// Liking again changes nothing.

@@ -7,6 +7,7 @@
 //! |---|---|---|
 //! | shard, 0 to 15 | random | `jobs` (as message bodies), `at` |
 
+use std::pin::pin;
 use std::time::Duration;
 
 use flockline_model::Job;
@@ -78,12 +79,11 @@ pub async fn sweep(store: &Store) -> Result<usize> {
 }
 
 async fn sweep_shard(store: &Store, shard: u8) -> Result<usize> {
-    let query = Query::partition(Table::Outbox, shard, Strong);
-    let (mut resume, mut swept) = (None, 0);
-    loop {
-        let page = query.page(store, ROWS_PER_PAGE, resume).await?;
+    let mut pages = pin!(Query::partition(Table::Outbox, shard, Strong).pages(store, ROWS_PER_PAGE));
+    let mut swept = 0;
+    while let Some(rows) = pages.try_next().await? {
         let (mut keys, mut jobs) = (Vec::new(), Vec::new());
-        for item in page.items {
+        for item in rows {
             let key = Key::of(Table::Outbox, &item)?;
             match jobs_in(item) {
                 Ok(row) => {
@@ -97,11 +97,8 @@ async fn sweep_shard(store: &Store, shard: u8) -> Result<usize> {
         swept += keys.len();
         queues::send(store, &jobs).await?;
         store.delete_all(Table::Outbox, keys).await?;
-        resume = page.resume;
-        if resume.is_none() {
-            return Ok(swept);
-        }
     }
+    Ok(swept)
 }
 
 fn jobs_in(item: Item) -> Result<Vec<Job>> {

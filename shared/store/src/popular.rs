@@ -34,14 +34,14 @@ impl Default for Caches {
     }
 }
 
-struct Standing {
+struct ChartRow {
     chart: String,
     id: u64,
     tier: u32,
     ttl: Option<i64>,
 }
 
-impl Standing {
+impl ChartRow {
     fn new(chart: String, id: u64, count: u64, ttl: Option<i64>) -> Option<Self> {
         Some(Self { chart, id, tier: count.saturating_mul(count).checked_ilog2()?, ttl })
     }
@@ -63,7 +63,7 @@ pub async fn record(store: &Store, tweets: &[Tweet], accounts: &[Account]) -> Re
     let today = day_of(store.now());
     let tweets = tweets.iter().filter(|tweet| !tweet.deleted).filter_map(|tweet| {
         let day = Some(day_of(tweet.id.time())).filter(|day| today - day <= DAYS)?;
-        Standing::new(
+        ChartRow::new(
             day.to_string(),
             tweet.id.get(),
             tweet.counts.engagement(),
@@ -72,20 +72,20 @@ pub async fn record(store: &Store, tweets: &[Tweet], accounts: &[Account]) -> Re
     });
     let accounts = accounts
         .iter()
-        .filter_map(|it| Standing::new("accounts".into(), it.id.get(), it.counts.followers, None));
-    let mut standings: Vec<_> = tweets.chain(accounts).collect();
+        .filter_map(|it| ChartRow::new("accounts".into(), it.id.get(), it.counts.followers, None));
+    let mut rows: Vec<_> = tweets.chain(accounts).collect();
 
-    let recorded = store.get_all(standings.iter().map(|it| it.key(it.tier)).collect(), Eventual).await?;
-    standings.retain(|it| !recorded.contains_key(&it.key(it.tier)));
-    let row = |it: &Standing| {
+    let recorded = store.get_all(rows.iter().map(|it| it.key(it.tier)).collect(), Eventual).await?;
+    rows.retain(|it| !recorded.contains_key(&it.key(it.tier)));
+    let row = |it: &ChartRow| {
         (it.key(it.tier), it.ttl.map(|ttl| ("ttl".into(), number(ttl))).into_iter().collect::<Item>())
     };
-    store.put_all(Table::Index, standings.iter().map(row).collect()).await?;
+    store.put_all(Table::Index, rows.iter().map(row).collect()).await?;
     // A tier that was jumped leaves a row behind. Readers drop repeats, and rank by the true counts.
     store
         .delete_all(
             Table::Index,
-            standings.iter().filter_map(|it| Some(it.key(it.tier.checked_sub(1)?))).collect(),
+            rows.iter().filter_map(|it| Some(it.key(it.tier.checked_sub(1)?))).collect(),
         )
         .await
 }

@@ -11,7 +11,7 @@ use crate::Consistency::Strong;
 use crate::archive::Skipped;
 use crate::claims::ClaimKey;
 use crate::dynamo::{Key, Table, Transaction, Write, boolean, from_item, string_list, text, to_item};
-use crate::{Result, Store, events, feeds, outbox, retweets};
+use crate::{Result, Store, authored, events, outbox, retweets};
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Taken {
@@ -50,8 +50,9 @@ pub async fn create(
     for claim in claims.chain(retweets::add(tweet).map(Ok)) {
         transaction = transaction.unless(Taken::Claim, claim?);
     }
-    let transaction =
-        transaction.unless(Taken::Id, Write::insert(key(tweet.id), to_item(tweet)?)).with(feeds::add(tweet));
+    let transaction = transaction
+        .unless(Taken::Id, Write::insert(key(tweet.id), to_item(tweet)?))
+        .with(authored::add(tweet));
     let mut jobs = events::jobs(store, origin, tweet.author, Action::Tweet(tweet.id));
     jobs.push(Job::TweetChanged { tweet: tweet.id });
     let outcome = outbox::commit(store, transaction, &jobs).await?;
@@ -71,7 +72,7 @@ pub async fn delete(store: &Store, tweet: &Tweet) -> Result<()> {
         .when("attribute_not_exists(#deleted)")
         .bind(":true", boolean(true));
     let transaction =
-        Transaction::new().unless((), bury).with(feeds::remove(tweet)).with_all(retweets::remove(tweet));
+        Transaction::new().unless((), bury).with(authored::remove(tweet)).with_all(retweets::remove(tweet));
     let mut jobs = events::jobs(store, Origin::Live, tweet.author, Action::Delete(tweet.id));
     jobs.push(Job::TweetChanged { tweet: tweet.id });
     outbox::commit(store, transaction, &jobs).await.map(drop)
@@ -81,14 +82,14 @@ pub async fn delete(store: &Store, tweet: &Tweet) -> Result<()> {
 pub async fn withhold(store: &Store, id: TweetId, countries: &[String]) -> Result<bool> {
     let withhold = Write::update(key(id), "SET #withheld = :countries")
         .when("attribute_exists(pk) AND attribute_not_exists(#deleted)");
-    Ok(withhold.bind(":countries", string_list(countries)).apply(store).await?.item().is_some())
+    Ok(withhold.bind(":countries", string_list(countries)).apply(store).await?.is_applied())
 }
 
 /// Writes a tweet under the id that it has, and queues nothing.
 pub(crate) async fn restore(store: &Store, tweet: &Tweet) -> Result<Result<(), Skipped>> {
     let transaction = Transaction::new()
         .unless("id", Write::insert(key(tweet.id), to_item(tweet)?))
-        .with(feeds::add(tweet));
+        .with(authored::add(tweet));
     let transaction =
         retweets::add(tweet).into_iter().fold(transaction, |it, row| it.unless("original", row));
     Ok(match transaction.commit(store).await? {

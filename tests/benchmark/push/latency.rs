@@ -18,7 +18,7 @@ use super::Load;
 use crate::app::TestApp;
 use crate::client::User;
 use crate::data::Graph;
-use crate::report::{Table, Target};
+use crate::report::{Table, Target, percentile};
 use crate::rig::{AT_ONCE, acted_for, for_all};
 use crate::socket::Socket;
 
@@ -66,12 +66,11 @@ pub async fn measure(table: &mut Table, graph: &Graph, load: &Load) {
         }
     }
     app.stack.stop().await;
-    waits.sort();
     table.add("Sockets on home", load.sockets as f64, Target::None);
     table.add("Posts a second", load.rate.into(), Target::None);
     table.add("Pushes a second", waits.len() as f64 / f64::from(load.seconds), Target::None);
     for (percent, target) in [(50, 50.0), (95, 150.0), (99, 300.0)] {
-        let wait = waits[waits.len() * percent / 100].as_secs_f64() * 1000.0;
+        let wait = percentile(waits.iter().map(Duration::as_secs_f64), percent) * 1000.0;
         table.add(
             format!("From the post's request to the socket, p{percent}, ms"),
             wait,

@@ -6,7 +6,7 @@ use flockline::Options;
 use futures::{StreamExt, stream};
 
 use crate::app::TestApp;
-use crate::report::{Table, Target};
+use crate::report::{Table, Target, percentile};
 use crate::rig::{AT_ONCE, acted_for};
 use crate::socket::Socket;
 
@@ -39,8 +39,7 @@ async fn milliseconds_per_tweet(table: &mut Table, queries: usize) -> f64 {
     assert_eq!(sockets[0].tweets().await.len(), TWEETS);
 
     app.stack.stop().await;
-    times.sort();
-    let median = times[TWEETS / 2].as_secs_f64() * 1000.0;
+    let median = percentile(times.iter().map(|time| time.as_secs_f64()), 50) * 1000.0;
     table.add(
         format!("{queries} standing queries: ms to index, match and push a tweet, median"),
         median,

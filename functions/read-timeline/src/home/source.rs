@@ -7,7 +7,7 @@ use flockline_model::timeline::{HomeView, Watermark};
 use flockline_model::visibility::Surface;
 use flockline_model::{Entry, Stamp, TweetId, TweetRef, UserId, Window, token};
 use flockline_store::Consistency::Eventual;
-use flockline_store::{Lists, Result, Store, feeds, graph, home};
+use flockline_store::{Lists, Result, Store, authored, graph, home};
 use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
 use tokio::sync::OnceCell;
@@ -160,7 +160,7 @@ impl Source for Home {
                 Some(lists) => lists,
                 None => {
                     let authors = self.authors().await?;
-                    feeds::merged(&self.store, authors, window, count, Eventual)
+                    authored::merged(&self.store, authors, window, count, Eventual)
                         .with_budget(QUERY_BUDGET + authors.len())
                 }
             };

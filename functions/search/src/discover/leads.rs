@@ -5,11 +5,11 @@ use std::collections::{HashMap, HashSet};
 use flockline_api::Reader;
 use flockline_model::{Entry, EntryKind, Fact, Stamp, Tweet, TweetId, UserId, Window, ranking};
 use flockline_store::Consistency::Eventual;
-use flockline_store::{Result, Store, clicks, feeds, index, likes, map, popular};
+use flockline_store::{Result, Store, authored, clicks, index, likes, map, popular};
 use flockline_text::{Plan, topics};
 
 use super::Why;
-use crate::suggestions::{Circle, most_followed};
+use crate::circle::{Circle, most_followed};
 use crate::{QUERIES_AT_ONCE, WEEK};
 
 /// The reader's latest likes, and latest clicks, that count.
@@ -117,8 +117,8 @@ async fn by_authors(
 ) -> Result<Vec<Lead>> {
     let timelines =
         authors.into_iter().filter(|author| circle.is_new(*author)).take(AUTHORS).map(|author| async move {
-            let mut tweets =
-                feeds::merged(store, &[author], Window::ALL, 5 * TWEETS_PER_AUTHOR, Eventual).with_budget(0);
+            let mut tweets = authored::merged(store, &[author], Window::ALL, 5 * TWEETS_PER_AUTHOR, Eventual)
+                .with_budget(0);
             tweets.take(TWEETS_PER_AUTHOR, stands_alone).await
         });
     Ok(leads(map(QUERIES_AT_ONCE, timelines).await?.concat(), &why, weight))

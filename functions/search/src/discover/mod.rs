@@ -11,7 +11,7 @@ use flockline_store::Store;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::suggestions::Circle;
+use crate::circle::Circle;
 
 type DiscoverPaging = Paging<20, 100>;
 

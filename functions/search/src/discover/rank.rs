@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::Why;
 use super::leads::Lead;
 use crate::QUERIES_AT_ONCE;
-use crate::suggestions::Circle;
+use crate::circle::Circle;
 
 /// As many as a page token can hold.
 pub const MOST_PICKS: usize = 60;

@@ -18,7 +18,7 @@ pub struct Caller {
     pub subject: String,
     pub viewer: Viewer,
     is_service: bool,
-    is_moderator: bool,
+    pub is_moderator: bool,
 }
 
 impl Caller {

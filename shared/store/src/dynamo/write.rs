@@ -30,6 +30,10 @@ pub(crate) enum Outcome {
 }
 
 impl Outcome {
+    pub fn is_applied(&self) -> bool {
+        matches!(self, Self::Applied(_))
+    }
+
     pub fn item(self) -> Option<Item> {
         match self {
             Self::Applied(item) => Some(item),

@@ -80,7 +80,7 @@ pub async fn confirm(
         .when("#tries >= :one AND #ttl > :now")
         .bind(":one", number(1))
         .bind(":now", number(store.now().as_second()));
-    if spend.apply(store).await?.item().is_none() {
+    if !spend.apply(store).await?.is_applied() {
         return Ok(Err(Unconfirmed::NoCode));
     }
     let confirm = Write::update(key(account, medium), "REMOVE #code, #tries, #unsent, #ttl");

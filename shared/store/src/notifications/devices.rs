@@ -47,7 +47,7 @@ pub async fn register(store: &Store, account: UserId, device: &Device) -> Result
 pub(super) async fn claim_if_free(store: &Store, account: UserId, id: &str) -> Result<bool> {
     let claim = Write::put(owner_key(id), to_item(&Owner { account })?)
         .when("attribute_not_exists(pk) OR #account = :account");
-    Ok(claim.bind(":account", string(account)).apply(store).await?.item().is_some())
+    Ok(claim.bind(":account", string(account)).apply(store).await?.is_applied())
 }
 
 /// Changes nothing if the device is not the account's.

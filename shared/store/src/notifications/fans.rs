@@ -3,7 +3,10 @@
 //! A request names the follow that it was made under. Unfollowing and blocking therefore end it without knowing
 //! of it, and its rows are removed when the author next posts.
 
+use std::pin::pin;
+
 use flockline_model::{Fan, UserId};
+use futures::TryStreamExt;
 
 use crate::Consistency::Strong;
 use crate::dynamo::{Item, Key, Query, Table, Transaction, Write, from_item, string, text, to_item};
@@ -60,17 +63,11 @@ pub async fn for_each_page<Visit>(
 where
     Visit: Future<Output = Result<()>>,
 {
-    let query = Query::partition(Table::Inbox, fans_of(author), Strong);
-    let mut resume = None;
-    loop {
-        let page = query.page(store, ROWS_PER_PAGE, resume).await?;
-        let fans = page.items.into_iter().map(from_item).collect::<Result<_>>()?;
-        visit(fans).await?;
-        resume = page.resume;
-        if resume.is_none() {
-            return Ok(());
-        }
+    let mut pages = pin!(Query::partition(Table::Inbox, fans_of(author), Strong).pages(store, ROWS_PER_PAGE));
+    while let Some(rows) = pages.try_next().await? {
+        visit(rows.into_iter().map(from_item).collect::<Result<_>>()?).await?;
     }
+    Ok(())
 }
 
 /// Those of `fans` whose follow still stands. The others' requests are removed.

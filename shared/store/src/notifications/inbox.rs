@@ -72,7 +72,7 @@ pub async fn add(
     let insert = Write::put(key(account, notification), row)
         .when("attribute_not_exists(pk) OR #ttl <= :now")
         .bind(":now", number(store.now().as_second()));
-    if insert.apply(store).await?.item().is_some() {
+    if insert.apply(store).await?.is_applied() {
         return Ok(Receipt { id: notification.id, is_new: true, due });
     }
     let Some(first) = store.get::<Row>(&key(account, notification), Strong).await? else {
@@ -94,7 +94,7 @@ pub async fn claim(
         .when("contains(#due, :name)")
         .bind(":names", string_set([book::name(to)]))
         .bind(":name", string(book::name(to)));
-    Ok(claim.apply(store).await?.item().is_some())
+    Ok(claim.apply(store).await?.is_applied())
 }
 
 /// Gives back a claim on a message that is known not to have been sent.

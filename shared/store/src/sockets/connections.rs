@@ -87,7 +87,7 @@ pub async fn subscribe(
     };
     let write =
         write.bind(":new", map(to_item(subscription)?)).bind(":most", number(MOST_SUBSCRIPTIONS as u64));
-    Ok(write.apply(store).await?.item().is_some())
+    Ok(write.apply(store).await?.is_applied())
 }
 
 pub async fn unsubscribe(store: &Store, id: &ConnectionId, subscription: &str, is_home: bool) -> Result<()> {
@@ -111,7 +111,7 @@ pub async fn update_home(
         let new = home.pack()?;
         let swap = Write::update(key(&connection.id), "SET #home = :new").when("#home = :old");
         if new == old
-            || swap.bind(":new", string(&new)).bind(":old", string(old)).apply(store).await?.item().is_some()
+            || swap.bind(":new", string(&new)).bind(":old", string(old)).apply(store).await?.is_applied()
         {
             connection.home = Some(new);
             break;

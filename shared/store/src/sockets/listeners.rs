@@ -15,7 +15,7 @@ const CALLS_AT_ONCE: usize = 16;
 
 /// Kinds of subscription whose total absence lets a writer skip looking for them.
 #[derive(Clone, Copy)]
-pub enum Crowd {
+pub enum Presence {
     Homes,
     Searches,
 }
@@ -43,7 +43,7 @@ fn load_key(name: &str) -> Key {
     Table::Sockets.key(format!("load#{name}"), "load")
 }
 
-impl Crowd {
+impl Presence {
     fn key(self) -> Key {
         load_key(match self {
             Self::Homes => "homes",

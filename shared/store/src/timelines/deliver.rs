@@ -126,7 +126,7 @@ async fn fold(store: &Store, id: TimelineId, head: &Head) -> Result<()> {
     };
     if body.upto < head.end() {
         let replaces = Some(body.version);
-        if put_body(store, id, &body.fold(head), head, replaces)?.apply(store).await?.item().is_none() {
+        if !put_body(store, id, &body.fold(head), head, replaces)?.apply(store).await?.is_applied() {
             return Ok(());
         }
     }

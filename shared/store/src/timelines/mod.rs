@@ -5,7 +5,7 @@
 //! | reader id, or `feed#author` | `head` | `epoch`, `base`, `e` (a list of packed entries), `o` (open sockets), `ttl` |
 //! | the same | `body` | `epoch`, `version`, `upto`, `floor`, `lost`, `marks`, `e` (packed), `ttl` |
 //!
-//! Only a rebuild creates items. A delivery that finds none knows that a rebuild will see its tweet.
+//! Only sign-up and a rebuild create items. A delivery that finds none knows that a rebuild will see its tweet.
 
 mod deliver;
 mod items;

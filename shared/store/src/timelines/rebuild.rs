@@ -5,7 +5,7 @@ use super::items::{body_key, get_body, get_head, put_body, put_head};
 use crate::Consistency::Strong;
 use crate::concurrency::Patience;
 use crate::dynamo::{Write, number};
-use crate::{Error, Result, Store, celebrities, feeds, graph};
+use crate::{Error, Result, Store, authored, celebrities, graph};
 
 /// The items of a timeline that nothing has been delivered to yet.
 pub(crate) fn empty(store: &Store, id: TimelineId) -> Result<[Write; 2]> {
@@ -26,7 +26,7 @@ pub async fn rebuild(store: &Store, id: TimelineId) -> Result<Timeline> {
         Some(body) if body.continues_in(&head) => body,
         stale => {
             let (authors, marks) = authors(store, id).await?;
-            let mut tweets = feeds::merged(store, &authors, Window::ALL, CAPACITY + 1, Strong);
+            let mut tweets = authored::merged(store, &authors, Window::ALL, CAPACITY + 1, Strong);
             let body = Body { marks, ..Body::rebuilt(&head, tweets.take(CAPACITY + 1, |_| true).await?) };
             // If another rebuild got there first, its body is as good as this one.
             put_body(store, id, &body, &head, stale.map(|body| body.version))?.apply(store).await?;
@@ -57,7 +57,7 @@ async fn current_head(store: &Store, id: TimelineId) -> Result<Head> {
             }
             None => put_head(id, &head)?.when("attribute_not_exists(pk)"),
         };
-        if start.apply(store).await?.item().is_some() {
+        if start.apply(store).await?.is_applied() {
             return Ok(head);
         }
         patience.pause().await?;

@@ -13,7 +13,7 @@ use crate::{Result, Store};
 pub async fn set_socket(store: &Store, reader: UserId, socket: &ConnectionId, open: bool) -> Result<bool> {
     let change = if open { "ADD o :socket" } else { "DELETE o :socket" };
     let write = Write::update(head_key(TimelineId::Home(reader)), change).when("attribute_exists(pk)");
-    Ok(write.bind(":socket", string_set([&socket.0])).apply(store).await?.item().is_some())
+    Ok(write.bind(":socket", string_set([&socket.0])).apply(store).await?.is_applied())
 }
 
 pub async fn sockets(store: &Store, ids: &[TimelineId]) -> Result<Vec<ConnectionId>> {

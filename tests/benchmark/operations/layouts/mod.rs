@@ -18,7 +18,7 @@ use flockline_model::timeline::{HomeView, TimelineId, Watermark};
 use flockline_model::visibility::{Surface, Viewer};
 use flockline_model::{Entry, FollowerShard, TweetId, UserId, Window};
 use flockline_store::Consistency::Eventual;
-use flockline_store::{Store, feeds, graph, home, timelines};
+use flockline_store::{Store, authored, graph, home, timelines};
 use futures::{StreamExt, stream};
 use itertools::Itertools;
 
@@ -191,7 +191,7 @@ impl Tables {
             Layout::NoFanout => {
                 let edges = graph::edges_from(store, reader, Eventual).await.unwrap();
                 let authors = edges.into_iter().map(|(author, _)| author).chain([reader]).collect_vec();
-                feeds::merged(store, &authors, window, PAGE, Eventual).take(PAGE, |_| true).await.unwrap()
+                authored::merged(store, &authors, window, PAGE, Eventual).take(PAGE, |_| true).await.unwrap()
             }
         }
     }

@@ -64,7 +64,7 @@ fn header(line: &Line<String>) -> Option<Header> {
 
 fn records(source: &Source) -> Result<impl Iterator<Item = Line<Record>>> {
     let lines = source.lines_from_the_start()?.filter(|line| header(line).is_none());
-    Ok(lines.map(|line| line.and_then(|text| serde_json::from_str(&text).map_err(|error| error.to_string()))))
+    Ok(lines.map(|line| line.and_then(|text| super::json::parse(&text))))
 }
 
 fn check_whole(source: &Source) -> Result<()> {

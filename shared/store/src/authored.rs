@@ -1,4 +1,5 @@
 //! Each author's own timeline, in the Feeds table: the truth from which home timelines are rebuilt.
+//! A celebrity's feed is another thing: a cache of this, in the Timelines table.
 //!
 //! | `pk` | `sk` | Holds |
 //! |---|---|---|
