@@ -11,6 +11,7 @@ from local_stack import CheckError
 
 ROOT = Path(__file__).resolve().parents[2]
 EVENTS = ROOT / "infra" / "events"
+BINARY = ROOT / "target" / "debug" / "flockline"
 BUILD = ROOT / ".aws-sam" / "build"
 
 # No tool finds real credentials here, and a call to AWS would meet a closed local port.
@@ -23,6 +24,12 @@ WITHOUT_AWS = {name: value for name, value in os.environ.items() if not name.sta
     "AWS_ENDPOINT_URL": "http://127.0.0.1:9",
     "AWS_EC2_METADATA_DISABLED": "true",
     "SAM_CLI_TELEMETRY": "0",
+}
+# A client that fell back on its default host would meet a closed local port.
+ONLY_LOOPBACK = {
+    "http_proxy": "http://127.0.0.1:9",
+    "https_proxy": "http://127.0.0.1:9",
+    "no_proxy": "127.0.0.1",
 }
 
 

@@ -64,6 +64,9 @@ class Server:
         """Gives the id of the account with this subject and username, which is created if need be."""
         return str(self.call_as(name, "/2/users", {"username": name})["data"]["id"])
 
+    def ticket(self, subject: str) -> str:
+        return str(self.call_as(subject, "/2/stream/tickets", {})["data"]["url"]).partition("?ticket=")[2]
+
     def settle(self) -> None:
         if dead_letters := self.call("/local/settle", {})["dead_letters"]:
             raise CheckError(f"{dead_letters} messages ended in dead-letter queues")

@@ -22,7 +22,7 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from env_vars import env_vars
-from harness import ROOT, WITHOUT_AWS, free_port, home_event, logical_id, sample_event, wait_for_port
+from harness import BINARY, ROOT, WITHOUT_AWS, free_port, home_event, logical_id, sample_event, wait_for_port
 from local_stack import CheckError, Server, call, serve
 
 COLD_STARTS = 5
@@ -99,15 +99,14 @@ def check(answer: Any) -> None:
 
 def event_for(server: Server, function: str) -> Any:
     """The function's sample event, about an account, a tweet and a ticket that exist."""
-    ada = server.call_as("ada", "/2/users", {"username": "ada"})["data"]["id"]
+    ada = server.sign_up("ada")
     tweet = server.call_as("ada", "/2/tweets", {"text": "Hello, measured world"})["data"]["id"]
     if function == "read-timeline":
         event = home_event("ada", ada)
     else:
         event = json.loads(json.dumps(sample_event(function)).replace(r"\"123\"", rf"\"{tweet}\""))
     if function == "push":
-        url = server.call_as("ada", "/2/stream/tickets", {})["data"]["url"]
-        event["queryStringParameters"]["ticket"] = url.partition("?ticket=")[2]
+        event["queryStringParameters"]["ticket"] = server.ticket("ada")
     return event
 
 
@@ -123,7 +122,7 @@ def measure(server: Server, function: str, program: Path) -> Figures:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the folder that `sam build` filled")
-    parser.add_argument("--binary", type=Path, default=ROOT / "target/debug/flockline", help="a `flockline`")
+    parser.add_argument("--binary", type=Path, default=BINARY, help="a `flockline`")
     arguments = parser.parse_args()
     functions = sorted(manifest.parent.name for manifest in ROOT.glob("functions/*/Cargo.toml"))
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from harness import BUILD, ROOT, expect
+from harness import BINARY, BUILD, expect
 from local_stack import CheckError
 from mini_stack import MiniStack, ministack
 
@@ -85,7 +85,7 @@ def prove(operator: Operator) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--binary", type=Path, default=ROOT / "target/debug/flockline", help="a `flockline`")
+    parser.add_argument("--binary", type=Path, default=BINARY, help="a `flockline`")
     parser.add_argument("--build", type=Path, default=BUILD, help="the folder that `sam build` filled")
     parser.add_argument("--ministack", default="ministack", help="MiniStack's command")
     arguments = parser.parse_args()

@@ -17,7 +17,7 @@ from typing import Any
 
 from base_image import base_image
 from env_vars import env_vars
-from harness import BUILD, ROOT, WITHOUT_AWS, expect, home_event, logical_id, sample_event
+from harness import BINARY, BUILD, ROOT, WITHOUT_AWS, expect, home_event, logical_id, sample_event
 from local_stack import CheckError, Server, queue_url, serve, sqs
 
 
@@ -77,8 +77,7 @@ def prove_push(server: Server, sam: Sam) -> None:
     """No client is behind the sample's socket, so the management endpoint calls it gone."""
     connect = sample_event("push")
     expect("push refuses an unknown ticket", sam.invoke("push", connect)["statusCode"], 401)
-    url = server.call_as("ada", "/2/stream/tickets", {})["data"]["url"]
-    connect["queryStringParameters"]["ticket"] = url.partition("?ticket=")[2]
+    connect["queryStringParameters"]["ticket"] = server.ticket("ada")
     expect("push takes a real one", sam.invoke("push", connect)["statusCode"], 200)
 
     context = connect["requestContext"] | {"eventType": "MESSAGE", "routeKey": "$default"}
@@ -148,9 +147,7 @@ def docker_bridge() -> str | None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--binary", type=Path, default=ROOT / "target/debug/flockline", help="a built `flockline`"
-    )
+    parser.add_argument("--binary", type=Path, default=BINARY, help="a built `flockline`")
     binary = parser.parse_args().binary
     if (bridge := docker_bridge()) is None:
         print("skipped: `sam local invoke` is proven with Docker Engine on Linux, and there is none here")

@@ -13,7 +13,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from harness import ROOT, WITHOUT_AWS
+from harness import BINARY, ONLY_LOOPBACK, ROOT, WITHOUT_AWS
 from local_stack import CheckError, serve
 
 PAGES = ["README.md", "docs/clients.md", "docs/existing-app.md"]
@@ -27,12 +27,6 @@ RUN_ELSEWHERE = {
     "sam deploy --guided": ("infra/scripts/prove_deploy.py", '"deploy"'),
 }
 INTERPRETERS = {"sh": ["bash", "-euo", "pipefail", "-c"], "python": [sys.executable, "-c"]}
-# A client that fell back on its default host would meet a closed local port.
-ONLY_LOOPBACK = {
-    "http_proxy": "http://127.0.0.1:9",
-    "https_proxy": "http://127.0.0.1:9",
-    "no_proxy": "127.0.0.1",
-}
 
 
 def code_in(page: Path, language: str) -> str:
@@ -92,9 +86,7 @@ def check(page: Path, binary: Path) -> int:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--binary", type=Path, default=ROOT / "target/debug/flockline", help="a built `flockline`"
-    )
+    parser.add_argument("--binary", type=Path, default=BINARY, help="a built `flockline`")
     parser.add_argument("pages", nargs="*", type=Path, default=[ROOT / page for page in PAGES])
     arguments = parser.parse_args()
     for page in arguments.pages:

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from harness import ROOT
+from harness import BINARY
 from local_stack import serve
 
 
 def pytest_addoption(parser):
-    parser.addoption("--binary", type=Path, default=ROOT / "target/debug/flockline", help="a built flockline")
+    parser.addoption("--binary", type=Path, default=BINARY, help="a built flockline")
 
 
 @pytest.fixture(scope="session")

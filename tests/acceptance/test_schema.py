@@ -2,16 +2,24 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
+from urllib.parse import urlsplit
 
-from local_stack import call, serve
+from harness import ONLY_LOOPBACK
+from local_stack import serve
 
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
-# For a long run: SCHEMA_EXAMPLES=200 SCHEMA_PHASES=coverage,fuzzing
-PHASES = os.environ.get("SCHEMA_PHASES", "fuzzing")
+# For a long run: SCHEMA_EXAMPLES=200 SCHEMA_PHASES=examples,coverage,fuzzing
+PHASES = os.environ.get("SCHEMA_PHASES", "examples,fuzzing")
 EXAMPLES = os.environ.get("SCHEMA_EXAMPLES", "10")
+CHANNELS = [
+    "EmailSender=flock@example.com",
+    "Sms=on",
+    "FcmApplication=arn:aws:sns:us-east-1:000000000000:app/GCM/flock",
+]
 
 
 def configuration(server):
@@ -19,6 +27,7 @@ def configuration(server):
     me, friend, foe = map(server.sign_up, ["wren", "tomas_v", "otto_w"])
     tweet = server.call_as("wren", f"/2/users/{friend}/tweets")["data"][0]["id"]
     users = {"path.id": me, "query.ids": friend, "path.subject": "wren", "path.username": "wren"}
+    users |= {"query.usernames": "lumi", "path.external_id": "demo-bees", "body.address": "wren@example.com"}
     users |= dict.fromkeys(["path.tweet_id", "query.tweet_id", "body.tweet_id"], tweet)
     tweets = {"path.id": tweet, "query.ids": tweet, "query.query": "#SkyWatch", "body.text": "Hello @lumi"}
     by_path = {
@@ -36,24 +45,38 @@ def configuration(server):
 
 
 def schemathesis(server, folder, token, *options):
+    """Gives the exchanges that it made."""
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/openapi.json"]
-    command += ["--checks", CHECKS, "--max-examples", EXAMPLES, "--seed", "1", "--workers", "1"]
-    command += ["--header", f"Authorization: Bearer {token}", "--suppress-health-check", "all", *options]
-    run = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    print(run.stdout)
-    assert run.returncode == 0, run.stderr
+    command += ["--checks", CHECKS, "--phases", PHASES, "--max-examples", EXAMPLES, "--seed", "1"]
+    command += ["--header", f"Authorization: Bearer {token}", "--header", "X-Act-As: wren"]
+    command += ["--suppress-health-check", "all", "--report-har-path", "exchanges.har", *options]
+    subprocess.run(command, cwd=folder, env=os.environ | ONLY_LOOPBACK, check=True, timeout=900)
+    return json.loads((folder / "exchanges.har").read_text())["log"]["entries"]
+
+
+def operations_that_succeeded(document, exchanges):
+    successes = [it["request"] for it in exchanges if 200 <= it["response"]["status"] < 300]
+    succeeded = {f"{it['method'].lower()} {urlsplit(it['url']).path}" for it in successes}
+    return {
+        operation["operationId"]
+        for path, item in document["paths"].items()
+        for method, operation in item.items()
+        if any(re.fullmatch(re.sub("{.*?}", "[^/]+", f"{method} {path}"), it) for it in succeeded)
+    }
 
 
 def test_no_answer_is_a_5xx_or_outside_the_schema(binary, tmp_path):
-    channels = ["EmailSender=flock@example.com", "Sms=on"]
-    with serve(binary, "--demo", *(f"--parameter={channel}" for channel in channels)) as server:
+    with serve(binary, "--demo", *(f"--parameter={channel}" for channel in CHANNELS)) as server:
         (tmp_path / "schemathesis.toml").write_text(configuration(server))
-        token = call(f"{server.url}/local/token", {"subject": "wren", "moderator": True, "service": True})[
-            "access_token"
-        ]
+        identity = {"subject": "wren", "moderator": True, "service": True}
+        token = server.call("/local/token", identity)["access_token"]
+        exchanges = []
         # These two end the account, after which every other route would only refuse it.
-        last = ["erase", "suspend"]
         for choice in ("--exclude-operation-id", "--include-operation-id"):
-            chosen = [word for operation in last for word in (choice, operation)]
-            schemathesis(server, tmp_path, token, "--phases", PHASES, *chosen)
+            exchanges += schemathesis(server, tmp_path, token, choice, "erase", choice, "suspend")
         server.settle()
+
+        succeeded = operations_that_succeeded(server.call("/openapi.json"), exchanges)
+        print(f"{len(succeeded)} operations got a 2xx")
+        assert "create_tweet" in succeeded
+        assert len(succeeded) >= 45, "refusals alone say little about the schema"

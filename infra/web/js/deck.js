@@ -1,6 +1,5 @@
 /** @import { App } from "./app.js" */
 import { openAccountMenu } from "./account-menu.js";
-import { reveal } from "./columns/column.js";
 import { discoverColumn } from "./columns/discover.js";
 import { homeColumn } from "./columns/home.js";
 import { notificationsColumn } from "./columns/notifications.js";
@@ -11,10 +10,13 @@ import { local } from "./local/stack.js";
 import * as saved from "./saved.js";
 import { followTheAddress } from "./sheets/router.js";
 import { toggleTheme } from "./theme.js";
+import { idsInView } from "./tweets.js";
 import { avatar } from "./ui/account.js";
 import { openComposer } from "./ui/composer.js";
 import { button, iconButton, toast } from "./ui/controls.js";
-import { fill, h } from "./ui/dom.js";
+import { fill, h, reveal } from "./ui/dom.js";
+
+const RECHECK_EVERY_MS = 60_000;
 
 /** @param {App} app */
 export async function showDeck(app) {
@@ -54,6 +56,8 @@ export async function showDeck(app) {
   followTheAddress(app, addSearch);
   app.tweets.recallOwn().catch(toast);
   app.live.addEventListener("reconnected", () => app.tweets.recheck().catch(toast));
+  // A failure shows in the connection's banner, and the next turn tries again.
+  setInterval(() => document.hidden || app.tweets.recheck(idsInView()).catch(() => {}), RECHECK_EVERY_MS);
 }
 
 /**

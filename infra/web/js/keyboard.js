@@ -1,6 +1,5 @@
-import { reveal } from "./columns/column.js";
 import { openDialog } from "./ui/dialog.js";
-import { all, h } from "./ui/dom.js";
+import { all, h, reveal } from "./ui/dom.js";
 
 /** @type {[key: string, meaning: string, act: () => void][]} */
 const SHORTCUTS = [
@@ -18,12 +17,15 @@ const SHORTCUTS = [
   ["?", "These shortcuts", () => showShortcuts()],
 ];
 
+const FOR_THE_DECK = ["n", "/", "[", "]", "?"];
+
 export function listenForShortcuts() {
   addEventListener("keydown", (event) => {
     const isTyping = document.activeElement?.matches("textarea, input:not([type=checkbox])");
     const hasModifier = event.metaKey || (event.ctrlKey && !event.getModifierState("AltGraph"));
     const act = SHORTCUTS.find(([key]) => key === event.key)?.[2];
-    if (!act || isTyping || hasModifier) return;
+    const isCovered = FOR_THE_DECK.includes(event.key) && document.querySelector("dialog");
+    if (!act || isTyping || hasModifier || isCovered) return;
     event.preventDefault();
     act();
   });

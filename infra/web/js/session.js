@@ -22,11 +22,12 @@ export async function openSession(identity) {
   const { subject, country } = identity;
   const [token, maxLength] = await Promise.all([local.token(subject), local.maxTweetLength()]);
   const api = new Api("", token, country ? { "x-viewer-country": country } : {});
-  const create = (/** @type {string | undefined} */ username) =>
-    api.send("Sign in", "POST", "/2/users", { name: subject, username });
-  await create(/^\w{1,15}$/.test(subject) ? subject : undefined).catch((error) => {
-    if (error instanceof ApiError && error.status === 409) return create(undefined);
-    throw error;
+  const username = /^\w{1,15}$/.test(subject) ? subject : undefined;
+  await api.send("Sign in", "POST", "/2/users", { name: subject, username }).catch((error) => {
+    const isTaken = error instanceof ApiError && error.status === 409;
+    throw isTaken
+      ? new Error(`Another sign-in has @${subject}. Check the capitals, or pick another name.`)
+      : error;
   });
   saved.subjects.set([...new Set([subject, ...saved.subjects.get()])].slice(0, MOST_REMEMBERED));
   return new App(api, await api.user("me"), { isLocal: true, maxLength });

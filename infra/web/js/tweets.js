@@ -95,10 +95,13 @@ export class Tweets {
     redraw(`[data-counts="${id}"]`);
   }
 
-  /** @param {string} id */
-  async delete(id) {
-    await this.#api.send("Delete", "DELETE", `/2/tweets/${id}`);
-    this.markDeleted(id);
+  /** @param {Tweet} tweet */
+  async delete(tweet) {
+    await this.#api.send("Delete", "DELETE", `/2/tweets/${tweet.id}`);
+    this.markDeleted(tweet.id);
+    const [parent, quoted] = [referenced(tweet, "replied_to"), referenced(tweet, "quoted")];
+    if (parent) this.count(parent, "reply_count", -1);
+    if (quoted) this.count(quoted, "quote_count", -1);
   }
 
   /** @param {string} id */
@@ -113,10 +116,10 @@ export class Tweets {
   }
 
   /**
-   * Counts are never pushed, and deletions are not replayed after a lost connection.
+   * Counts are never pushed, and a deletion is not replayed, or sent to those who were only notified.
    * @param {string[]} [ids] By default, all that are on the page.
    */
-  async recheck(ids = all("[data-shows]").flatMap((element) => element.dataset.shows?.split(" ") ?? [])) {
+  async recheck(ids = all("[data-shows]").flatMap(idsShownBy)) {
     const waiting = [...new Set(ids)];
     while (waiting.length > 0) {
       const batch = waiting.splice(0, MOST_IN_ONE_REQUEST);
@@ -131,6 +134,19 @@ export class Tweets {
   }
 }
 
+export function idsInView() {
+  const isInView = (/** @type {DOMRect} */ box) =>
+    box.bottom > 0 && box.top < innerHeight && box.right > 0 && box.left < innerWidth;
+  return all("[data-shows]")
+    .filter((card) => isInView(card.getBoundingClientRect()))
+    .flatMap(idsShownBy);
+}
+
+/** @param {HTMLElement} card */
+function idsShownBy(card) {
+  return card.dataset.shows?.split(" ") ?? [];
+}
+
 /** @param {string} selector */
 function redraw(selector) {
   for (const bar of all(selector)) bar.dispatchEvent(new Event("redraw"));
@@ -140,6 +156,8 @@ function redraw(selector) {
 function takeOffThePage(id) {
   for (const row of all(`li:has(> [data-shows~="${id}"])`)) {
     row.dispatchEvent(new Event("leaving", { bubbles: true }));
+    const neighbour = row.nextElementSibling ?? row.previousElementSibling;
+    if (neighbour && row.matches(":focus-within")) all("article", neighbour)[0]?.focus();
     row.remove();
   }
   for (const quote of all(`[data-quotes="${id}"]`)) quote.replaceWith(missingQuote());

@@ -14,7 +14,7 @@ def chromium():
     program = shutil.which("chromium") or pytest.fail("install Chromium: apt-get install chromium")
     with sync_playwright() as playwright:
         no_other_host = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        yield playwright.chromium.launch(executable_path=program, args=[no_other_host])
+        yield playwright.chromium.launch(executable_path=program, args=[no_other_host, "--no-proxy-server"])
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 /** @import { Answer, Tweet, User } from "./types.js" */
 /** @import { Page } from "../ui/feed.js" */
 /** @import { Post } from "./posts.js" */
-import { fetchJson } from "./http.js";
+import { fetchJson, Unavailable } from "./http.js";
 import { postsIn } from "./posts.js";
 
 const USER_SHAPE = { "user.fields": "description,profile_image_url,public_metrics,connection_status" };
@@ -88,7 +88,7 @@ export class Api {
   async post(id) {
     const answer = await this.get("Open a tweet", `/2/tweets/${id}`, TWEET_SHAPE);
     const [post] = postsIn({ data: [found(answer)], includes: answer.includes });
-    if (!post) throw new Error("This tweet is not available.");
+    if (!post) throw new Unavailable("This tweet is not available.");
     return post;
   }
 
@@ -107,8 +107,10 @@ export class Api {
  * @param {Answer<Data>} answer
  */
 function found({ data, errors }) {
-  if (!data) throw new Error(errors?.[0]?.detail);
-  return data;
+  if (data) return data;
+  const { resource_type, detail = "" } = errors?.[0] ?? {};
+  const reason = /not available(: .*)/.exec(detail)?.[1] ?? ": it is deleted, or never was.";
+  throw new Unavailable(`This ${resource_type === "user" ? "account" : "tweet"} is not available${reason}`);
 }
 
 /**

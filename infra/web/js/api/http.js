@@ -12,6 +12,9 @@ export class ApiError extends Error {
   }
 }
 
+/** What was asked for is missing or hidden, so trying again is no use. */
+export class Unavailable extends Error {}
+
 /**
  * @param {string} method
  * @param {string} url

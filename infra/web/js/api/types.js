@@ -58,7 +58,7 @@
  * @typedef {object} Answer
  * @property {Data} [data]
  * @property {Includes} [includes]
- * @property {{ detail: string }[]} [errors]
+ * @property {{ resource_type: string, detail: string }[]} [errors]
  * @property {{ next_token?: string, sync_token?: string, unread_count?: number }} [meta]
  */
 

@@ -30,9 +30,3 @@ export function column(app, { symbol, title, tool, feeds, until: signal }, ...co
     h("div", "scroller", ...content),
   );
 }
-
-/** @param {HTMLElement} element */
-export function reveal(element) {
-  element.focus({ preventScroll: true });
-  element.scrollIntoView({ block: "nearest", inline: "nearest" });
-}

@@ -61,6 +61,10 @@ export function notificationsColumn(app, showUnread) {
       }),
   });
 
+  feed.element.addEventListener("leaving", ({ target }) => {
+    if (/** @type {HTMLElement} */ (target).querySelector(".unread")) setUnread(Math.max(0, unread - 1));
+  });
+
   const tool = iconButton("check", "Mark all as read", async () => {
     const shown = all(".unread", feed.element);
     const { data } = await app.api.send("Mark as read", "POST", `${path}/read`, { up_to_id: feed.newestId });
@@ -86,7 +90,7 @@ function notificationCard(app, { kind, actor_id, tweet_id, created_at, unread, i
       "div",
       "byline",
       nameLink(actor),
-      h("span", {}, DEEDS[kind]),
+      h("span", "deed", DEEDS[kind]),
       h("span", "when faint", ago(created_at)),
     );
     const excerpt =

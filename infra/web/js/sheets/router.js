@@ -1,6 +1,7 @@
 /** @import { App } from "../app.js" */
 import { eventually, iconButton } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
+import { all, reveal } from "../ui/dom.js";
 import { profileSheet } from "./profile.js";
 import { threadSheet } from "./thread.js";
 
@@ -28,7 +29,10 @@ export function followTheAddress(app, addSearch) {
       kind === "tweet"
         ? openDialog(
             "Thread",
-            eventually(() => threadSheet(app, id, signal)),
+            eventually(
+              () => threadSheet(app, id, signal),
+              (sheet) => all(".focus article", sheet).forEach(reveal),
+            ),
           )
         : openDialog(
             "Profile",

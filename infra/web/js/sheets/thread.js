@@ -4,6 +4,7 @@ import { referenced } from "../api/posts.js";
 import { composer } from "../ui/composer.js";
 import { toast } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
+import { place } from "../ui/text.js";
 import { tweetCard } from "../ui/tweet.js";
 import { repliesTo } from "./conversation.js";
 
@@ -22,10 +23,21 @@ export async function threadSheet(app, id, until) {
   const conversation = new Map();
   const replies = h("ol", "items");
   const note = h("div");
+  /** @type {Map<string, HTMLElement | undefined>} */
+  const rows = new Map();
 
+  // Rows that are there stay as they are, and so keep the keyboard's focus.
   const draw = () => {
-    const below = repliesTo(focus.tweet.id, conversation.values());
-    fill(replies, ...below.map(({ post, isDirect }) => row(app, post, isDirect ? "" : "nested")));
+    /** @type {HTMLElement | null} */
+    let next = null;
+    for (const { post, isDirect } of repliesTo(focus, conversation).reverse()) {
+      if (!rows.has(post.id)) {
+        const added = row(app, post, isDirect ? "" : "nested");
+        rows.set(post.id, added && replies.insertBefore(added, next));
+      }
+      const shown = rows.get(post.id);
+      if (shown?.parentNode) next = shown;
+    }
   };
   const search = async () => {
     let pagination_token;
@@ -51,23 +63,21 @@ export async function threadSheet(app, id, until) {
     {
       request: () => ({ channel: "search", query }),
       onEvent(event) {
-        const known = conversation.size;
         if (event.type === "subscribed") search().catch(toast);
-        app.receive(event, (post) => conversation.set(post.id, post).size > known && draw());
+        app.receive(event, (post) => {
+          conversation.set(post.id, post);
+          draw();
+        });
       },
     },
     until,
   );
   // It teaches Discover, and is no reason to withhold the thread.
   app.api.send("Click", "POST", `/2/users/${app.me.id}/clicks`, { tweet_id: id }).catch(toast);
-  return h(
-    "div",
-    "thread",
-    h("ol", "items", ...above, row(app, focus, "focus")),
-    composer(app, { parent: focus }),
-    replies,
-    note,
-  );
+  const opened = row(app, focus, "focus");
+  const reply = composer(app, { parent: focus });
+  opened?.addEventListener("leaving", () => fill(reply, h("p", "notice", "This tweet is gone.")));
+  return h("div", "thread", h("ol", "items", ...above, opened), reply, replies, note);
 }
 
 /**
@@ -84,6 +94,7 @@ async function ancestors(app, focus, conversation) {
     rows.unshift(parent ? row(app, parent) : h("li", "padded faint", "An earlier tweet is not available."));
     id = parent && referenced(parent.tweet, "replied_to");
   }
+  if (id) rows.unshift(h("li", "padded", h("a", { href: place.tweet(id) }, "Earlier tweets")));
   return rows;
 }
 

@@ -6,7 +6,7 @@ import { place } from "./text.js";
 
 /** @param {User} user */
 export function avatar({ id, name, profile_image_url }) {
-  const [initial] = new Intl.Segmenter().segment(name.trim());
+  const [initial] = new Intl.Segmenter().segment(name.replace(/^[\s\p{Cf}]+/u, ""));
   const letter = initial?.segment.toUpperCase();
   const element = h("span", { className: "avatar", ariaHidden: "true" }, letter);
   element.style.setProperty("--hue", String(BigInt(id) % 360n));

@@ -25,7 +25,7 @@ export function actionBar(app, post) {
     label: buttons[name].appendChild(h("span")),
   }));
   const remove = () =>
-    confirmThen("Delete", "The tweet goes from every timeline, for good.", () => tweets.delete(id));
+    confirmThen("Delete", "The tweet goes from every timeline, for good.", () => tweets.delete(post.tweet));
   const isOwn = post.author.id === app.me.id;
   const bar = h("div", "actions", ...Object.values(buttons), isOwn && iconButton("delete", "Delete", remove));
 

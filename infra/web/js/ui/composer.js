@@ -8,6 +8,9 @@ import { quotedCard } from "./tweet.js";
 
 const MOST_PHOTOS = 4;
 
+/** @type {Map<string, string>} Texts not yet posted, by what they are about, so that closing a dialog loses none. */
+const drafts = new Map();
+
 /** @typedef {{ parent?: Post, quoted?: Post }} About */
 
 /**
@@ -28,7 +31,13 @@ export function openComposer(app, about = {}) {
  */
 export function composer(app, about = {}, onPosted) {
   const placeholder = about.parent ? "Write your reply" : "What is going on?";
-  const text = h("textarea", { placeholder, ariaLabel: "Your tweet", dir: "auto" });
+  const draft = [about.parent?.tweet.id, about.quoted?.tweet.id, onPosted ? "dialog" : "inline"].join();
+  const text = h("textarea", {
+    placeholder,
+    ariaLabel: "Your tweet",
+    dir: "auto",
+    value: drafts.get(draft) ?? "",
+  });
   const photos = h("div", "stack");
   const left = h("output", { className: "faint", ariaLabel: "Characters left", ariaLive: "off" });
   const send = h("button", "primary", verbFor(about));
@@ -39,6 +48,7 @@ export function composer(app, about = {}, onPosted) {
   let idempotencyKey = "";
 
   const edited = () => {
+    drafts.set(draft, text.value);
     // A draft that is sent again unchanged, after a lost answer, makes one tweet.
     idempotencyKey = crypto.getRandomValues(new Uint32Array(4)).join("-");
     const room = app.maxLength - weightedLength(text.value);
@@ -48,17 +58,21 @@ export function composer(app, about = {}, onPosted) {
     send.disabled = !text.value.trim() && photosIn(photos).length === 0;
   };
   const post = async () => {
-    const [items, sent] = [photosIn(photos), idempotencyKey];
+    const items = photosIn(photos);
     const body = {
       text: text.value,
       media: items.length > 0 ? { items } : undefined,
       reply: about.parent && { in_reply_to_tweet_id: about.parent.tweet.id },
       quote_tweet_id: about.quoted?.tweet.id,
     };
-    await app.api.send(verbFor(about), "POST", "/2/tweets", body, { "idempotency-key": sent });
+    text.readOnly = photos.inert = true;
+    try {
+      await app.api.send(verbFor(about), "POST", "/2/tweets", body, { "idempotency-key": idempotencyKey });
+    } finally {
+      text.readOnly = photos.inert = false;
+    }
     if (about.parent) app.tweets.count(about.parent.tweet.id, "reply_count", 1);
     if (about.quoted) app.tweets.count(about.quoted.tweet.id, "quote_count", 1);
-    if (idempotencyKey !== sent) return;
     text.value = "";
     fill(photos);
     edited();

@@ -1,5 +1,6 @@
 /** @import { Child } from "./dom.js" */
 /** @import { IconName } from "./icons.js" */
+import { Unavailable } from "../api/http.js";
 import { fill, h } from "./dom.js";
 import { icon } from "./icons.js";
 
@@ -66,6 +67,7 @@ export function spinner() {
  * @param {() => unknown} retry
  */
 export function failure(error, retry) {
+  if (error instanceof Unavailable) return h("p", "notice", error.message);
   const message = h("p", { className: "error", role: "alert" }, messageOf(error));
   return h("div", "notice", message, button("Try again", retry));
 }
@@ -73,12 +75,14 @@ export function failure(error, retry) {
 /**
  * Stands in for what `load` makes, and for its failure.
  * @param {() => Promise<Node>} load
+ * @param {(element: HTMLElement) => void} [onShown]
  */
-export function eventually(load) {
+export function eventually(load, onShown) {
   const element = h("div");
   const attempt = async () => {
     fill(element, spinner());
     fill(element, await load().catch((error) => failure(error, attempt)));
+    onShown?.(element);
   };
   attempt();
   return element;

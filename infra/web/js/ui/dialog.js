@@ -12,8 +12,7 @@ export function openDialog(title, ...content) {
   const dialog = h("dialog", { ariaLabel: title }, heading, h("div", "scroller", ...content));
   dialog.addEventListener("close", () => dialog.remove());
   dialog.onmousedown = (event) => {
-    const hasDraft = dialog.querySelector("textarea")?.value;
-    if (event.target === dialog && !hasDraft) dialog.close();
+    if (event.target === dialog) dialog.close();
   };
   document.body.append(dialog);
   dialog.showModal();
@@ -27,7 +26,14 @@ export function openDialog(title, ...content) {
  * @param {() => Promise<unknown>} act
  */
 export function confirmThen(verb, consequence, act) {
-  const yes = button(verb, () => act().then(() => dialog.close()), "primary");
+  const yes = button(
+    verb,
+    () => {
+      dialog.close();
+      return act();
+    },
+    "primary",
+  );
   const choices = h(
     "div",
     "row",

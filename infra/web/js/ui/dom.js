@@ -32,3 +32,9 @@ export function fill(parent, ...children) {
 export function all(selector, within = document) {
   return [...within.querySelectorAll(selector)].filter((element) => element instanceof HTMLElement);
 }
+
+/** @param {HTMLElement} element */
+export function reveal(element) {
+  element.focus({ preventScroll: true });
+  element.scrollIntoView({ block: "nearest", inline: "nearest" });
+}
