@@ -72,6 +72,8 @@ Parameters:
     Description: The audiences or client ids in your own issuer's tokens, comma-separated.
     Type: String
     Default: ""
+    AllowedPattern: \S*
+    ConstraintDescription: must have no spaces, such as app,app-backend
   SignUpEmailIdentity:
     Description: >-
       The ARN of an address, verified in SES, that Cognito sends its codes from. Leave it empty for Cognito's own

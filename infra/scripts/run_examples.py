@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs the example commands of the README and of the guides, each page against a server of its own.
+"""Runs the example commands of the README and of the guides, in turn on one server, as a reader would.
 
 An example must succeed, and print whatever its `# prints:` comments say. Needs curl, tweepy and xdk.
 """
@@ -14,7 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from harness import BINARY, ONLY_LOOPBACK, ROOT, WITHOUT_AWS
-from local_stack import CheckError, serve
+from local_stack import CheckError, Server, serve
 
 PAGES = ["README.md", "docs/clients.md", "docs/existing-app.md"]
 USUAL_URL = "http://127.0.0.1:8080"
@@ -23,7 +23,7 @@ START = "cargo run --release"
 RUN_ELSEWHERE = {
     "cargo test --workspace": (".ci/run", "cargo test --workspace"),
     "pip install aws-sam-cli cargo-lambda": ("infra/scripts/requirements.txt", "cargo-lambda"),
-    "sam build": ("infra/scripts/check_sam.sh", "sam build"),
+    "sam build": ("infra/scripts/build_sam.sh", "sam build"),
     "sam deploy --guided": ("infra/scripts/prove_deploy.py", '"deploy"'),
 }
 INTERPRETERS = {"sh": ["bash", "-euo", "pipefail", "-c"], "python": [sys.executable, "-c"]}
@@ -74,26 +74,26 @@ def run(language: str, code: str, binary: Path) -> int:
     return len(promises)
 
 
-def check(page: Path, binary: Path) -> int:
-    options, commands = split_commands(code_in(page, "sh"))
-    with serve(binary, *options) as server:
-        examples = {"sh": commands, "python": code_in(page, "python")}
-        kept = sum(run(name, code.replace(USUAL_URL, server.url), binary) for name, code in examples.items())
+def check(page: Path, server: Server, binary: Path) -> None:
+    examples = {"sh": split_commands(code_in(page, "sh"))[1], "python": code_in(page, "python")}
+    kept = sum(run(name, code.replace(USUAL_URL, server.url), binary) for name, code in examples.items())
     if kept == 0:
         raise CheckError("no example says what it prints")
-    return kept
+    print(f"ok: it prints the {kept} things that it says")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--binary", type=Path, default=BINARY, help="a built `flockline`")
-    parser.add_argument("pages", nargs="*", type=Path, default=[ROOT / page for page in PAGES])
-    arguments = parser.parse_args()
-    for page in arguments.pages:
-        try:
-            print(f"ok: {page.name} prints the {check(page, arguments.binary)} things that it says")
-        except (CheckError, OSError, subprocess.TimeoutExpired) as error:
-            sys.exit(f"failed: {page.name}: {error}")
+    binary = parser.parse_args().binary
+    try:
+        options, _ = split_commands(code_in(ROOT / "README.md", "sh"))
+        with serve(binary, *options) as server:
+            for page in PAGES:
+                print(page, flush=True)
+                check(ROOT / page, server, binary)
+    except (CheckError, OSError, subprocess.TimeoutExpired) as error:
+        sys.exit(f"failed: {error}")
 
 
 if __name__ == "__main__":

@@ -147,7 +147,8 @@ fn check_media(media: &[Media]) -> Result<()> {
 }
 
 impl Draft {
-    /// The same for two requests that mean the same, however their JSON is spaced or ordered.
+    /// The same for two requests that mean the same, however their JSON is spaced or ordered. Claims keep it
+    /// for good, so a request's fingerprint must be the same in every release.
     pub fn fingerprint(&self) -> String {
         let Tweet { text, media, external_id, custom, .. } = &self.tweet;
         let custom = custom.as_deref().and_then(|json| serde_json::from_str::<Value>(json).ok());

@@ -168,7 +168,12 @@ impl Client {
         let token = match token {
             Some(token) => token,
             None => {
-                Self::local_token(server.clone(), &json!({ "subject": "flockline", "service": true })).await?
+                Self::local_token(
+                    server.clone(),
+                    &json!({ "subject": "flockline", "service": true }),
+                    "--token",
+                )
+                .await?
             }
         };
         let transport = Http::new(server, Some(token))?;
@@ -178,7 +183,8 @@ impl Client {
         Ok(Self::Http(transport))
     }
 
-    pub async fn local_token(server: Url, identity: &Value) -> anyhow::Result<String> {
+    /// `flag` is how the user can give a token instead.
+    pub async fn local_token(server: Url, identity: &Value, flag: &str) -> anyhow::Result<String> {
         #[derive(Deserialize)]
         struct Grant {
             access_token: String,
@@ -186,7 +192,7 @@ impl Client {
 
         let answer = Http::new(server, None)?.exchange(&Request::post(&["local", "token"], identity)?).await;
         let grant = answer.and_then(|answer| answer.json::<Grant>());
-        Ok(explain(grant, "the server hands out no tokens, so pass --token")?.access_token)
+        Ok(explain(grant, &format!("the server hands out no tokens, so pass {flag}"))?.access_token)
     }
 
     pub fn with_token(server: Url, token: Option<String>) -> anyhow::Result<Self> {
@@ -221,13 +227,13 @@ impl Client {
     }
 }
 
-fn explain<T>(outcome: Result<T, Error>, refusal: &'static str) -> anyhow::Result<T> {
+fn explain<T>(outcome: Result<T, Error>, refusal: &str) -> anyhow::Result<T> {
     outcome.map_err(|error| {
         let advice = match error.status() {
             Some(StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN) => refusal,
             _ => "cannot reach Flockline; start `flockline serve`, or check --url",
         };
-        anyhow::Error::new(error).context(advice)
+        anyhow::Error::new(error).context(advice.to_owned())
     })
 }
 

@@ -112,7 +112,9 @@ impl Trial {
         let token = match (token, &self.stack) {
             (Some(token), _) => token,
             (None, Some(stack)) => cognito_token(stack, name, &mut self.logins).await?,
-            (None, None) => Client::local_token(self.api.clone(), &json!({ "subject": name })).await?,
+            (None, None) => {
+                Client::local_token(self.api.clone(), &json!({ "subject": name }), "--tokens").await?
+            }
         };
         let client = Client::with_token(self.api.clone(), Some(token))?;
         let created =

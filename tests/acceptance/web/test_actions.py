@@ -84,13 +84,21 @@ def test_the_counter_agrees_with_the_server_and_a_refused_draft_is_kept(server, 
     expect(draft).to_have_value("a" * 281)
 
 
-def test_a_draft_that_is_sent_again_after_a_lost_answer_makes_one_tweet(server, visit):
+def test_a_draft_outlives_its_dialog_and_sent_again_after_a_lost_answer_makes_one_tweet(server, visit):
     ada = visit(server, "ada")
     ada.page.route("**/2/tweets", lambda route: (route.fetch(), route.abort()), times=1)
-    ada.post("once")
-    expect(ada.home.get_by_role("alert")).to_contain_text("cannot be reached")
-    ada.press("Post")
-    expect(ada.home.get_by_label("Your tweet")).to_have_value("")
+    ada.press("New tweet")
+    ada.press("Add a photo by its URL", ada.dialog)
+    ada.dialog.get_by_label("Photo URL").fill(f"{server.url}/logo.svg")
+    ada.post("once", ada.dialog)
+    expect(ada.dialog.get_by_role("alert")).to_contain_text("cannot be reached")
+    ada.page.keyboard.press("Escape")
+
+    ada.press("New tweet")
+    expect(ada.dialog.get_by_label("Your tweet")).to_have_value("once")
+    expect(ada.dialog.get_by_label("Photo URL")).to_have_value(f"{server.url}/logo.svg")
+    ada.press("Post", ada.dialog)
+    expect(ada.page.get_by_role("dialog")).to_have_count(0)
     assert server.call_as("ada", f"/2/users/{server.sign_up('ada')}/tweets")["meta"]["result_count"] == 1
 
 

@@ -39,12 +39,3 @@ def test_a_long_thread_opens_at_its_tweet_which_keeps_the_focus_when_a_reply_com
     server.call_as("ada", "/2/tweets", {"text": "late", "reply": {"in_reply_to_tweet_id": ids[22]}})
     expect(texts(ada.dialog).last).to_have_text("late")
     expect(tweet(ada.dialog, "step 23.")).to_be_focused()
-
-
-def test_a_draft_outlives_its_dialog(server, visit):
-    ada = visit(server, "ada")
-    ada.press("New tweet")
-    ada.dialog.get_by_label("Your tweet").fill("half a thought")
-    ada.page.keyboard.press("Escape")
-    ada.press("New tweet")
-    expect(ada.dialog.get_by_label("Your tweet")).to_have_value("half a thought")

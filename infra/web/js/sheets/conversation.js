@@ -13,7 +13,10 @@ export function repliesTo({ tweet: { id, conversation_id } }, conversation) {
   const byParent = Map.groupBy(oldestFirst, (post) => referenced(post.tweet, "replied_to"));
   /** @type {(parent: string) => { post: Post, isDirect: boolean }[]} */
   const below = (parent) =>
-    (byParent.get(parent) ?? []).flatMap((post) => [{ post, isDirect: parent === id }, ...below(post.id)]);
+    (byParent.get(parent) ?? []).flatMap((post) => [
+      { post, isDirect: parent === id || !conversation.has(parent) },
+      ...below(post.id),
+    ]);
   const missing = [...byParent.keys()].flatMap((it) =>
     it && it !== id && !conversation.has(it) ? [it] : [],
   );

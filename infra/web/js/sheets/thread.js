@@ -36,7 +36,10 @@ export async function threadSheet(app, id, until) {
         rows.set(post.id, added && replies.insertBefore(added, next));
       }
       const shown = rows.get(post.id);
-      if (shown?.parentNode) next = shown;
+      if (!shown?.parentNode) continue;
+      // A reply can come before the tweet that it answers, and then has to move.
+      if (shown.nextSibling !== next && !shown.matches(":focus-within")) replies.insertBefore(shown, next);
+      next = shown;
     }
   };
   const search = async () => {
