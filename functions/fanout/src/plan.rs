@@ -62,6 +62,7 @@ fn own_timelines(author: &Account) -> Vec<TimelineId> {
 
 enum Audience {
     Few(Vec<TimelineId>),
+    /// About how many.
     Many(u64),
 }
 
