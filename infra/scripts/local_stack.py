@@ -57,8 +57,8 @@ class Server:
         credentials = {"authorization": f"Bearer {self.service_token}", "x-act-as": subject}
         return call(self.url + path, body, credentials, method)
 
-    def token(self, subject: str) -> str:
-        return str(self.call("/local/token", {"subject": subject})["access_token"])
+    def token(self, subject: str, **roles: bool) -> str:
+        return str(self.call("/local/token", {"subject": subject, **roles})["access_token"])
 
     def sign_up(self, name: str) -> str:
         """Gives the id of the account with this subject and username, which is created if need be."""

@@ -68,8 +68,7 @@ def operations_that_succeeded(document, exchanges):
 def test_no_answer_is_a_5xx_or_outside_the_schema(binary, tmp_path):
     with serve(binary, "--demo", *(f"--parameter={channel}" for channel in CHANNELS)) as server:
         (tmp_path / "schemathesis.toml").write_text(configuration(server))
-        identity = {"subject": "wren", "moderator": True, "service": True}
-        token = server.call("/local/token", identity)["access_token"]
+        token = server.token("wren", moderator=True, service=True)
         exchanges = []
         # These two end the account, after which every other route would only refuse it.
         for choice in ("--exclude-operation-id", "--include-operation-id"):

@@ -164,10 +164,10 @@ impl Lambda {
     /// The messages of the running consumers, and of the paused ones.
     async fn backlog(&self) -> Result<(u64, u64)> {
         let (paused, mut running, mut waiting) = (self.paused().await, 0, 0);
-        for poller in self.pollers.values() {
-            let total =
-                if paused.contains(poller.function.name.as_str()) { &mut waiting } else { &mut running };
-            *total += poller.queue.depth().await?;
+        for (queue, depth) in self.depths().await? {
+            let is_paused = paused.contains(self.poller(queue)?.function.name.as_str());
+            let total = if is_paused { &mut waiting } else { &mut running };
+            *total += depth;
         }
         Ok((running, waiting))
     }

@@ -118,6 +118,6 @@ function found({ data, errors }) {
  * @param {Answer<Item[]>} answer
  * @returns {Page<Item>}
  */
-export function pageOf(answer) {
+function pageOf(answer) {
   return { items: answer.errors ? found(answer) : (answer.data ?? []), next: answer.meta?.next_token };
 }

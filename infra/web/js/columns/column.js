@@ -1,3 +1,4 @@
+/** @import { Subscription } from "../api/socket.js" */
 /** @import { App } from "../app.js" */
 /** @import { Child } from "../ui/dom.js" */
 /** @import { IconName } from "../ui/icons.js" */
@@ -29,4 +30,26 @@ export function column(app, { symbol, title, tool, feeds, until: signal }, ...co
     h("header", "heading row", icon(symbol), h("h2", "grow", h("bdi", {}, title)), tool),
     h("div", "scroller", ...content),
   );
+}
+
+/**
+ * For a channel that replays nothing: each time that it is subscribed to, the feed reads what it has missed.
+ * @param {{ newestId: string | undefined, catchUpFrom(id: string | undefined): unknown }} feed
+ * @param {object} request
+ * @param {Subscription["onEvent"]} onEvent
+ * @returns {Subscription}
+ */
+export function catchingUp(feed, request, onEvent) {
+  /** @type {string | undefined} Noted before subscribing, since an event may come ahead of the answer. */
+  let seen;
+  return {
+    request() {
+      seen = feed.newestId;
+      return request;
+    },
+    onEvent(event) {
+      if (event.type === "subscribed") feed.catchUpFrom(seen);
+      onEvent(event);
+    },
+  };
 }

@@ -10,7 +10,7 @@ import { icon } from "../ui/icons.js";
 import { place } from "../ui/text.js";
 import { ago } from "../ui/time.js";
 import { tweetCard } from "../ui/tweet.js";
-import { column } from "./column.js";
+import { catchingUp, column } from "./column.js";
 
 const DEEDS = { like: "liked", retweet: "retweeted", follow: "followed you" };
 /** A notification can outrun the counter that it is about. */
@@ -24,8 +24,6 @@ const COUNTED_AFTER_MS = 1000;
  */
 export function notificationsColumn(app, showUnread) {
   const path = `/2/users/${app.me.id}/notifications`;
-  /** @type {string | undefined} */
-  let seen;
   let unread = 0;
   const setUnread = (/** @type {number} */ count) => {
     unread = count;
@@ -45,20 +43,15 @@ export function notificationsColumn(app, showUnread) {
     },
     whenEmpty: () => ["Replies, mentions, likes, retweets and new followers show here."],
     onceLoaded: () =>
-      app.live.subscribe({
-        request() {
-          seen = feed.newestId;
-          return { channel: "notifications" };
-        },
-        onEvent(event) {
-          if (event.type === "subscribed") feed.catchUpFrom(seen);
+      app.live.subscribe(
+        catchingUp(feed, { channel: "notifications" }, (event) => {
           if (event.type === "error") toast(`Notifications are not live: ${event.detail}`);
           if (event.type !== "notification") return;
           if (feed.arrive({ ...event.data, includes: event.includes })) setUnread(unread + 1);
           const ids = event.includes.tweets?.map((tweet) => tweet.id) ?? [];
           setTimeout(() => app.tweets.recheck(ids).catch(toast), COUNTED_AFTER_MS);
-        },
-      }),
+        }),
+      ),
   });
 
   feed.element.addEventListener("leaving", ({ target }) => {

@@ -5,7 +5,7 @@ import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { Feed } from "../ui/feed.js";
 import { tweetCard } from "../ui/tweet.js";
-import { column } from "./column.js";
+import { catchingUp, column } from "./column.js";
 
 const PATH = "/2/tweets/search/all";
 
@@ -16,8 +16,6 @@ const PATH = "/2/tweets/search/all";
  */
 export function searchColumn(app, query, onRemoved) {
   const life = new AbortController();
-  /** @type {string | undefined} */
-  let seen;
 
   /** @type {Feed<Post>} */
   const feed = new Feed({
@@ -28,16 +26,9 @@ export function searchColumn(app, query, onRemoved) {
     whenEmpty: () => ["No tweet matches yet. New ones will show here as they are posted."],
     onceLoaded: () =>
       app.live.subscribe(
-        {
-          request() {
-            seen = feed.newestId;
-            return { channel: "search", query };
-          },
-          onEvent(event) {
-            if (event.type === "subscribed") feed.catchUpFrom(seen);
-            app.receive(event, (post) => feed.arrive(post));
-          },
-        },
+        catchingUp(feed, { channel: "search", query }, (event) =>
+          app.receive(event, (post) => feed.arrive(post)),
+        ),
         life.signal,
       ),
   });

@@ -40,10 +40,9 @@ export function followTheAddress(app, addSearch) {
           );
     if (canGoBack) dialog.querySelector("header")?.prepend(iconButton("back", "Back", () => history.back()));
     signal.onabort = () => dialog.close();
-    const life = shown;
     const leave = () => {
       backToDeck();
-      life.abort();
+      shown.abort();
     };
     dialog.addEventListener("close", leave, { signal });
   };
