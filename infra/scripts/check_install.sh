@@ -26,7 +26,8 @@ cargo install --locked --git "file://$root" --root "$scratch/git" "$@" flockline
 serves git
 
 cd "$root"
-cargo package --workspace --exclude flockline-fuzz --locked --no-verify --allow-dirty --target-dir "$scratch"
+cargo package --workspace --exclude flockline-fuzz --exclude flockline-testing \
+    --locked --no-verify --allow-dirty --target-dir "$scratch"
 mkdir "$scratch/crates"
 cd "$scratch/crates"
 # The packages depend on each other by version, and none is in a registry.

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
+use flockline_testing::User;
 use serde_json::{Value, json};
 
-use crate::client::User;
 use crate::report::{Table, Target};
 use crate::rig::{Cost, Rig, for_all};
 

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use crate::app::TestApp;
-use crate::client::User;
+use flockline_testing::{TestApp, User};
+
 use crate::report::{Table, Target};
 
 const AUTHORS: usize = 200;

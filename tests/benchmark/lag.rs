@@ -8,14 +8,13 @@ use aws_sdk_dynamodb::error::ConnectorError;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flockline::{Call, Interceptor, Options, Reply};
 use flockline_model::Entry;
+use flockline_testing::{TestApp, User, tweets_in};
 use itertools::Itertools;
 use parking_lot::Mutex;
 use reqwest::StatusCode;
 use serde_json::Value;
 use tokio::time::sleep;
 
-use crate::app::TestApp;
-use crate::client::{User, tweets_in};
 use crate::data::Graph;
 use crate::output::{Bar, Output};
 use crate::padding;

@@ -4,17 +4,9 @@
 
 #![expect(clippy::unwrap_used, reason = "a benchmark that cannot go on has nothing to report")]
 
-#[expect(dead_code, reason = "the scenarios use the rest")]
-#[path = "../scenarios/app.rs"]
-mod app;
 mod budgets;
-#[expect(dead_code, reason = "the scenarios use the rest")]
-#[path = "../scenarios/client.rs"]
-mod client;
 mod data;
 mod delivery;
-#[path = "../scenarios/guard.rs"]
-mod guard;
 mod lag;
 mod operations;
 mod output;
@@ -23,9 +15,6 @@ mod push;
 mod report;
 mod rig;
 mod search;
-#[expect(dead_code, reason = "the scenarios use the rest")]
-#[path = "../scenarios/socket.rs"]
-mod socket;
 mod suggestions;
 
 use clap::{Parser, ValueEnum};

@@ -5,9 +5,8 @@ use std::ops::Range;
 use aws_sdk_dynamodb::types::AttributeValue::{self, B, L, N, S};
 use flockline_model::timeline::{Body, CAPACITY, Head};
 use flockline_model::{Entry, EntryKind, TweetId, UserId};
+use flockline_testing::TestApp;
 use jiff::{SignedDuration, Timestamp};
-
-use crate::app::TestApp;
 
 /// A head is anywhere between two folds.
 const HEAD_LENGTHS: Range<usize> = 0..51;

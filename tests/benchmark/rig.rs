@@ -5,12 +5,11 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use flockline::{Call, Interceptor, Options, Usage};
+use flockline_testing::{TestApp, User, owned};
 use futures::{StreamExt, stream};
 use parking_lot::Mutex;
 use serde_json::json;
 
-use crate::app::{TestApp, owned};
-use crate::client::User;
 use crate::data::Graph;
 
 /// Long enough that calls which are made together always overlap.

@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 
+use flockline_testing::TestApp;
 use itertools::Itertools;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 use rand::seq::SliceRandom;
 
-use crate::app::TestApp;
 use crate::data::Graph;
 use crate::report::{Table, Target};
 use crate::rig::{acted_for, for_all};

@@ -6,11 +6,10 @@ use std::time::Duration;
 
 use aws_sdk_dynamodb::types::AttributeValue::S;
 use flockline::Reply;
+use flockline_testing::{TestApp, Tweet, User, tweets_in};
 use futures::{StreamExt, stream};
 use reqwest::StatusCode;
 
-use crate::app::TestApp;
-use crate::client::{Tweet, User, tweets_in};
 use crate::home::reader_and_author;
 use crate::home_cache::{TABLE, key};
 

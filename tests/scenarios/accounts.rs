@@ -1,10 +1,8 @@
 //! Accounts, and who follows whom.
 
+use flockline_testing::{TestApp, User};
 use futures::future::join_all;
 use serde_json::{Value, json};
-
-use crate::app::TestApp;
-use crate::client::User;
 
 /// The usernames in `followers` or `following`, read two at a time.
 async fn listed(user: &User, listing: &str) -> Vec<String> {

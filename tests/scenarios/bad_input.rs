@@ -4,12 +4,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use flockline::Reply;
+use flockline_testing::{Item, Response, TestApp};
 use futures::future::join_all;
 use reqwest::{Method, StatusCode};
 use serde_json::{Value, json};
 
-use crate::app::{Item, TestApp};
-use crate::client::Response;
 use crate::home::reader_and_author;
 
 async fn all_tables(app: &TestApp) -> Vec<Vec<Item>> {

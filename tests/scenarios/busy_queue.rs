@@ -4,11 +4,10 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use flockline::{Message, Reply};
+use flockline_testing::{TestApp, Tweet, User};
 use reqwest::StatusCode;
 use serde_json::Value;
 
-use crate::app::TestApp;
-use crate::client::{Tweet, User};
 use crate::home::reader_and_author;
 use crate::home_cache::item;
 

@@ -3,11 +3,9 @@
 use std::collections::BTreeSet;
 
 use flockline::Options;
+use flockline_testing::{TestApp, User, in_folder, owned, tweets_in};
 use futures::{StreamExt, stream};
 use tempfile::tempdir;
-
-use crate::app::{TestApp, in_folder, owned};
-use crate::client::{User, tweets_in};
 
 /// A reader who follows two celebrities.
 pub async fn fan_of_two() -> (TestApp, [User; 3]) {

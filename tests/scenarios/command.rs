@@ -4,10 +4,9 @@ use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
+use flockline_testing::Server;
 use futures::{StreamExt, stream};
 use tempfile::tempdir;
-
-use crate::app::Server;
 
 fn flockline(folder: &Path, arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_flockline"));

@@ -1,9 +1,8 @@
 //! The made-up community.
 
+use flockline_testing::{TestApp, in_folder};
 use serde_json::{Value, json};
 use tempfile::tempdir;
-
-use crate::app::{TestApp, in_folder};
 
 async fn start_demo(app: &TestApp) -> Value {
     let demo = app.post_json("/local/demo", json!({})).await.success();

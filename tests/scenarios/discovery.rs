@@ -4,11 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use flockline::Reply;
+use flockline_testing::{TestApp, User};
 use reqwest::StatusCode;
 use serde_json::{Value, json};
-
-use crate::app::TestApp;
-use crate::client::User;
 
 /// Each pick as `text: reason`, read two at a time.
 async fn discover(reader: &User) -> Vec<String> {

@@ -1,11 +1,10 @@
 //! Replies, quotes, retweets and likes, their listings and counters, and profile edits.
 
+use flockline_testing::{TestApp, Tweet, User, tweets_in};
 use futures::future::join_all;
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::app::TestApp;
-use crate::client::{Tweet, User, tweets_in};
 use crate::home::reader_and_author;
 
 async fn field(viewer: &User, tweet: &Tweet, name: &str) -> Value {

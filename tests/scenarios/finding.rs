@@ -1,8 +1,7 @@
 //! What the scenarios about search share.
 
+use flockline_testing::{Response, Tweet, User};
 use reqwest::Method;
-
-use crate::client::{Response, Tweet, User};
 
 /// One answer from `/2/tweets/search/all`.
 pub async fn ask(reader: &User, parameters: &[(&str, &str)]) -> Response {

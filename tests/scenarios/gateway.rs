@@ -1,10 +1,8 @@
 //! What the local gateway answers before any function is invoked.
 
+use flockline_testing::{Response, TestApp};
 use reqwest::Method;
 use serde_json::json;
-
-use crate::app::TestApp;
-use crate::client::Response;
 
 #[tokio::test]
 async fn only_this_servers_tokens_get_in() {

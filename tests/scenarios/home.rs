@@ -2,11 +2,9 @@
 
 use std::time::Duration;
 
+use flockline_testing::{TestApp, Tweet, User, tweets_in};
 use futures::{StreamExt, stream};
 use serde_json::{Value, json};
-
-use crate::app::TestApp;
-use crate::client::{Tweet, User, tweets_in};
 
 /// A reader and the author whom she follows, with the follow's work done.
 pub async fn reader_and_author(app: &TestApp) -> [User; 2] {

@@ -6,10 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use aws_sdk_dynamodb::types::AttributeValue::S;
 use flockline::Reply;
 use flockline_model::timeline::Body;
+use flockline_testing::{Item, TestApp, User, tweets_in};
 use reqwest::StatusCode;
 
-use crate::app::{Item, TestApp};
-use crate::client::{User, tweets_in};
 use crate::home::{reader_and_author, since};
 
 pub const TABLE: &str = "TimelinesTable";

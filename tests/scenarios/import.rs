@@ -2,12 +2,10 @@
 
 use std::process::Command;
 
+use flockline_testing::{TestApp, Tweet, User};
 use itertools::Itertools;
 use serde_json::{Value, json};
 use tempfile::tempdir;
-
-use crate::app::TestApp;
-use crate::client::{Tweet, User};
 
 #[derive(Debug)]
 struct Outcome {

@@ -4,13 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use flockline::Stack;
+use flockline_testing::{TestApp, in_folder};
 use jiff::{SignedDuration, Timestamp};
 use reqwest::Method;
 use serde_json::json;
 use tempfile::tempdir;
 use tokio::sync::Semaphore;
-
-use crate::app::{TestApp, in_folder};
 
 #[tokio::test]
 async fn a_parameter_reaches_the_functions() {

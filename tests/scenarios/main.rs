@@ -4,18 +4,15 @@
 
 mod absence;
 mod accounts;
-mod app;
 mod bad_input;
 mod busy_queue;
 mod celebrities;
-mod client;
 mod command;
 mod demo;
 mod discovery;
 mod engagement;
 mod finding;
 mod gateway;
-mod guard;
 mod home;
 mod home_cache;
 mod import;
@@ -30,7 +27,6 @@ mod roles;
 mod search;
 mod search_language;
 mod search_results;
-mod socket;
 mod socket_home;
 mod socket_lifecycle;
 mod socket_recovery;

@@ -3,10 +3,9 @@
 use std::collections::BTreeSet;
 use std::{env, fs};
 
+use flockline_testing::{TestApp, template};
 use reqwest::Method;
 use serde_json::{Value, json};
-
-use crate::app::{TestApp, template};
 
 const KEPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/openapi.json");
 

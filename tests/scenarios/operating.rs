@@ -3,11 +3,9 @@
 use std::fs;
 
 use aws_sdk_dynamodb::types::AttributeValue;
+use flockline_testing::{TestApp, User};
 use serde_json::{Value, json};
 use tempfile::tempdir;
-
-use crate::app::TestApp;
-use crate::client::User;
 
 /// What the command printed: `Ok` with its output, or `Err` with its complaints.
 async fn flockline(app: &TestApp, arguments: &[&str]) -> Result<String, String> {

@@ -1,8 +1,8 @@
 //! Sync tokens.
 
-use crate::app::TestApp;
+use flockline_testing::{TestApp, tweets_in};
+
 use crate::celebrities::fan_of_two;
-use crate::client::tweets_in;
 use crate::home::{reader_and_author, since};
 use crate::home_cache::{TABLE, key};
 

@@ -2,11 +2,9 @@
 
 use std::time::Duration;
 
+use flockline_testing::{Response, TestApp, User};
 use futures::future::join_all;
 use serde_json::{Value, json};
-
-use crate::app::TestApp;
-use crate::client::{Response, User};
 
 async fn post_with_key(user: &User, key: &str, text: &str) -> Response {
     user.with_header("idempotency-key", key).post_json("/2/tweets", json!({"text": text})).await

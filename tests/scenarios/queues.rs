@@ -3,13 +3,11 @@
 use axum::body::Bytes;
 use axum::http::HeaderMap;
 use flockline::{Options, Reply};
+use flockline_testing::{Client, TestApp, in_folder};
 use reqwest::{Method, StatusCode};
 use serde_json::json;
 use tempfile::tempdir;
 use tokio::net::TcpListener;
-
-use crate::app::{TestApp, in_folder};
-use crate::client::Client;
 
 /// A queue as an outside client, such as the AWS CLI, sees it.
 async fn connect(app: &TestApp, queue: &str) -> (aws_sdk_sqs::Client, String) {

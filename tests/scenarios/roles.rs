@@ -2,10 +2,8 @@
 
 use flockline::template::Trigger;
 use flockline::{Options, Stack};
+use flockline_testing::{Guard, Roles, Server, roles, template};
 use serde_json::{Value, json};
-
-use crate::app::{Server, template};
-use crate::guard::{Guard, Roles, roles};
 
 const DURABLE: [&str; 6] = ["Tweets", "Feeds", "Accounts", "Graph", "Likes", "Inbox"];
 

@@ -3,10 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use flockline_testing::{TestApp, Tweet, User, tweets_in};
 use tokio::sync::Semaphore;
-
-use crate::app::TestApp;
-use crate::client::{Tweet, User, tweets_in};
 
 async fn texts(user: &User, query: &str) -> Vec<String> {
     user.search(query).await.into_iter().map(|tweet| tweet.text).collect()

@@ -1,6 +1,7 @@
 //! The query language, end to end.
 
-use crate::app::TestApp;
+use flockline_testing::TestApp;
+
 use crate::finding::{ask, found};
 
 #[tokio::test]

@@ -3,13 +3,12 @@
 use std::time::Duration;
 
 use flockline::Options;
+use flockline_testing::{TestApp, in_folder, owned, tweets_in};
 use futures::{StreamExt, stream};
 use itertools::Itertools;
 use reqwest::Method;
 use serde_json::json;
 
-use crate::app::{TestApp, in_folder, owned};
-use crate::client::tweets_in;
 use crate::finding::{ask, found};
 
 #[tokio::test]

@@ -1,11 +1,10 @@
 //! Home on a socket: what comes down it, and what that costs.
 
 use flockline::Usage;
+use flockline_testing::{TestApp, User};
 use serde_json::json;
 
-use crate::app::TestApp;
 use crate::celebrities::fan_of_two;
-use crate::client::User;
 use crate::home::reader_and_author;
 use crate::visibility::{moderator, withhold};
 

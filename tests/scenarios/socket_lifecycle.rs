@@ -4,13 +4,11 @@ use std::time::Duration;
 
 use aws_sdk_dynamodb::types::AttributeValue::S;
 use flockline::{Options, Usage};
+use flockline_testing::{Client, Socket, TestApp, User, in_folder};
 use serde_json::json;
 use tempfile::tempdir;
 
-use crate::app::{TestApp, in_folder};
-use crate::client::{Client, User};
 use crate::home::reader_and_author;
-use crate::socket::Socket;
 use crate::socket_home::cost_of_a_tweet;
 
 const TABLE: &str = "SocketsTable";

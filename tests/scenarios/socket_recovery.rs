@@ -1,9 +1,8 @@
 //! Sync tokens on a socket: whatever becomes of a push, the client misses nothing.
 
 use flockline::Message;
+use flockline_testing::{TestApp, Tweet, User, tweets_in};
 
-use crate::app::TestApp;
-use crate::client::{Tweet, User, tweets_in};
 use crate::home::reader_and_author;
 use crate::home_cache::{TABLE, key};
 

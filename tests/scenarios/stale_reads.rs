@@ -5,12 +5,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use flockline::{Call, Interceptor, Options, Reply};
+use flockline_testing::{TestApp, Tweet, User, owned, tweets_in};
 use parking_lot::Mutex;
 use reqwest::StatusCode;
 use serde_json::Value;
 
-use crate::app::{TestApp, owned};
-use crate::client::{Tweet, User, tweets_in};
 use crate::home::reader_and_author;
 use crate::home_cache::{TABLE, key};
 

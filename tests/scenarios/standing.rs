@@ -2,11 +2,9 @@
 
 use std::time::Duration;
 
+use flockline_testing::{Client, Item, Response, TestApp, User};
 use reqwest::Method;
 use serde_json::{Value, json};
-
-use crate::app::TestApp;
-use crate::client::{Client, Response, User};
 
 async fn suspend(by: &Client, user: &User, suspended: bool) -> Response {
     by.send_json(Method::PUT, &format!("/2/users/{}/suspended", user.id), json!({"suspended": suspended}))
@@ -81,7 +79,7 @@ async fn an_erased_account_vanishes_at_once_and_then_leaves_nothing_behind() {
         let owned = items.iter().filter(|item| {
             item["pk"].as_s().unwrap().ends_with(&zebulon.id) && !is_kept(item["sk"].as_s().unwrap())
         });
-        assert_eq!(owned.collect::<Vec<_>>(), Vec::<&crate::app::Item>::new(), "in {table}");
+        assert_eq!(owned.collect::<Vec<_>>(), Vec::<&Item>::new(), "in {table}");
     }
     let postings = app.items("IndexTable").await.into_iter().filter(|item| item.contains_key("e"));
     assert!(postings.into_iter().all(|posting| posting["sk"].as_s().unwrap().ends_with(&hello.id)));

@@ -1,9 +1,8 @@
 //! Searches that stay open, and the firehose.
 
+use flockline_testing::{TestApp, User};
 use serde_json::json;
 
-use crate::app::TestApp;
-use crate::client::User;
 use crate::home::reader_and_author;
 use crate::socket_home::cost_of_a_tweet;
 

@@ -4,9 +4,8 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use flockline::template::{Template, Trigger};
+use flockline_testing::{owned, template};
 use serde_json::{Value, json};
-
-use crate::app::{owned, template};
 
 fn resources(template: &Template, kind: &str) -> Vec<Value> {
     template.of_type(kind).unwrap().into_values().collect()

@@ -1,10 +1,8 @@
 //! Who sees what, on every surface.
 
+use flockline_testing::{Client, Response, TestApp, Tweet, User, tweets_in};
 use reqwest::Method;
 use serde_json::{Value, json};
-
-use crate::app::TestApp;
-use crate::client::{Client, Response, Tweet, User, tweets_in};
 
 const EVERYWHERE: [&str; 7] = ["home", "mentions", "search", "profile", "lookup", "likes", "expansion"];
 const WHEN_ASKED_FOR: [&str; 4] = ["profile", "lookup", "likes", "expansion"];

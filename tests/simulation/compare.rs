@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
+use flockline_testing::TestApp;
 use itertools::Itertools;
 use serde_json::Value;
 
-use crate::app::TestApp;
 use crate::history::{ACTORS, WORDS};
 use crate::people::{People, id_in};
 use crate::promises::Span;

@@ -3,17 +3,9 @@
 
 #![expect(clippy::unwrap_used, reason = "the helpers fail a test by panicking, as the tests do")]
 
-#[expect(dead_code, reason = "the scenarios use the rest")]
-#[path = "../scenarios/app.rs"]
-mod app;
-#[expect(dead_code, reason = "the scenarios use the rest")]
-#[path = "../scenarios/client.rs"]
-mod client;
 mod compare;
 mod dice;
 mod faults;
-#[path = "../scenarios/guard.rs"]
-mod guard;
 mod history;
 mod invariants;
 mod mirror;

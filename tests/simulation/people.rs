@@ -4,12 +4,11 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail, ensure};
+use flockline_testing::{Response, TestApp, User};
 use futures::{StreamExt, stream};
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::app::TestApp;
-use crate::client::{Response, User};
 use crate::world::{Account, Change, Link, Listing, Notice, Number, Post, Relation};
 
 const MOST_TRIES: usize = 100;

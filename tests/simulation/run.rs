@@ -10,13 +10,13 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow, ensure};
 use aws_sdk_dynamodb::types::AttributeValue;
 use flockline::{Interceptor, Options};
+use flockline_testing::{TestApp, owned};
 use futures::future::try_join_all;
 use futures::{FutureExt, StreamExt, TryStreamExt, stream};
 use serde_json::json;
 use tokio::sync::Mutex;
 use tokio::time::timeout;
 
-use crate::app::{TestApp, owned};
 use crate::compare::{self, Inboxes};
 use crate::dice::Tally;
 use crate::faults::{Faults, Sabotage};

@@ -1,13 +1,13 @@
 //! A stack with a graph, a few real tweets by every account, and full home timelines.
 
 use flockline_model::{Entry, EntryKind, UserId};
+use flockline_testing::User;
 use futures::{StreamExt, stream};
 use itertools::Itertools;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use crate::client::User;
 use crate::data::{Graph, Post};
 use crate::padding;
 use crate::rig::{AT_ONCE, Rig, acted_for, for_all, load_follows, settle_without_fanout};

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use flockline_testing::{Response, tweets_in};
 use futures::future::join_all;
 use itertools::Itertools;
 use reqwest::Method;
@@ -9,7 +10,6 @@ use reqwest::Method;
 use super::community::{Community, PAGE};
 use super::meter::Meter;
 use super::{POSTS, READS_PER_POST};
-use crate::client::{Response, tweets_in};
 use crate::rig::for_all;
 
 const POLLS_AND_SEARCHES_PER_POST: usize = 5;

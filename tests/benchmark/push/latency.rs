@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::time::Duration;
 
 use flockline::Options;
+use flockline_testing::{Socket, TestApp, User};
 use futures::future::join_all;
 use futures::{StreamExt, stream};
 use itertools::Itertools;
@@ -15,12 +16,9 @@ use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
 
 use super::Load;
-use crate::app::TestApp;
-use crate::client::User;
 use crate::data::Graph;
 use crate::report::{Table, Target, percentile};
 use crate::rig::{AT_ONCE, acted_for, for_all};
-use crate::socket::Socket;
 
 const WARM_UP_SECONDS: u32 = 3;
 

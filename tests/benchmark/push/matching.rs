@@ -3,12 +3,11 @@
 use std::time::Instant;
 
 use flockline::Options;
+use flockline_testing::{Socket, TestApp};
 use futures::{StreamExt, stream};
 
-use crate::app::TestApp;
 use crate::report::{Table, Target, percentile};
 use crate::rig::{AT_ONCE, acted_for};
-use crate::socket::Socket;
 
 const FEW: usize = 100;
 const QUERIES_PER_SOCKET: usize = 20;

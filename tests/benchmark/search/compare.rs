@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
+use flockline_testing::Response;
 use futures::{StreamExt, stream};
 use itertools::Itertools;
 use rand::RngExt;
@@ -12,7 +13,6 @@ use reqwest::Method;
 use super::draw::{Draw, FILTERS, STANDALONE};
 use super::oracle::{Record, Tree};
 use super::world::{World, id_in};
-use crate::client::Response;
 use crate::report::{Table, Target};
 
 const QUERIES: usize = 1000;

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::time::Instant;
 
+use flockline_testing::{Response, tweets_in};
 use itertools::Itertools;
 use rand::seq::IndexedRandom;
 use reqwest::Method;
@@ -10,7 +11,6 @@ use reqwest::Method;
 use super::draw::Draw;
 use super::oracle::Record;
 use super::world::World;
-use crate::client::{Response, tweets_in};
 use crate::report::{Table, Target, percentile};
 
 const QUERIES: usize = 300;

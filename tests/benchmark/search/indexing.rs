@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
 use flockline_model::Tweet;
+use flockline_testing::tweets_in;
 use flockline_text::{Document, entities, weighted_length};
 use itertools::Itertools;
 
 use super::oracle::Record;
 use super::world::World;
-use crate::client::tweets_in;
 use crate::data::Post;
 use crate::report::{Table, Target, percentile};
 

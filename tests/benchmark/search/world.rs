@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
+use flockline_testing::{TestApp, User};
 use futures::{StreamExt, stream};
 use itertools::Itertools;
 use jiff::Timestamp;
@@ -13,8 +14,6 @@ use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 
 use super::oracle::{Record, Text};
-use crate::app::TestApp;
-use crate::client::User;
 use crate::data::Post;
 use crate::rig::{AT_ONCE, acted_for, for_all};
 

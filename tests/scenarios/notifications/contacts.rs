@@ -3,10 +3,10 @@ use std::time::Duration;
 use flockline::template::Template;
 use flockline_model::{Clock, Variables};
 use flockline_store::{Store, notifications};
+use flockline_testing::{ADDRESS, NUMBER, TestApp, column, owned};
 use serde_json::json;
 
-use super::{ADDRESS, ALL_CHANNELS, NUMBER, column};
-use crate::app::{TestApp, owned};
+use super::ALL_CHANNELS;
 
 #[tokio::test]
 async fn a_channel_that_is_off_says_which_parameter_turns_it_on() {

@@ -1,7 +1,7 @@
+use flockline_testing::{TestApp, column};
 use serde_json::json;
 
-use super::{ALL_CHANNELS, column};
-use crate::app::TestApp;
+use super::ALL_CHANNELS;
 
 #[tokio::test]
 async fn every_device_gets_a_push_in_its_platforms_form_until_it_is_removed() {

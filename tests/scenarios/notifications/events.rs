@@ -1,7 +1,5 @@
+use flockline_testing::{TestApp, column};
 use serde_json::json;
-
-use super::column;
-use crate::app::TestApp;
 
 #[tokio::test]
 async fn the_topic_hears_of_every_change_and_of_no_repeat() {

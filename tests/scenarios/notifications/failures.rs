@@ -3,10 +3,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use flockline::{Call, Interceptor, Options, Reply};
+use flockline_testing::{ADDRESS, TestApp, owned};
 use reqwest::StatusCode;
 
-use super::{ADDRESS, ALL_CHANNELS};
-use crate::app::{TestApp, owned};
+use super::ALL_CHANNELS;
 
 fn with_all_channels(interceptor: Interceptor) -> Options {
     Options { parameters: owned(ALL_CHANNELS), interceptor: Some(interceptor), ..Options::default() }

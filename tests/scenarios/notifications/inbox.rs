@@ -1,11 +1,8 @@
 use std::time::Duration;
 
+use flockline_testing::{TestApp, User, column};
 use reqwest::Method;
 use serde_json::{Value, json};
-
-use super::column;
-use crate::app::TestApp;
-use crate::client::User;
 
 async fn first_page(user: &User, query: &str) -> Value {
     user.get(&user.notifications_path(query)).await.success()

@@ -1,8 +1,8 @@
+use flockline_testing::{ADDRESS, NUMBER, TestApp, column};
 use reqwest::Method;
 use serde_json::json;
 
-use super::{ADDRESS, ALL_CHANNELS, NUMBER};
-use crate::app::TestApp;
+use super::ALL_CHANNELS;
 
 #[tokio::test]
 async fn each_channel_carries_the_kinds_chosen_for_it() {
@@ -100,5 +100,5 @@ async fn what_is_withheld_where_a_device_was_registered_is_not_pushed_to_it() {
     moderator.send_json(Method::PUT, &path, json!({"country_codes": ["FR"]})).await.success();
 
     ben.post("hi @ada").await;
-    assert_eq!(super::column(&app.sent("push").await, "to"), ["berlin"]);
+    assert_eq!(column(&app.sent("push").await, "to"), ["berlin"]);
 }

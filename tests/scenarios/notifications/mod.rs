@@ -1,4 +1,4 @@
-//! Notifications, and the helpers that their scenarios share.
+//! The inbox, and the channels that notifications go out on.
 
 mod contacts;
 mod devices;
@@ -8,108 +8,9 @@ mod inbox;
 mod messages;
 mod notifying;
 
-use reqwest::Method;
-use serde::Deserialize;
-use serde_json::{Value, json};
-
-use crate::app::Server;
-use crate::client::{Response, User};
-
 const ALL_CHANNELS: &[(&str, &str)] = &[
     ("EmailSender", "flock@example.com"),
     ("Sms", "on"),
     ("ApnsApplication", "arn:aws:sns:us-east-1:000000000000:app/APNS/flock"),
     ("FcmApplication", "arn:aws:sns:us-east-1:000000000000:app/GCM/flock"),
 ];
-const ADDRESS: &str = "ada@example.com";
-const NUMBER: &str = "+15555550100";
-
-impl User {
-    fn notifications_path(&self, rest: &str) -> String {
-        format!("/2/users/{}/notifications{rest}", self.id)
-    }
-
-    /// The whole inbox, newest first.
-    async fn inbox(&self) -> Vec<Value> {
-        self.list(&self.notifications_path(""), &[("max_results", "100")]).await
-    }
-
-    /// The kinds in the inbox, in the order of the alphabet.
-    async fn notified_of(&self) -> Vec<String> {
-        let mut kinds = column(&self.inbox().await, "kind");
-        kinds.sort();
-        kinds
-    }
-
-    async fn settings(&self) -> Value {
-        self.get(&self.notifications_path("/settings")).await.success()["data"].take()
-    }
-
-    async fn choose(&self, channels: Value) -> Response {
-        self.send_json(Method::PATCH, &self.notifications_path("/settings"), json!({"channels": channels}))
-            .await
-    }
-
-    async fn propose(&self, channel: &str, address: &str) -> Response {
-        let path = self.notifications_path(&format!("/contacts/{channel}"));
-        self.send_json(Method::PUT, &path, json!({"address": address})).await
-    }
-
-    async fn confirm(&self, channel: &str, code: &str) -> Response {
-        self.add(&format!("notifications/contacts/{channel}/confirm"), json!({"code": code})).await
-    }
-
-    async fn register(&self, platform: &str, token: &str) -> Response {
-        self.add("notifications/devices", json!({"platform": platform, "token": token})).await
-    }
-
-    async fn hear_all_of(&self, author: &Self) -> Response {
-        self.add("notifying", json!({"target_user_id": author.id})).await
-    }
-}
-
-impl Server {
-    /// Settles, and gives all that has gone out on a channel, oldest first.
-    async fn sent(&self, channel: &str) -> Vec<Value> {
-        self.settle().await;
-        self.sent_so_far(channel).await
-    }
-
-    async fn sent_so_far(&self, channel: &str) -> Vec<Value> {
-        Vec::deserialize(&self.get("/local/sent").await.success()[channel]).unwrap()
-    }
-
-    /// How many emails, text messages and pushes have gone out, not counting codes.
-    async fn tally_sent(&self) -> [usize; 3] {
-        let mut counts = [0; 3];
-        for (count, channel) in counts.iter_mut().zip(["email", "sms", "push"]) {
-            let sent = self.sent_so_far(channel).await;
-            *count = sent.iter().filter(|it| !it.to_string().contains("confirmation code")).count();
-        }
-        counts
-    }
-
-    async fn last_code(&self, channel: &str) -> String {
-        let message = self.sent(channel).await.pop().unwrap();
-        message["text"].as_str().unwrap().chars().filter(char::is_ascii_digit).take(6).collect()
-    }
-
-    /// An account with a confirmed address and number, and one device.
-    async fn reachable_account(&self, name: &str) -> User {
-        let user = self.account(name).await;
-        for (channel, address) in [("email", ADDRESS), ("sms", NUMBER)] {
-            user.propose(channel, address).await.success();
-            user.confirm(channel, &self.last_code(channel).await).await.success();
-        }
-        user.register("apns", "0a1b").await.success();
-        user
-    }
-
-    async fn set_fault(&self, channel: &str, fault: Option<&str>) {
-        self.post_json("/local/channels", json!({"channel": channel, "fault": fault})).await.success();
-    }
-}
-
-fn column(rows: &[Value], field: &str) -> Vec<String> {
-    rows.iter().map(|row| row[field].as_str().unwrap().to_owned()).collect()
-}

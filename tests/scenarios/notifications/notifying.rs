@@ -1,7 +1,5 @@
+use flockline_testing::{TestApp, column};
 use futures::future::join_all;
-
-use super::column;
-use crate::app::TestApp;
 
 #[tokio::test]
 async fn a_follower_can_ask_to_hear_of_every_tweet_and_to_stop() {

@@ -11,7 +11,7 @@ use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::tungstenite::{Error, Message};
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
 
-use crate::client::{Tweet, User};
+use crate::user::{Tweet, User};
 
 const PATIENCE: Duration = Duration::from_secs(60);
 

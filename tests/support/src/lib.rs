@@ -1,0 +1,19 @@
+//! What the scenarios, the simulation and the benchmark share: a stack for each test, and clients of it.
+
+#![expect(clippy::unwrap_used, reason = "the helpers fail a test by panicking, as the tests do")]
+
+mod app;
+mod client;
+mod guard;
+mod notifications;
+mod server;
+mod socket;
+mod user;
+
+pub use app::{Item, TestApp, in_folder, owned, template};
+pub use client::{Client, Response};
+pub use guard::{Guard, Roles, roles};
+pub use notifications::{ADDRESS, NUMBER, column};
+pub use server::Server;
+pub use socket::Socket;
+pub use user::{Tweet, User, tweets_in};
