@@ -2,7 +2,7 @@
 /** @import { Answer, Counts, Tweet } from "./api/types.js" */
 import { referenced } from "./api/posts.js";
 import { all } from "./ui/dom.js";
-import { missingQuote } from "./ui/tweet.js";
+import { missingQuote } from "./ui/tweet-content.js";
 
 const MOST_IN_ONE_REQUEST = 100;
 /** The server's counters trail by a moment, in which the page's own sums are the better ones. */

@@ -4,7 +4,7 @@ import { form, iconButton } from "./controls.js";
 import { openDialog } from "./dialog.js";
 import { all, fill, h } from "./dom.js";
 import { weightedLength } from "./length.js";
-import { quotedCard } from "./tweet.js";
+import { quotedCard } from "./tweet-content.js";
 
 const MOST_PHOTOS = 4;
 

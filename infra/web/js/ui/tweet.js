@@ -1,12 +1,10 @@
 /** @import { Post } from "../api/posts.js" */
-/** @import { Media } from "../api/types.js" */
 /** @import { App } from "../app.js" */
-import { referenced } from "../api/posts.js";
-import { avatar, handle, nameLink } from "./account.js";
+import { avatar } from "./account.js";
 import { actionBar } from "./actions.js";
 import { h } from "./dom.js";
-import { outsideLink, place, tweetText } from "./text.js";
-import { ago } from "./time.js";
+import { place } from "./text.js";
+import { openOnClick, quotation, tweetContent } from "./tweet-content.js";
 
 /**
  * Nothing, if the tweet is known to be deleted: that news can overtake the tweet.
@@ -22,60 +20,8 @@ export function tweetCard(app, post) {
     retweeter && h("p", "context faint", h("bdi", {}, retweeter.name), " retweeted"),
     tweet.reason_text && h("p", "context faint", tweet.reason_text),
     h("a", { href: place.user(author.id), tabIndex: -1, ariaHidden: "true" }, avatar(author)),
-    h("div", {}, ...content(post), quotation(post), actionBar(app, post)),
+    h("div", {}, ...tweetContent(post), quotation(post), actionBar(app, post)),
   );
   card.dataset.shows = `${id} ${tweet.id}`;
   return card;
-}
-
-/** @param {Post} post */
-export function quotedCard(post) {
-  const card = h("div", { className: "quoted", onclick: openOnClick(post.tweet.id) }, ...content(post));
-  card.dataset.quotes = post.tweet.id;
-  return card;
-}
-
-export function missingQuote() {
-  return h("p", "quoted faint", "The quoted tweet is not available.");
-}
-
-/** @param {Post} post */
-function content({ tweet, author, repliedTo, media }) {
-  const when = h("a", { className: "when faint", href: place.tweet(tweet.id) }, ago(tweet.created_at));
-  return [
-    h("div", "byline", nameLink(author), handle(author), when),
-    tweet.in_reply_to_user_id &&
-      h("p", "faint", repliedTo ? `Replying to @${repliedTo.username}` : "Replying"),
-    tweetText(tweet),
-    media.length > 0 && h("div", "media", ...media.map(mediaItem)),
-  ];
-}
-
-/** @param {Post} post */
-function quotation({ tweet, quoted, retweeter }) {
-  const id = referenced(tweet, "quoted");
-  if (quoted) return quotedCard(quoted);
-  if (!id) return undefined;
-  return retweeter
-    ? h("a", { className: "quoted", href: place.tweet(id) }, "Open the quoted tweet")
-    : missingQuote();
-}
-
-/** @param {Media} media */
-function mediaItem({ type, url, alt_text = "" }) {
-  if (type !== "photo") return h("video", { src: url, controls: true, preload: "none", ariaLabel: alt_text });
-  const photo = h("img", { src: url, alt: alt_text || "A photo", loading: "lazy" });
-  photo.onerror = () => photo.replaceWith(h("span", "notice", alt_text || "The photo cannot be loaded."));
-  return outsideLink(url, photo);
-}
-
-/** @param {string} id */
-function openOnClick(id) {
-  return (/** @type {MouseEvent} */ event) => {
-    event.stopPropagation();
-    const isControl = event
-      .composedPath()
-      .some((it) => it instanceof Element && it.matches("a, button, video"));
-    if (!isControl && !String(getSelection())) location.hash = place.tweet(id);
-  };
 }
