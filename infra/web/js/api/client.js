@@ -1,5 +1,5 @@
 /** @import { Answer, Tweet, User } from "./types.js" */
-/** @import { Page } from "../ui/feed.js" */
+/** @import { Page } from "../ui/paged-list.js" */
 /** @import { Post } from "./posts.js" */
 import { fetchJson, Unavailable } from "./http.js";
 import { postsIn } from "./posts.js";

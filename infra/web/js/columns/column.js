@@ -10,7 +10,7 @@ import { icon } from "../ui/icons.js";
  * @property {IconName} symbol
  * @property {string} title
  * @property {Child} [tool]
- * @property {{ reload(): unknown, hasFailed: boolean }[]} feeds
+ * @property {{ reload(): unknown, hasFailed: boolean }[]} lists
  * @property {AbortSignal} [until]
  */
 
@@ -19,10 +19,10 @@ import { icon } from "../ui/icons.js";
  * @param {Parts} parts
  * @param {Child[]} content
  */
-export function column(app, { symbol, title, tool, feeds, until: signal }, ...content) {
-  for (const feed of feeds) {
-    app.addEventListener("reload", () => feed.reload(), { signal });
-    app.live.addEventListener("reconnected", () => feed.hasFailed && feed.reload(), { signal });
+export function column(app, { symbol, title, tool, lists, until: signal }, ...content) {
+  for (const list of lists) {
+    app.addEventListener("reload", () => list.reload(), { signal });
+    app.live.addEventListener("reconnected", () => list.hasFailed && list.reload(), { signal });
   }
   return h(
     "section",
@@ -33,22 +33,22 @@ export function column(app, { symbol, title, tool, feeds, until: signal }, ...co
 }
 
 /**
- * For a channel that replays nothing: each time that it is subscribed to, the feed reads what it has missed.
- * @param {{ newestId: string | undefined, catchUpFrom(id: string | undefined): unknown }} feed
+ * For a channel that replays nothing: each time that it is subscribed to, the list reads what it has missed.
+ * @param {{ newestId: string | undefined, catchUpFrom(id: string | undefined): unknown }} list
  * @param {object} request
  * @param {Subscription["onEvent"]} onEvent
  * @returns {Subscription}
  */
-export function catchingUp(feed, request, onEvent) {
+export function catchingUp(list, request, onEvent) {
   /** @type {string | undefined} Noted before subscribing, since an event may come ahead of the answer. */
   let seen;
   return {
     request() {
-      seen = feed.newestId;
+      seen = list.newestId;
       return request;
     },
     onEvent(event) {
-      if (event.type === "subscribed") feed.catchUpFrom(seen);
+      if (event.type === "subscribed") list.catchUpFrom(seen);
       onEvent(event);
     },
   };

@@ -4,7 +4,7 @@
 import { accountRow } from "../ui/account.js";
 import { iconButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { Feed } from "../ui/feed.js";
+import { PagedList } from "../ui/paged-list.js";
 import { tweetCard } from "../ui/tweet.js";
 import { column } from "./column.js";
 
@@ -15,8 +15,8 @@ const SUGGESTIONS = "3";
 /** @param {App} app */
 export function discoverColumn(app) {
   const path = `/2/users/${app.me.id}`;
-  /** @type {Feed<User>} */
-  const accounts = new Feed({
+  /** @type {PagedList<User>} */
+  const accounts = new PagedList({
     async fetchPage() {
       const { items } = await app.api.users("Suggestions", `${path}/suggestions`, {
         max_results: SUGGESTIONS,
@@ -26,21 +26,21 @@ export function discoverColumn(app) {
     render: (user) => accountRow(app, user),
     whenEmpty: () => ["No one to suggest for now."],
   });
-  /** @type {Feed<Post>} */
-  const tweets = new Feed({
+  /** @type {PagedList<Post>} */
+  const tweets = new PagedList({
     fetchPage: (pagination_token) => app.api.posts("Discover", `${path}/discover`, { pagination_token }),
     render: (post) => tweetCard(app, post),
     whenEmpty: () => ["Tweets from beyond your home show here, picked by what you like and whom you follow."],
   });
 
-  const feeds = [accounts, tweets];
-  const refresh = () => Promise.all(feeds.map((feed) => feed.reload()));
-  const refreshUnlessRead = () => !document.hidden && feeds.every((feed) => feed.isAtRest) && refresh();
+  const lists = [accounts, tweets];
+  const refresh = () => Promise.all(lists.map((list) => list.reload()));
+  const refreshUnlessRead = () => !document.hidden && lists.every((list) => list.isAtRest) && refresh();
   setInterval(refreshUnlessRead, REFRESH_EVERY_MS);
   app.live.addEventListener("reconnected", refreshUnlessRead);
   return column(
     app,
-    { symbol: "discover", title: "Discover", tool: iconButton("refresh", "Refresh", refresh), feeds },
+    { symbol: "discover", title: "Discover", tool: iconButton("refresh", "Refresh", refresh), lists },
     h("h3", {}, "Who to follow"),
     accounts.element,
     h("h3", {}, "Picked for you"),

@@ -4,7 +4,7 @@ import { offerToFollowDemo } from "../local/demo.js";
 import { composer } from "../ui/composer.js";
 import { toast } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { Feed } from "../ui/feed.js";
+import { PagedList } from "../ui/paged-list.js";
 import { tweetCard } from "../ui/tweet.js";
 import { column } from "./column.js";
 
@@ -14,8 +14,8 @@ export function homeColumn(app) {
   /** @type {string | undefined} Where the first page ended, and from then on where the socket has got to. */
   let syncToken;
 
-  /** @type {Feed<Post>} */
-  const feed = new Feed({
+  /** @type {PagedList<Post>} */
+  const list = new PagedList({
     isByTime: true,
     keyOf: (post) => post.tweet.id,
     render: (post) => tweetCard(app, post),
@@ -33,25 +33,25 @@ export function homeColumn(app) {
         request: () => ({ channel: "home", sync_token: syncToken }),
         onEvent(event) {
           syncToken = event.sync_token ?? syncToken;
-          if (event.type === "gap") feed.reload();
-          app.receive(event, (post) => feed.arrive(post));
+          if (event.type === "gap") list.reload();
+          app.receive(event, (post) => list.arrive(post));
         },
       }),
   });
-  feed.element.addEventListener("leaving", ({ target }) => {
+  list.element.addEventListener("leaving", ({ target }) => {
     const { id, key } = /** @type {HTMLElement} */ (target).dataset;
-    if (key && key !== id) bringBack(app, feed, key).catch(toast);
+    if (key && key !== id) bringBack(app, list, key).catch(toast);
   });
-  return column(app, { symbol: "home", title: "Home", feeds: [feed] }, composer(app), feed.element);
+  return column(app, { symbol: "home", title: "Home", lists: [list] }, composer(app), list.element);
 }
 
 /**
  * A tweet shows once, so a retweet that has gone may have stood in for the tweet itself or another retweet.
  * @param {App} app
- * @param {Feed<Post>} feed
+ * @param {PagedList<Post>} list
  * @param {string} id
  */
-async function bringBack(app, feed, id) {
+async function bringBack(app, list, id) {
   const { data } = await app.api.get("Explain", `/2/users/${app.me.id}/timelines/explain`, { tweet_id: id });
-  if (data.in_home) feed.arrive(await app.api.post(data.shown_as ?? id));
+  if (data.in_home) list.arrive(await app.api.post(data.shown_as ?? id));
 }

@@ -5,8 +5,8 @@ import { postOf } from "../api/posts.js";
 import { nameLink } from "../ui/account.js";
 import { iconButton, toast } from "../ui/controls.js";
 import { all, h } from "../ui/dom.js";
-import { Feed } from "../ui/feed.js";
 import { icon } from "../ui/icons.js";
+import { PagedList } from "../ui/paged-list.js";
 import { place } from "../ui/text.js";
 import { ago } from "../ui/time.js";
 import { tweetCard } from "../ui/tweet.js";
@@ -30,8 +30,8 @@ export function notificationsColumn(app, showUnread) {
     showUnread(count);
   };
 
-  /** @type {Feed<Entry>} */
-  const feed = new Feed({
+  /** @type {PagedList<Entry>} */
+  const list = new PagedList({
     isByTime: true,
     render: (entry) => notificationCard(app, entry),
     async fetchPage(pagination_token) {
@@ -44,27 +44,27 @@ export function notificationsColumn(app, showUnread) {
     whenEmpty: () => ["Replies, mentions, likes, retweets and new followers show here."],
     onceLoaded: () =>
       app.live.subscribe(
-        catchingUp(feed, { channel: "notifications" }, (event) => {
+        catchingUp(list, { channel: "notifications" }, (event) => {
           if (event.type === "error") toast(`Notifications are not live: ${event.detail}`);
           if (event.type !== "notification") return;
-          if (feed.arrive({ ...event.data, includes: event.includes })) setUnread(unread + 1);
+          if (list.arrive({ ...event.data, includes: event.includes })) setUnread(unread + 1);
           const ids = event.includes.tweets?.map((tweet) => tweet.id) ?? [];
           setTimeout(() => app.tweets.recheck(ids).catch(toast), COUNTED_AFTER_MS);
         }),
       ),
   });
 
-  feed.element.addEventListener("leaving", ({ target }) => {
+  list.element.addEventListener("leaving", ({ target }) => {
     if (/** @type {HTMLElement} */ (target).querySelector(".unread")) setUnread(Math.max(0, unread - 1));
   });
 
   const tool = iconButton("check", "Mark all as read", async () => {
-    const shown = all(".unread", feed.element);
-    const { data } = await app.api.send("Mark as read", "POST", `${path}/read`, { up_to_id: feed.newestId });
+    const shown = all(".unread", list.element);
+    const { data } = await app.api.send("Mark as read", "POST", `${path}/read`, { up_to_id: list.newestId });
     for (const card of shown) card.classList.remove("unread");
     setUnread(data.unread_count);
   });
-  return column(app, { symbol: "notifications", title: "Notifications", tool, feeds: [feed] }, feed.element);
+  return column(app, { symbol: "notifications", title: "Notifications", tool, lists: [list] }, list.element);
 }
 
 /**

@@ -3,7 +3,7 @@
 import { form, iconButton } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
-import { Feed } from "../ui/feed.js";
+import { PagedList } from "../ui/paged-list.js";
 import { tweetCard } from "../ui/tweet.js";
 import { catchingUp, column } from "./column.js";
 
@@ -17,8 +17,8 @@ const PATH = "/2/tweets/search/all";
 export function searchColumn(app, query, onRemoved) {
   const life = new AbortController();
 
-  /** @type {Feed<Post>} */
-  const feed = new Feed({
+  /** @type {PagedList<Post>} */
+  const list = new PagedList({
     isByTime: true,
     keyOf: (post) => post.tweet.id,
     render: (post) => tweetCard(app, post),
@@ -26,8 +26,8 @@ export function searchColumn(app, query, onRemoved) {
     whenEmpty: () => ["No tweet matches yet. New ones will show here as they are posted."],
     onceLoaded: () =>
       app.live.subscribe(
-        catchingUp(feed, { channel: "search", query }, (event) =>
-          app.receive(event, (post) => feed.arrive(post)),
+        catchingUp(list, { channel: "search", query }, (event) =>
+          app.receive(event, (post) => list.arrive(post)),
         ),
         life.signal,
       ),
@@ -38,8 +38,8 @@ export function searchColumn(app, query, onRemoved) {
   });
   return column(
     app,
-    { symbol: "search", title: query, tool, feeds: [feed], until: life.signal },
-    feed.element,
+    { symbol: "search", title: query, tool, lists: [list], until: life.signal },
+    list.element,
   );
 }
 

@@ -5,7 +5,7 @@
 import { accountRow, avatar, handle, relationButton } from "../ui/account.js";
 import { button, toast } from "../ui/controls.js";
 import { all, fill, h } from "../ui/dom.js";
-import { Feed } from "../ui/feed.js";
+import { PagedList } from "../ui/paged-list.js";
 import { tweetCard } from "../ui/tweet.js";
 
 /**
@@ -66,16 +66,16 @@ function summary(user) {
  */
 function tabs(app, user) {
   const path = `/2/users/${user.id}`;
-  /** @type {(title: string, list: string) => Feed<Post>} */
+  /** @type {(title: string, list: string) => PagedList<Post>} */
   const posts = (title, list) =>
-    new Feed({
+    new PagedList({
       fetchPage: (pagination_token) => app.api.posts(title, `${path}/${list}`, { pagination_token }),
       render: (post) => tweetCard(app, post),
       whenEmpty: () => ["No tweets here."],
     });
-  /** @type {(title: string, list: string, relation?: Relation) => Feed<User>} */
+  /** @type {(title: string, list: string, relation?: Relation) => PagedList<User>} */
   const users = (title, list, relation) =>
-    new Feed({
+    new PagedList({
       fetchPage: (pagination_token) => app.api.users(title, `${path}/${list}`, { pagination_token }),
       render: (other) => accountRow(app, other, relation),
       whenEmpty: () => ["No one here."],

@@ -26,7 +26,7 @@ const MOST_ITEMS = 500;
  * A list that fetches its next page when its end comes near.
  * @template {{ id: string }} Item
  */
-export class Feed {
+export class PagedList {
   #list = h("ol", "items");
   #end = h("div");
   element = h("div", {}, this.#list, this.#end);
