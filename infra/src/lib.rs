@@ -1,27 +1,25 @@
-//! The `flockline` command, and the local stack as a library.
+//! The local stack as a library, under the paths that it was released with.
 //!
-//! A [`Stack`] is `template.yaml` run in one process: the handlers that Lambda would run, calling DynamoDB and
-//! SQS emulators through the real SDK, behind a stand-in for API Gateway.
+//! A [`Stack`] is `template.yaml` run in one process. The code is in `flockline-local`, `flockline-ops` and
+//! `flockline-template`.
 
-mod aws;
-mod client;
-pub mod cost;
-mod data;
-mod demo;
-mod emulators;
-mod gateway;
-pub mod import;
-mod lambda;
-mod log;
-mod net;
-mod openapi;
-pub mod ops;
-pub mod serve;
-mod stack;
-mod tasks;
-pub mod template;
+pub use flockline_local::{
+    Call, Interceptor, Message, Options, Reply, Stack, Usage, log_to, openapi, routers,
+};
+pub use flockline_template as template;
 
-pub use aws::{Call, Interceptor, Message, Reply, Usage};
-pub use log::log_to;
-pub use openapi::{openapi, routers};
-pub use stack::{Options, Stack};
+pub mod cost {
+    pub use flockline_ops::Cost;
+}
+
+pub mod import {
+    pub use flockline_ops::Import;
+}
+
+pub mod ops {
+    pub use flockline_ops::{Consumer, Operation, Target};
+}
+
+pub mod serve {
+    pub use flockline_local::Serve;
+}

@@ -1,7 +1,8 @@
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use flockline::{cost, import, ops, serve};
+use flockline_local::{Serve, log_to};
+use flockline_ops::{Cost, Import, Operation};
 
 // The SDK and the emulators allocate heavily for every call.
 #[global_allocator]
@@ -14,25 +15,25 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    serve: serve::Serve,
+    serve: Serve,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// Run the whole stack on this machine (the default)
-    Serve(serve::Serve),
+    Serve(Serve),
     /// Load accounts, follows and posts from files into a running stack
-    Import(import::Import),
+    Import(Import),
     /// Estimate a month's AWS bill, by service
-    Cost(cost::Cost),
+    Cost(Cost),
     #[command(flatten)]
-    Operate(ops::Operation),
+    Operate(Operation),
 }
 
 #[tokio::main]
 async fn main() -> ExitCode {
     let cli = Cli::parse();
-    flockline::log_to(std::io::stderr);
+    log_to(std::io::stderr);
     let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(serve) => serve.run().await,
         Command::Import(import) => import.run().await,

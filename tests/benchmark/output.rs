@@ -34,7 +34,7 @@ impl Output {
     }
 
     pub fn units(&self, units: &serde_json::Value) {
-        fs::write(self.path("infra/src/cost/units.json"), format!("{units:#}\n")).unwrap();
+        fs::write(self.path("infra/ops/src/cost/units.json"), format!("{units:#}\n")).unwrap();
     }
 
     pub fn plot(&self, name: &str, title: &str, bars: &[Bar]) {

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Deref;
 
 use aws_sdk_dynamodb::types::AttributeValue;
-use flockline::template::Template;
-use flockline::{Call, Interceptor, Message, Options, Reply, Stack};
+use flockline_local::{Call, Interceptor, Message, Options, Reply, Stack};
+use flockline_template::Template;
 use tempfile::TempDir;
 use tracing_subscriber::fmt::TestWriter;
 
@@ -49,7 +49,7 @@ impl TestApp {
     /// For timing, which the guard would distort.
     pub async fn unguarded(options: Options) -> Self {
         // The functions' warnings then show beside a failed test.
-        flockline::log_to(TestWriter::new());
+        flockline_local::log_to(TestWriter::new());
         let stack = Stack::start(options).await.unwrap();
         Self { server: Server::at(stack.url()), stack, _guard: Guard::default() }
     }

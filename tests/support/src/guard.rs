@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use flockline::template::{Role, Template};
-use flockline::{Call, Interceptor};
+use flockline_local::{Call, Interceptor};
+use flockline_template::{Role, Template};
 use parking_lot::Mutex;
 use serde_json::Value;
 

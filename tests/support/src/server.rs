@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::time::Duration;
 
-use flockline::Usage;
+use flockline_local::Usage;
 use futures::future::join_all;
 use futures::{StreamExt, stream};
 use serde::Deserialize;

@@ -1,0 +1,106 @@
+//! Acts the script out, through the API wherever a service can.
+
+use std::collections::HashMap;
+
+use anyhow::{Context, Result};
+use flockline_model::{TweetId, UserId};
+use flockline_ops::client::{Client, Request};
+use flockline_store::{Store, accounts, celebrities, tweets};
+use futures::future::try_join_all;
+use jiff::SignedDuration;
+use reqwest::Url;
+use serde_json::{Value, json};
+
+use super::script::{Member, Photo, Scene};
+
+pub struct Stage {
+    client: Client,
+    url: Url,
+    store: Store,
+    /// By username.
+    accounts: HashMap<String, UserId>,
+    /// By the key of their scene.
+    tweets: HashMap<String, TweetId>,
+}
+
+impl Stage {
+    /// Gives every member an account.
+    pub async fn gather(url: Url, store: Store, members: &[Member]) -> Result<Self> {
+        let client = Client::connect(url.clone(), None).await?;
+        let mut accounts = HashMap::new();
+        for member @ Member { username, .. } in members {
+            let answer = client.send(Request::post(&["2", "users"], member)?.acting_as(username)).await;
+            let id = answer.with_context(|| format!("the demo cannot create @{username}"))?.id()?;
+            accounts.insert(username.clone(), id);
+        }
+        Ok(Self { client, url, store, accounts, tweets: HashMap::new() })
+    }
+
+    pub async fn introduce(&self, member: &Member) -> Result<()> {
+        let follows = member.follows.iter().map(|other| async {
+            self.add(&member.username, "following", json!({"target_user_id": self.account(other)?})).await
+        });
+        try_join_all(follows).await?;
+        // A dozen followers are far below any threshold that a stack would have.
+        if member.celebrity
+            && let Some(account) = accounts::get(&self.store, self.account(&member.username)?).await?
+        {
+            celebrities::promote(&self.store, &account).await?;
+        }
+        Ok(())
+    }
+
+    /// Whether an earlier run has posted the scene's tweet, and it is still there.
+    pub async fn recalls(&mut self, scene: &Scene) -> Result<bool> {
+        let found = self.client.find_tweet(&scene.by, self.account(&scene.by)?, &external_id(scene)).await?;
+        self.tweets.extend(found.map(|id| (scene.key.clone(), id)));
+        Ok(found.is_some())
+    }
+
+    pub async fn play(&mut self, scene: &Scene) -> Result<()> {
+        let request = Request::post(&["2", "tweets"], &self.body(scene)?)?.acting_as(&scene.by);
+        let id: TweetId = self.client.send(request).await?.id()?;
+        self.tweets.insert(scene.key.clone(), id);
+        if !scene.withheld_in.is_empty() {
+            tweets::withhold(&self.store, id, &scene.withheld_in).await?;
+        }
+        let likes = scene.liked_by.iter().map(|fan| (fan, "likes"));
+        let reactions = likes.chain(scene.retweeted_by.iter().map(|fan| (fan, "retweets")));
+        let reactions: Vec<_> =
+            reactions.map(|(fan, list)| self.add(fan, list, json!({"tweet_id": id}))).collect();
+        try_join_all(reactions).await.map(drop)
+    }
+
+    fn body(&self, scene: &Scene) -> Result<Value> {
+        let tweet = |key: &String| self.tweets.get(key).with_context(|| format!("`{key}` is not there"));
+        let photo = |Photo { file, alt_text }: &Photo| {
+            let url = format!("{}demo/{file}", self.url);
+            json!({"items": [{"type": "photo", "url": url, "alt_text": alt_text}]})
+        };
+        let past = |minutes| json!({"created_at": self.store.now() - SignedDuration::from_mins(minutes), "lang": scene.lang});
+        let parent = scene.reply_to.as_ref().map(tweet).transpose()?;
+        Ok(json!({
+            "text": scene.text,
+            "external_id": external_id(scene),
+            "media": scene.photo.as_ref().map(photo),
+            "reply": parent.map(|id| json!({"in_reply_to_tweet_id": id})),
+            "quote_tweet_id": scene.quotes.as_ref().map(tweet).transpose()?,
+            "import": scene.minutes_ago.map(past),
+        }))
+    }
+
+    /// Adds to one of a member's own lists, such as `likes`.
+    async fn add(&self, username: &str, list: &str, body: Value) -> Result<()> {
+        let path = ["2", "users", &self.account(username)?.to_string(), list];
+        self.client.send(Request::post(&path, &body)?.acting_as(username)).await?;
+        Ok(())
+    }
+
+    fn account(&self, username: &str) -> Result<UserId> {
+        self.accounts.get(username).copied().with_context(|| format!("the demo has no @{username}"))
+    }
+}
+
+fn external_id(scene: &Scene) -> String {
+    format!("demo-{}", scene.key)
+}

@@ -1,0 +1,127 @@
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Result, anyhow, bail};
+use aws_smithy_runtime_api::client::http::SharedHttpConnector;
+use flockline_lambda::{Environment, Error, Handler};
+use flockline_model::Clock;
+use flockline_template as template;
+use tokio::sync::RwLock;
+use tracing::Instrument;
+
+use crate::aws::{Aws, Interceptor, MeteredConnector, Queues};
+use crate::tasks::Tasks;
+
+/// Per function. Further invocations wait their turn.
+const INVOCATIONS_AT_ONCE: u32 = 256;
+
+type Init = fn(&Environment) -> Result<Handler, Error>;
+
+fn code(name: &str) -> Result<Init> {
+    Ok(match name {
+        "accounts" => flockline_accounts::handler,
+        "erase" => flockline_erase::handler,
+        "fanout" => flockline_fanout::handler,
+        "ingest" => flockline_ingest::handler,
+        "notify" => flockline_notify::handler,
+        "post" => flockline_post::handler,
+        "push" => flockline_push::handler,
+        "read-timeline" => flockline_read_timeline::handler,
+        "search" => flockline_search::handler,
+        "sweep" => flockline_sweep::handler,
+        "tally" => flockline_tally::handler,
+        _ => bail!("functions/{name} is in the template, but not linked into the local stack"),
+    })
+}
+
+/// What all the functions of one stack share.
+pub struct Host<'a> {
+    pub aws: &'a Aws,
+    pub queues: &'a Arc<Queues>,
+    pub clock: Clock,
+    pub interceptor: Option<Interceptor>,
+    pub tasks: &'a Tasks,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error("timed out after {0:?}")]
+    TimedOut(Duration),
+    #[error("the stack has stopped")]
+    Stopped,
+    #[error("{0}")]
+    Failed(Error),
+}
+
+pub struct Function {
+    pub name: String,
+    pub environment: Environment,
+    timeout: Duration,
+    init: Init,
+    /// Every invocation holds a read lock, so taking the write lock waits for those under way.
+    handler: Arc<RwLock<Handler>>,
+    pub meter: MeteredConnector,
+    tasks: Tasks,
+}
+
+impl Function {
+    pub fn new(declared: &template::Function, host: &Host) -> Result<Self> {
+        let name = declared.name();
+        let meter = MeteredConnector::new(
+            name,
+            host.aws.connector.clone(),
+            host.interceptor.clone(),
+            Arc::clone(host.queues),
+        );
+        let mut variables = declared.variables().clone();
+        for value in variables.values_mut() {
+            // A reference to a queue stands for its URL, which was unknown until the queue was made.
+            if let Ok(queue) = host.queues.get(value) {
+                value.clone_from(&queue.url);
+            }
+        }
+        let aws = host.aws.endpoints.sdk_config(SharedHttpConnector::new(meter.clone()));
+        let environment = Environment { aws, variables, clock: host.clock.clone(), print_metric: |_| {} };
+        let init = code(name)?;
+        let handler = init(&environment).map_err(|error| anyhow!("{name} cannot start: {error}"))?;
+        Ok(Self {
+            name: name.to_owned(),
+            environment,
+            timeout: declared.timeout(),
+            init,
+            handler: Arc::new(RwLock::with_max_readers(handler, INVOCATIONS_AT_ONCE)),
+            meter,
+            tasks: host.tasks.clone(),
+        })
+    }
+
+    /// As on Lambda, an invocation runs to its end even if the caller leaves, and a panic fails only itself.
+    pub async fn invoke(&self, event: String) -> Result<String, Failure> {
+        let handler = Arc::clone(&self.handler).read_owned().await;
+        let (timeout, meter) = (self.timeout, self.meter.clone());
+        self.meter.count_invocation();
+        let invocation = async move {
+            let work = meter.charge_cpu(handler.invoke(&event, SystemTime::now() + timeout));
+            tokio::time::timeout(timeout, work).await
+        };
+        match self.tasks.spawn(invocation.instrument(tracing::warn_span!("function", name = self.name))).await
+        {
+            Ok(Some(Ok(answer))) => answer.map_err(Failure::Failed),
+            Ok(Some(Err(_elapsed))) => Err(Failure::TimedOut(timeout)),
+            Ok(None) => Err(Failure::Stopped),
+            Err(error) if error.is_cancelled() => Err(Failure::Stopped),
+            Err(panic) => Err(Failure::Failed(panic.into())),
+        }
+    }
+
+    pub async fn finish_invocations(&self) {
+        drop(self.handler.write().await);
+    }
+
+    /// A cold start: whatever the handler had cached is gone.
+    pub async fn restart(&self) -> Result<()> {
+        let fresh = (self.init)(&self.environment).map_err(|error| anyhow!(error))?;
+        *self.handler.write().await = fresh;
+        Ok(())
+    }
+}

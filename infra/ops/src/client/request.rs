@@ -1,0 +1,49 @@
+use bytes::Bytes;
+use http::Method;
+use reqwest::Url;
+use serde::Serialize;
+
+use super::error::Error;
+
+/// A request, apart from how it travels. It may be sent twice, so it must be one that is safe to repeat.
+pub struct Request<'a> {
+    pub(super) method: Method,
+    /// Segments, not yet percent-encoded.
+    path: &'a [&'a str],
+    query: &'a [(&'a str, &'a str)],
+    pub(super) acting_as: Option<&'a str>,
+    pub(super) body: Option<Bytes>,
+}
+
+impl<'a> Request<'a> {
+    pub fn get(path: &'a [&'a str]) -> Self {
+        Self { method: Method::GET, path, query: &[], acting_as: None, body: None }
+    }
+
+    pub fn post(path: &'a [&'a str], body: &impl Serialize) -> Result<Self, Error> {
+        Ok(Self { method: Method::POST, body: Some(serde_json::to_vec(body)?.into()), ..Self::get(path) })
+    }
+
+    pub fn delete(path: &'a [&'a str]) -> Self {
+        Self { method: Method::DELETE, ..Self::get(path) }
+    }
+
+    pub fn with_query(self, query: &'a [(&'a str, &'a str)]) -> Self {
+        Self { query, ..self }
+    }
+
+    pub(super) fn url(&self, server: &Url) -> Url {
+        let mut url = server.clone();
+        if let Ok(mut segments) = url.path_segments_mut() {
+            segments.pop_if_empty().extend(self.path);
+        }
+        if !self.query.is_empty() {
+            url.query_pairs_mut().extend_pairs(self.query);
+        }
+        url
+    }
+
+    pub fn acting_as(self, subject: &'a str) -> Self {
+        Self { acting_as: Some(subject), ..self }
+    }
+}

@@ -1,0 +1,64 @@
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use flockline_model::Account;
+use flockline_store::archive;
+use futures::TryStreamExt;
+use futures::stream::BoxStream;
+use serde::Serialize;
+
+use crate::export_header::Header;
+use crate::site::Site;
+
+pub async fn export(site: &Site, account: Option<&str>, path: &Path) -> Result<()> {
+    let accounts = site.accounts(account).await?;
+    let mut options = File::options();
+    // It holds contact details.
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    let file = options
+        .write(true)
+        .create_new(true)
+        .open(path)
+        .with_context(|| format!("cannot create {}", path.display()))?;
+    let records = if path.extension().is_some_and(|extension| extension == "gz") {
+        let mut gzip = GzEncoder::new(file, Compression::default());
+        let records = write_records(site, accounts, &mut gzip).await?;
+        // Dropping it would write the trailer too, but would not say if that failed.
+        gzip.finish()?;
+        records
+    } else {
+        write_records(site, accounts, file).await?
+    };
+    println!("{records} records are in {}", path.display());
+    Ok(())
+}
+
+async fn write_records(
+    site: &Site,
+    mut accounts: BoxStream<'_, Result<Account>>,
+    out: impl Write,
+) -> Result<u64> {
+    let mut out = BufWriter::new(out);
+    write_line(&mut out, &Header { flockline_export: Header::FORMAT, records: None })?;
+    let mut records = 0;
+    while let Some(account) = accounts.try_next().await? {
+        let mut write = |record| {
+            records += 1;
+            write_line(&mut out, &record)
+        };
+        archive::export(&site.store, account, &mut write).await?;
+    }
+    write_line(&mut out, &Header { flockline_export: Header::FORMAT, records: Some(records) })?;
+    out.flush()?;
+    Ok(records)
+}
+
+fn write_line(out: &mut impl Write, value: &impl Serialize) -> Result<()> {
+    serde_json::to_writer(&mut *out, value)?;
+    Ok(writeln!(out)?)
+}

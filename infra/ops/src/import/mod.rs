@@ -1,0 +1,98 @@
+//! `flockline import`: streams accounts, follows and posts from files into the API.
+//!
+//! Nothing is remembered between runs. Every request is safe to repeat, so to resume is to run again.
+
+mod accounts;
+mod destination;
+mod failure;
+mod follows;
+mod json;
+mod name;
+mod new_account;
+mod pipeline;
+mod posts;
+mod progress;
+mod restore;
+mod source;
+mod subject;
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use anyhow::ensure;
+
+use self::destination::Destination;
+use self::pipeline::Pipeline;
+use self::source::Source;
+use crate::client::Client;
+use crate::deployed::Deployed;
+use crate::site::Target;
+
+#[derive(clap::Args)]
+pub struct Import {
+    #[command(flatten)]
+    files: Files,
+    #[command(flatten)]
+    target: Target,
+    /// With the --url of a deployed API: a service token
+    #[arg(long, env = "FLOCKLINE_TOKEN", hide_env_values = true)]
+    token: Option<String>,
+    /// How many records are sent at once
+    #[arg(long, value_name = "N", default_value = "16")]
+    concurrency: NonZeroUsize,
+}
+
+#[derive(clap::Args)]
+#[group(required = true, multiple = true)]
+struct Files {
+    /// JSON lines: {subject, username?, name?, description?, profile_image_url?, custom?}
+    #[arg(long, value_name = "FILE")]
+    accounts: Option<PathBuf>,
+    /// Two subjects a line: the follower, then the account followed
+    #[arg(long, value_name = "FILE")]
+    follows: Option<PathBuf>,
+    /// JSON lines: {author, text, created_at?, lang?, external_id?, in_reply_to?, media?, custom?}
+    #[arg(long, value_name = "FILE")]
+    posts: Option<PathBuf>,
+    /// What `flockline export` wrote. Every id stays the same
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["accounts", "follows", "posts"])]
+    export: Option<PathBuf>,
+}
+
+impl Import {
+    /// Succeeds only if every record was taken.
+    pub async fn run(self) -> anyhow::Result<()> {
+        let Self { files, target, token, concurrency } = self;
+        if let Some(source) = files.export.map(Source::open).transpose()? {
+            return all_taken(restore::restore(&target.site().await?.store, &source, concurrency).await?);
+        }
+        // A mistyped name should stop the import now, not after an hour of follows.
+        let accounts = files.accounts.map(Source::open).transpose()?;
+        let follows = files.follows.map(Source::open).transpose()?;
+        let posts = files.posts.map(Source::open).transpose()?;
+
+        let destination = Destination::new(match &target.stack {
+            Some(name) => Client::invoking(Deployed::find(name).await?).await?,
+            None => Client::connect(target.url()?, token).await?,
+        });
+        let pipeline = Pipeline { destination: &destination, concurrency };
+        let mut refused = 0;
+        if let Some(source) = accounts {
+            refused += pipeline.import(&source, accounts::read(source.lines()?)).await?;
+        }
+        if let Some(source) = follows {
+            refused += pipeline.import(&source, follows::read(source.lines()?)).await?;
+        }
+        if let Some(source) = posts {
+            refused += pipeline.import(&source, posts::read(&source)?).await?;
+        }
+
+        println!("{}", destination.census());
+        all_taken(refused)
+    }
+}
+
+fn all_taken(refused: u64) -> anyhow::Result<()> {
+    ensure!(refused == 0, "not every record was taken: correct the {refused} named above and run this again");
+    Ok(())
+}

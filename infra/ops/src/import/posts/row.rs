@@ -1,0 +1,94 @@
+use aws_lc_rs::digest::{SHA256, digest};
+use jiff::Timestamp;
+use serde::{Deserialize, Deserializer};
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+use crate::import::json::{self, optional_text};
+use crate::import::name::PostName;
+use crate::import::subject::Subject;
+
+/// A line of the file.
+#[derive(Deserialize)]
+pub struct Row {
+    pub author: Subject,
+    pub text: Option<String>,
+    #[serde(default, deserialize_with = "optional_time")]
+    pub created_at: Option<Timestamp>,
+    #[serde(default, deserialize_with = "optional_text")]
+    pub lang: Option<String>,
+    #[serde(default, deserialize_with = "optional_text")]
+    pub external_id: Option<String>,
+    #[serde(default, deserialize_with = "optional_text")]
+    pub in_reply_to: Option<String>,
+    #[serde(default, deserialize_with = "optional_subject")]
+    pub in_reply_to_author: Option<Subject>,
+    #[serde(default, deserialize_with = "optional_media")]
+    pub media: Option<Value>,
+    pub custom: Option<Box<RawValue>>,
+}
+
+impl Row {
+    pub fn parse(line: String) -> Result<Self, String> {
+        let row: Self = json::parse(&line)?;
+        if row.text.is_none() && row.media.is_none() { Err("missing field `text`".into()) } else { Ok(row) }
+    }
+
+    pub fn name(&self) -> Option<PostName> {
+        Some(PostName { author: self.author.clone(), external_id: self.external_id.clone()? })
+    }
+
+    /// Depends on what the post says, not on how its line is spelled. Servers keep it, so it must never change.
+    pub fn fingerprint(&self) -> u128 {
+        let time = self.created_at.map(Timestamp::as_millisecond);
+        let custom = self.custom.as_ref().and_then(|custom| serde_json::from_str::<Value>(custom.get()).ok());
+        let mut content = json!([self.author, self.text, time, self.in_reply_to, self.media, custom]);
+        content.sort_all_objects();
+        let hash = digest(&SHA256, content.to_string().as_bytes());
+        hash.as_ref().iter().take(16).fold(0, |bits, &byte| bits << 8 | u128::from(byte))
+    }
+}
+
+fn optional_time<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Timestamp>, D::Error> {
+    json::optional(deserializer, |text| {
+        text.parse().map_err(|_| format!("`{text}` is not an RFC 3339 time, such as 2021-09-22T16:37:29Z"))
+    })
+}
+
+fn optional_subject<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Subject>, D::Error> {
+    json::optional(deserializer, Subject::new)
+}
+
+fn optional_media<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Value>, D::Error> {
+    let media = match Value::deserialize(deserializer)? {
+        Value::Array(items) => json!({ "items": items }),
+        media => media,
+    };
+    Ok(Some(media).filter(|media| !media.is_null() && media["items"] != json!([])))
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+
+    use super::*;
+
+    #[test]
+    fn media_may_be_a_bare_list_and_stand_in_for_text() {
+        let media = [r#"[{"url": "u"}]"#, r#"{"items": [{"url": "u"}]}"#]
+            .map(|media| Row::parse(format!(r#"{{"author": "ada", "media": {media}}}"#)).unwrap().media);
+        assert!(media.iter().all_equal());
+        assert_eq!(
+            Row::parse(r#"{"author": "ada", "media": []}"#.into()).err().unwrap(),
+            "missing field `text`"
+        );
+    }
+
+    #[test]
+    fn a_time_without_an_offset_is_not_guessed_at() {
+        let line = r#"{"author": "ada", "text": "hi", "created_at": "2020-01-01 09:00:00"}"#;
+        assert!(
+            Row::parse(line.into()).err().unwrap().starts_with("created_at: `2020-01-01 09:00:00` is not")
+        );
+    }
+}

@@ -1,0 +1,83 @@
+//! Reads back what `flockline export` wrote, straight into the tables, so that every id stays the same.
+
+use std::num::NonZeroUsize;
+
+use anyhow::{Context, Result, bail, ensure};
+use flockline_store::Store;
+use flockline_store::archive::{self, Record};
+use futures::{StreamExt, stream};
+use itertools::Itertools;
+
+use super::progress::Progress;
+use super::source::{Line, Source};
+use crate::export_header::Header;
+
+const TWEETS_AT_ONCE: usize = 100;
+
+/// What a record refers to must be in before it, so the file is read once for each of these.
+const PASSES: [&str; 3] = ["accounts", "tweets", "other records"];
+
+fn pass_of(record: &Record) -> usize {
+    match record {
+        Record::Account(_) => 0,
+        Record::Tweet(_) => 1,
+        _ => 2,
+    }
+}
+
+/// Returns how many records were refused.
+pub async fn restore(store: &Store, source: &Source, concurrency: NonZeroUsize) -> Result<u64> {
+    check_whole(source)?;
+    let mut refused = 0;
+    for (pass, plural) in PASSES.into_iter().enumerate() {
+        let mut progress = Progress::start(plural, source);
+        let due =
+            records(source)?.filter(|line| line.content.as_ref().map_or(PASSES.len() - 1, pass_of) == pass);
+        let restores = due.map(async |Line { number, content }| match content {
+            Ok(record) => {
+                (number, archive::restore(store, &record).await.map(|it| it.map_err(|why| why.to_string())))
+            }
+            Err(reason) => (number, Ok(Err(reason))),
+        });
+        let mut outcomes = stream::iter(restores).buffer_unordered(concurrency.get());
+        while let Some((number, outcome)) = outcomes.next().await {
+            match outcome.with_context(|| {
+                format!("stopped at line {number}; running the same command again is safe")
+            })? {
+                Ok(()) => progress.taken(),
+                Err(reason) => progress.refused(number, &reason),
+            }
+        }
+        refused += progress.finish();
+    }
+    let tweets = records(source)?
+        .filter_map(|line| if let Ok(Record::Tweet(tweet)) = line.content { Some(tweet.id) } else { None });
+    for batch in &tweets.chunks(TWEETS_AT_ONCE) {
+        archive::announce(store, &batch.collect_vec()).await?;
+    }
+    Ok(refused)
+}
+
+fn header(line: &Line<String>) -> Option<Header> {
+    serde_json::from_str(line.content.as_ref().ok()?).ok()
+}
+
+fn records(source: &Source) -> Result<impl Iterator<Item = Line<Record>>> {
+    let lines = source.lines_from_the_start()?.filter(|line| header(line).is_none());
+    Ok(lines.map(|line| line.and_then(|text| super::json::parse(&text))))
+}
+
+fn check_whole(source: &Source) -> Result<()> {
+    let (path, mut lines) = (source.path().display(), source.lines_from_the_start()?);
+    let Some(first) = lines.next().as_ref().and_then(header) else {
+        bail!("{path} was not written by `flockline export`")
+    };
+    ensure!(
+        first.flockline_export == Header::FORMAT,
+        "{path} is in format {}, which needs a later release",
+        first.flockline_export
+    );
+    let is_finished = lines.last().as_ref().and_then(header).is_some_and(|last| last.records.is_some());
+    ensure!(is_finished, "{path} is cut short: its export did not finish");
+    Ok(())
+}
