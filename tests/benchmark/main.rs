@@ -58,7 +58,7 @@ enum Section {
     Search,
     /// How many hidden follows the suggestions bring back
     Suggestions,
-    /// How soon a tweet reaches a socket, and what standing queries cost
+    /// How soon a tweet reaches a socket, and what live searches cost
     Push,
 }
 

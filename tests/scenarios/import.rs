@@ -160,7 +160,7 @@ async fn a_reply_finds_its_parent_later_in_the_file_or_in_an_earlier_import() {
 }
 
 #[tokio::test]
-async fn each_bad_record_is_named_and_the_rest_are_taken() {
+async fn each_bad_record_is_named_and_the_rest_are_accepted() {
     let app = TestApp::start().await;
     let posts = lines([
         json!({"author": "ben", "text": "x".repeat(281)}),

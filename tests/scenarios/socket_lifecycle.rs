@@ -199,10 +199,10 @@ async fn a_client_that_does_not_read_is_cut_off_rather_than_waited_for() {
         Client::new(app.get("/local/info").await.success()["socket_management"].as_str().unwrap());
     let path = format!("/@connections/{}", connection_ids(&app).await[0]);
     let post = || management.request(reqwest::Method::POST, &path).body("x".repeat(100_000)).send();
-    let mut taken = 0;
+    let mut accepted = 0;
     while post().await.unwrap().status().is_success() {
-        taken += 1;
-        assert!(taken < 1000, "the buffer has no bound");
+        accepted += 1;
+        assert!(accepted < 1000, "the buffer has no bound");
     }
     let gone = management.get(&path).await;
     assert_eq!((gone.status, gone.headers["x-amzn-errortype"].to_str().unwrap()), (410, "GoneException"));

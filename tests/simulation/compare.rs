@@ -29,7 +29,7 @@ async fn listing(people: &People, world: &World, viewer: Account, listing: Listi
     let expected = (0..world.posts.len())
         .filter(|tweet| world.objections(viewer, listing, *tweet).is_empty())
         .sorted_by_key(|tweet| Reverse(people.id(*tweet)))
-        .unique_by(|tweet| if listing == Listing::Home { world.subject(*tweet) } else { *tweet })
+        .unique_by(|tweet| if listing == Listing::Home { world.original(*tweet) } else { *tweet })
         .collect_vec();
     let items = people.read(viewer, listing, 100).await?.items;
     let shown: Vec<_> = items.iter().map(|item| people.number(id_in(item))).try_collect()?;
@@ -57,7 +57,7 @@ pub async fn profiles(people: &People, world: &World) -> Result<()> {
             let tweet = people.number(id_in(&item))?;
             let (counted, expected) =
                 (counts(&item, ["reply", "quote", "retweet", "like"]), world.counts_of_tweet(tweet));
-            let is_retweet = world.subject(tweet) != tweet;
+            let is_retweet = world.original(tweet) != tweet;
             ensure!(
                 is_retweet || counted == expected,
                 "tweet {tweet} differs from the model: {counted:?} for {expected:?}"

@@ -24,7 +24,7 @@ pub struct History {
     pub rounds: Vec<Round>,
 }
 
-/// Steps that are taken all at once. None of them changes the outcome of another, so the model needs no order.
+/// Steps that are played all at once. None of them changes the outcome of another, so the model needs no order.
 #[derive(Default)]
 pub struct Round {
     pub hours_before: u64,
@@ -154,7 +154,7 @@ impl Composer {
         let reach = if self.random.random_bool(0.8) { 8 } else { self.known };
         (self.known.saturating_sub(reach)..self.known)
             .choose(&mut self.random)
-            .map(|it| self.world.subject(it))
+            .map(|it| self.world.original(it))
     }
 
     fn publish(&mut self, author: Account, link: Option<(Link, Number)>) {

@@ -77,26 +77,26 @@ impl Sighting {
         );
 
         let world = recent.last();
-        let subject = |tweet| if listing == Listing::Home { world.subject(tweet) } else { tweet };
+        let original = |tweet| if listing == Listing::Home { world.original(tweet) } else { tweet };
         // A retweet that comes or goes between two pages may move its original.
         let is_steady = |tweet| {
             recent.always_shows(viewer, listing, tweet)
                 || recent.always_hides(viewer, listing, tweet).is_some()
         };
         let is_excused = |tweet| {
-            (0..world.posts.len()).any(|it| it != tweet && subject(it) == subject(tweet) && !is_steady(it))
+            (0..world.posts.len()).any(|it| it != tweet && original(it) == original(tweet) && !is_steady(it))
         };
         let mut shown = BTreeSet::new();
         for &tweet in &tweets {
-            let is_repeat = !shown.insert(subject(tweet));
+            let is_repeat = !shown.insert(original(tweet));
             ensure!(
                 !is_repeat || is_excused(tweet),
                 "the home of {viewer} shows tweet {} twice",
-                subject(tweet)
+                original(tweet)
             );
         }
         let Some(since_calm) = since_calm else { return Ok(()) };
-        for tweet in (0..since_calm.0[0].world_after.posts.len()).filter(|it| !shown.contains(&subject(*it)))
+        for tweet in (0..since_calm.0[0].world_after.posts.len()).filter(|it| !shown.contains(&original(*it)))
         {
             let is_owed = since_calm.always_shows(viewer, listing, tweet) && !is_excused(tweet);
             ensure!(!is_owed, "paging {listing:?} as {viewer} skips tweet {tweet}: {tweets:?}");

@@ -200,9 +200,9 @@ impl Stage<'_> {
         for (owner, mirror) in self.mirrors.iter().enumerate() {
             let mut mirror = mirror.lock().await;
             mirror.catch_up(&self.people, owner).await?;
-            let seen = mirror.seen.iter().map(|id| Ok(world.subject(self.people.number(*id)?)));
+            let seen = mirror.seen.iter().map(|id| Ok(world.original(self.people.number(*id)?)));
             let seen: BTreeSet<_> = seen.collect::<Result<_>>()?;
-            for tweet in (0..world.posts.len()).filter(|tweet| !seen.contains(&world.subject(*tweet))) {
+            for tweet in (0..world.posts.len()).filter(|tweet| !seen.contains(&world.original(*tweet))) {
                 let posted = rounds.partition_point(|round| round.world_after.posts.len() <= tweet);
                 let is_owed =
                     Span(&rounds[record.horizons[posted]..]).always_shows(owner, Listing::Home, tweet);

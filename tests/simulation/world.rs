@@ -153,7 +153,7 @@ impl World {
     }
 
     /// The tweet whose content `tweet` shows.
-    pub fn subject(&self, tweet: Number) -> Number {
+    pub fn original(&self, tweet: Number) -> Number {
         self.posts[tweet].linked(Link::Retweet).unwrap_or(tweet)
     }
 
@@ -190,14 +190,14 @@ impl World {
                 answered.into_iter().chain([post.author]).filter(is_stranger).map(Objection::NotFollowing),
             );
         }
-        let subject = post.linked(Link::Retweet).unwrap_or(tweet);
+        let original = post.linked(Link::Retweet).unwrap_or(tweet);
         objections.extend(
-            [tweet, subject].into_iter().filter(|it| self.deleted.contains(it)).map(Objection::Deleted),
+            [tweet, original].into_iter().filter(|it| self.deleted.contains(it)).map(Objection::Deleted),
         );
 
-        let quoted = posts[subject].linked(Link::Quote).filter(|_| posts[subject].author != viewer);
+        let quoted = posts[original].linked(Link::Quote).filter(|_| posts[original].author != viewer);
         let quoted = quoted.filter(|quoted| doubting || !self.deleted.contains(quoted));
-        for shown in [tweet, subject].into_iter().chain(quoted) {
+        for shown in [tweet, original].into_iter().chain(quoted) {
             objections.extend(self.between(
                 viewer,
                 posts[shown].author,

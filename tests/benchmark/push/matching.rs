@@ -1,4 +1,4 @@
-//! Every standing query shares a word with the tweets, and one of them matches.
+//! Every live search shares a word with the tweets, and one of them matches.
 
 use std::time::Instant;
 
@@ -16,7 +16,7 @@ const TWEETS: usize = 50;
 pub async fn measure(table: &mut Table, many: usize) {
     let few = milliseconds_per_tweet(table, FEW).await;
     let ratio = milliseconds_per_tweet(table, many).await / few;
-    table.add(format!("Time with {many} standing queries over time with {FEW}"), ratio, Target::AtMost(10.0));
+    table.add(format!("Time with {many} live searches over time with {FEW}"), ratio, Target::AtMost(10.0));
 }
 
 async fn milliseconds_per_tweet(table: &mut Table, queries: usize) -> f64 {
@@ -40,11 +40,11 @@ async fn milliseconds_per_tweet(table: &mut Table, queries: usize) -> f64 {
     app.stack.stop().await;
     let median = percentile(times.iter().map(|time| time.as_secs_f64()), 50) * 1000.0;
     table.add(
-        format!("{queries} standing queries: ms to index, match and push a tweet, median"),
+        format!("{queries} live searches: ms to index, match and push a tweet, median"),
         median,
         Target::None,
     );
-    table.add(format!("{queries} standing queries: read units for it"), read, Target::None);
+    table.add(format!("{queries} live searches: read units for it"), read, Target::None);
     median
 }
 

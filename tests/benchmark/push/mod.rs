@@ -1,4 +1,4 @@
-//! How soon a tweet reaches a socket, and what standing queries add to its cost.
+//! How soon a tweet reaches a socket, and what live searches add to its cost.
 
 mod latency;
 mod matching;
@@ -17,7 +17,7 @@ pub struct Load {
     /// For how many seconds, after the warm-up
     #[arg(long, default_value_t = 30)]
     seconds: u32,
-    /// How many standing queries `push` compares with 100
+    /// How many live searches `push` compares with 100
     #[arg(long, default_value_t = 10_000)]
     queries: usize,
 }

@@ -21,7 +21,7 @@ pub type Roles = BTreeMap<String, Role>;
 pub fn roles(template: &Template) -> Roles {
     let mut by_id = template.of_type::<Role>("AWS::IAM::Role").unwrap();
     let functions = template.functions.values();
-    // Each role is taken out, so one that two functions share fails here.
+    // Each role is removed, so one that two functions share fails here.
     functions.map(|it| (it.name().to_owned(), by_id.remove(&it.role).unwrap())).collect()
 }
 

@@ -76,7 +76,7 @@ impl Socket {
         assert!(answer["type"] == "subscribed" && answer["id"] == id, "{answer}");
     }
 
-    /// A standing query, whose id is its text.
+    /// A live search, whose id is its text.
     pub async fn track(&mut self, query: &str) {
         self.subscribe(query, json!({"channel": "search", "query": query})).await;
     }

@@ -155,7 +155,7 @@ fn parse<Input: DeserializeOwned>(body: &[u8]) -> Result<Input, SqsError> {
     serde_json::from_slice(body).map_err(|error| SqsError::invalid_parameter_value(error.to_string()))
 }
 
-/// Acknowledges only what the journal has taken.
+/// Acknowledges only what the journal has recorded.
 fn answer(journaled: rusqlite::Result<()>, output: &impl Serialize) -> Answer {
     journaled.map_err(|error| SqsError::internal_error(format!("cannot write the journal: {error}")))?;
     let json = serde_json::to_vec(output).map_err(|error| SqsError::internal_error(error.to_string()))?;

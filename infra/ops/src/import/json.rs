@@ -58,7 +58,7 @@ mod tests {
     }
 
     #[test]
-    fn a_number_is_taken_as_its_text() {
+    fn a_number_is_read_as_its_text() {
         let id = |line| parse::<Row>(line).unwrap().id;
         assert_eq!(
             id(r#"{"id": 123456789012345678901234567890}"#).unwrap(),

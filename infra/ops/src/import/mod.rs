@@ -60,11 +60,11 @@ struct Files {
 }
 
 impl Import {
-    /// Succeeds only if every record was taken.
+    /// Succeeds only if every record was accepted.
     pub async fn run(self) -> anyhow::Result<()> {
         let Self { files, target, token, concurrency } = self;
         if let Some(source) = files.export.map(Source::open).transpose()? {
-            return all_taken(restore::restore(&target.site().await?.store, &source, concurrency).await?);
+            return all_accepted(restore::restore(&target.site().await?.store, &source, concurrency).await?);
         }
         // A mistyped name should stop the import now, not after an hour of follows.
         let accounts = files.accounts.map(Source::open).transpose()?;
@@ -88,11 +88,11 @@ impl Import {
         }
 
         println!("{}", destination.census());
-        all_taken(refused)
+        all_accepted(refused)
     }
 }
 
-fn all_taken(refused: u64) -> anyhow::Result<()> {
+fn all_accepted(refused: u64) -> anyhow::Result<()> {
     ensure!(refused == 0, "not every record was taken: correct the {refused} named above and run this again");
     Ok(())
 }

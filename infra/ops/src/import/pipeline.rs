@@ -55,7 +55,7 @@ impl Pipeline<'_> {
         let mut outcomes = stream::iter(sends).buffer_unordered(self.concurrency.get());
         while let Some((number, outcome)) = outcomes.next().await {
             match outcome {
-                Ok(()) => progress.taken(),
+                Ok(()) => progress.accepted(),
                 Err(Failure::Record(reason)) => progress.refused(number, &reason),
                 Err(Failure::Server(error)) => {
                     progress.finish();

@@ -15,7 +15,7 @@ pub struct Progress<'a> {
     /// Hidden when standard error is not a terminal.
     spinner: ProgressBar,
     shown_at: Instant,
-    taken: u64,
+    accepted: u64,
     refused: u64,
 }
 
@@ -27,13 +27,13 @@ impl<'a> Progress<'a> {
             source,
             spinner: ProgressBar::new_spinner(),
             shown_at: Instant::now(),
-            taken: 0,
+            accepted: 0,
             refused: 0,
         }
     }
 
-    pub fn taken(&mut self) {
-        self.taken += 1;
+    pub fn accepted(&mut self) {
+        self.accepted += 1;
         self.show();
     }
 
@@ -68,7 +68,11 @@ impl<'a> Progress<'a> {
     }
 
     fn totals(&self) -> String {
-        let Self { plural, taken, refused, .. } = self;
-        format!("{plural}: {taken} taken, {refused} refused in {:.1} s", self.spinner.elapsed().as_secs_f64())
+        let Self { plural, accepted, refused, .. } = self;
+        // Scripts read this line, so it keeps the wording that it was released with.
+        format!(
+            "{plural}: {accepted} taken, {refused} refused in {:.1} s",
+            self.spinner.elapsed().as_secs_f64()
+        )
     }
 }

@@ -44,7 +44,7 @@ pub async fn restore(store: &Store, source: &Source, concurrency: NonZeroUsize) 
             match outcome.with_context(|| {
                 format!("stopped at line {number}; running the same command again is safe")
             })? {
-                Ok(()) => progress.taken(),
+                Ok(()) => progress.accepted(),
                 Err(reason) => progress.refused(number, &reason),
             }
         }

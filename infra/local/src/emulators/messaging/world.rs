@@ -23,7 +23,7 @@ pub enum Channel {
 pub enum Fault {
     Throttle,
     Reject,
-    /// The message is taken, and the caller is told of an internal error.
+    /// The message is accepted, and the caller is told of an internal error.
     Error,
 }
 

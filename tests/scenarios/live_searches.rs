@@ -45,7 +45,7 @@ async fn a_notification_comes_down_the_socket_unless_its_actor_is_muted() {
 }
 
 #[tokio::test]
-async fn a_standing_query_finds_what_search_finds() {
+async fn a_live_search_finds_what_search_finds() {
     let app = TestApp::start().await;
     let [ada, ben, cy, muted] = app.accounts(["ada", "ben", "cy", "muted"]).await;
     ada.mute(&muted).await;
