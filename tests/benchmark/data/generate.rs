@@ -7,7 +7,7 @@ use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::{Graph, Post};
+use super::shapes::{Graph, Post};
 
 /// A language, what it puts between words, and syllables to make words of.
 const LANGUAGES: &[(&str, &str, &str)] = &[

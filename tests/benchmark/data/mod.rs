@@ -1,6 +1,7 @@
 //! The posts and follows that sections run on: from files, or else generated.
 
 mod generate;
+mod shapes;
 
 use std::collections::HashMap;
 use std::fs::File;
@@ -8,7 +9,8 @@ use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 
 use flate2::bufread::MultiGzDecoder;
-use serde::Deserialize;
+
+pub use self::shapes::{Graph, Post};
 
 #[derive(clap::Args)]
 pub struct Data {
@@ -19,16 +21,6 @@ pub struct Data {
     #[arg(long, value_name = "FILE")]
     follows: Option<PathBuf>,
 }
-
-#[derive(Clone, Deserialize)]
-pub struct Post {
-    pub author: String,
-    pub text: String,
-    pub lang: String,
-}
-
-/// For each account, those that it follows. An account is its index.
-pub type Graph = Vec<Vec<usize>>;
 
 impl Data {
     pub fn posts(&self) -> Vec<Post> {

@@ -15,7 +15,7 @@ use rand::{RngExt, SeedableRng};
 use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
 
-use super::Load;
+use super::load::Load;
 use crate::data::Graph;
 use crate::report::{Table, Target, percentile};
 use crate::rig::{AT_ONCE, acted_for, for_all};

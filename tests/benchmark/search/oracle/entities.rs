@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::text::is_word_character;
+use super::characters::is_word_character;
 
 const LABEL: &str = "[0-9A-Za-zÀ-ÖØ-öø-ɏ](?:[-0-9A-Za-zÀ-ÖØ-öø-ɏ]*[0-9A-Za-zÀ-ÖØ-öø-ɏ])?";
 static HOST: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"^((?i)https?://)?{LABEL}(?:\.{LABEL})+")));

@@ -1,6 +1,7 @@
 //! What a query should find, by looking at every tweet. It shares no code with the product, and needs neither
 //! index nor parser: a query is a tree, which is rendered to text for the API.
 
+mod characters;
 mod entities;
 mod text;
 
@@ -10,7 +11,8 @@ use std::fmt;
 use itertools::Itertools;
 use jiff::Timestamp;
 
-pub use text::{Needle, Text, is_emoji, is_unspaced, is_word_character};
+pub use characters::{is_emoji, is_unspaced, is_word_character};
+pub use text::{Needle, Text};
 
 /// A tweet. Accounts and other tweets are named by index.
 #[derive(Clone, Default)]

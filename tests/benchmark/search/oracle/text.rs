@@ -2,13 +2,12 @@
 
 use icu_casemap::CaseMapper;
 use icu_normalizer::{ComposingNormalizer, DecomposingNormalizer};
-use icu_properties::props::{
-    DefaultIgnorableCodePoint, Emoji, GeneralCategory, GeneralCategoryGroup, Script,
-};
-use icu_properties::{CodePointMapData, CodePointSetData};
+use icu_properties::CodePointSetData;
+use icu_properties::props::{DefaultIgnorableCodePoint, GeneralCategory, Script};
 use itertools::Itertools;
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::characters::{category, is_emoji, is_tone, is_unspaced, is_word_character, script};
 use super::entities;
 
 #[derive(Clone, Default)]
@@ -134,33 +133,4 @@ fn is_optional(c: char) -> bool {
     is_point
         || matches!(c, '\u{300}'..='\u{36F}' | '\u{640}')
         || CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c)
-}
-
-fn script(c: char) -> Script {
-    CodePointMapData::<Script>::new().get(c)
-}
-
-fn category(c: char) -> GeneralCategory {
-    CodePointMapData::<GeneralCategory>::new().get(c)
-}
-
-pub fn is_word_character(c: char) -> bool {
-    use GeneralCategoryGroup as Group;
-    [Group::Letter, Group::Mark, Group::DecimalNumber].iter().any(|group| group.contains(category(c)))
-}
-
-pub fn is_unspaced(c: char) -> bool {
-    use Script as S;
-    let spelled = [S::Hiragana, S::Katakana, S::Bopomofo, S::Hangul, S::Thai, S::Lao, S::Khmer, S::Myanmar];
-    script(c) == S::Han
-        || c == 'ー'
-        || (spelled.contains(&script(c)) && is_word_character(c) && !c.is_numeric())
-}
-
-pub fn is_emoji(c: char) -> bool {
-    !c.is_ascii() && CodePointSetData::new::<Emoji>().contains(c)
-}
-
-fn is_tone(c: char) -> bool {
-    ('🏻'..='🏿').contains(&c)
 }
