@@ -1,7 +1,9 @@
 //! Accounts, and who follows whom.
 
+use aws_sdk_dynamodb::types::AttributeValue::S;
 use flockline_testing::{TestApp, User};
 use futures::future::join_all;
+use reqwest::Method;
 use serde_json::{Value, json};
 
 /// The usernames in `followers` or `following`, read two at a time.
@@ -13,6 +15,25 @@ async fn listed(user: &User, listing: &str) -> Vec<String> {
 
 async fn metrics(user: &User) -> Value {
     user.get("/2/users/me?user.fields=public_metrics").await.success()["data"]["public_metrics"].take()
+}
+
+#[tokio::test]
+async fn an_account_that_is_older_than_a_profile_field_can_be_edited() {
+    let app = TestApp::start().await;
+    let ada = app.account("ada").await;
+    let item = app
+        .dynamodb()
+        .update_item()
+        .table_name("AccountsTable")
+        .key("pk", S(ada.id.clone()))
+        .key("sk", S("account".into()));
+    item.update_expression("REMOVE description, custom").send().await.unwrap();
+
+    ada.send_json(Method::PATCH, "/2/users/me", json!({"description": "Counts"})).await.success();
+    assert_eq!(
+        ada.get("/2/users/me?user.fields=description").await.success()["data"]["description"],
+        "Counts"
+    );
 }
 
 #[tokio::test]

@@ -86,6 +86,35 @@ async fn a_message_that_keeps_failing_becomes_a_dead_letter_and_stays_one() {
 }
 
 #[tokio::test]
+async fn a_consumer_fails_a_job_that_is_not_its_own_and_no_other() {
+    let app = TestApp::start().await;
+    let ada = app.account("ada").await;
+    let (hello, own) = app.holding("IngestQueue", ada.post("hello")).await;
+    let job = |body: &str| {
+        let mut message = own[0].clone();
+        (message.message_id, message.body) = ("foreign".into(), body.into());
+        vec![message]
+    };
+    let (erase, like) = (
+        r#"{"v":1,"job":"erase","account":"1"}"#,
+        r#"{"v":1,"job":"like_changed","account":"1","tweet":"2"}"#,
+    );
+
+    let mixed = [job(erase), own.clone()].concat();
+    assert_eq!(app.stack.deliver("IngestQueue", &mixed).await.unwrap(), job(erase));
+    assert_eq!(ada.search("hello").await, [hello]);
+
+    assert_eq!(app.stack.deliver("TallyQueue", &job(erase)).await.unwrap(), job(erase));
+    for queue in ["Fanout", "BulkFanout", "Push", "Erase", "Notify", "Outgoing"] {
+        assert_eq!(
+            app.stack.deliver(&format!("{queue}Queue"), &job(like)).await.unwrap(),
+            job(like),
+            "{queue}"
+        );
+    }
+}
+
+#[tokio::test]
 async fn a_restart_brings_back_exactly_the_messages_not_deleted() {
     let folder = tempdir().unwrap();
     let mut app = TestApp::launch(in_folder(&folder)).await;

@@ -15,9 +15,6 @@ use flockline_api::Routes;
 use flockline_lambda::{Environment, Error, Handler};
 use utoipa_axum::routes;
 
-/// A try is lost to another request by the same caller, or to a clash of random ids or names.
-const TRIES: usize = 4;
-
 pub fn handler(environment: &Environment) -> Result<Handler, Error> {
     Ok(Handler::http(routes(), environment.store()?))
 }

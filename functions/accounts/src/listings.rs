@@ -1,66 +1,56 @@
-use axum::extract::State;
-use flockline_api::{Answer, Caller, Paging, Params, Path, Reader, Result, Shape, UserJson};
-use flockline_model::{Stamp, UserId};
-use flockline_store::Store;
-use flockline_store::graph::{self, Listing};
+use flockline_api::{Acting, Answer, Paging, Params, Path, Result, Shape, UserJson};
+use flockline_engine::graph::{self, Listing};
+use flockline_engine::use_case::ListRelations;
+use flockline_model::UserId;
 
-type UserPaging = Paging<100, 1000>;
-type Query = Params<(UserPaging, Shape)>;
+type Query = Params<(Paging<100, 1000>, Shape)>;
 type Users = Answer<Vec<UserJson>>;
 
 /// List an account's followers, newest first
-#[utoipa::path(get, path = "/2/users/{id}/followers", tag = "graph", params(UserPaging, Shape), responses((status = OK, body = Answer<Vec<UserJson>>)))]
-pub async fn list_followers(reader: Reader, Path(id): Path<UserId>, query: Query) -> Result<Users> {
-    list(reader, id, Listing::Followers, query).await
+#[utoipa::path(get, path = "/2/users/{id}/followers", tag = "graph", params(Query), responses((status = OK, body = Answer<Vec<UserJson>>)))]
+pub async fn list_followers(
+    acting: Acting<ListRelations>,
+    Path(id): Path<UserId>,
+    query: Query,
+) -> Result<Users> {
+    list(acting, id, Listing::Followers, query).await
 }
 
 /// List whom an account follows, newest first
-#[utoipa::path(get, path = "/2/users/{id}/following", tag = "graph", params(UserPaging, Shape), responses((status = OK, body = Answer<Vec<UserJson>>)))]
-pub async fn list_following(reader: Reader, Path(id): Path<UserId>, query: Query) -> Result<Users> {
-    list(reader, id, Listing::Following, query).await
+#[utoipa::path(get, path = "/2/users/{id}/following", tag = "graph", params(Query), responses((status = OK, body = Answer<Vec<UserJson>>)))]
+pub async fn list_following(
+    acting: Acting<ListRelations>,
+    Path(id): Path<UserId>,
+    query: Query,
+) -> Result<Users> {
+    list(acting, id, Listing::Following, query).await
 }
 
 /// List whom the caller mutes, newest first
-#[utoipa::path(get, path = "/2/users/{id}/muting", tag = "graph", params(UserPaging, Shape), responses((status = OK, body = Answer<Vec<UserJson>>)))]
+#[utoipa::path(get, path = "/2/users/{id}/muting", tag = "graph", params(Query), responses((status = OK, body = Answer<Vec<UserJson>>)))]
 pub async fn list_muted(
-    State(store): State<Store>,
-    caller: Caller,
+    acting: Acting<ListRelations>,
     Path(id): Path<UserId>,
     query: Query,
 ) -> Result<Users> {
-    list(Reader::new(&store, &caller.viewer), caller.must_own(id)?, Listing::Muting, query).await
+    list(acting, id, Listing::Muting, query).await
 }
 
 /// List whom the caller blocks, newest first
-#[utoipa::path(get, path = "/2/users/{id}/blocking", tag = "graph", params(UserPaging, Shape), responses((status = OK, body = Answer<Vec<UserJson>>)))]
+#[utoipa::path(get, path = "/2/users/{id}/blocking", tag = "graph", params(Query), responses((status = OK, body = Answer<Vec<UserJson>>)))]
 pub async fn list_blocked(
-    State(store): State<Store>,
-    caller: Caller,
+    acting: Acting<ListRelations>,
     Path(id): Path<UserId>,
     query: Query,
 ) -> Result<Users> {
-    list(Reader::new(&store, &caller.viewer), caller.must_own(id)?, Listing::Blocking, query).await
+    list(acting, id, Listing::Blocking, query).await
 }
 
 async fn list(
-    mut reader: Reader,
+    Acting(actor): Acting<ListRelations>,
     account: UserId,
     listing: Listing,
     Params((paging, shape)): Query,
 ) -> Result<Users> {
-    let scope = format!("{} of {account}", listing.name());
-    let at_most = paging.cursor(&scope)?.unwrap_or(Stamp::MAX);
-    if let Some(refusal) = reader.refusal_for_account(account).await? {
-        return Ok(refusal);
-    }
-    let rows = graph::list(&reader.store, account, listing, at_most, paging.limit + 1).await?;
-    let (ids, next_token) = paging.cut(&scope, rows)?;
-    let users = match listing {
-        Listing::Followers | Listing::Following => reader.list_users(&ids, &shape).await?,
-        // These lists exist to undo what hides their members, so a block does not keep anyone off them.
-        Listing::Muting | Listing::Blocking => {
-            reader.look_up_users(crate::lookup::by_id(&ids), "id", &shape).await?
-        }
-    };
-    Ok(users.paged(next_token))
+    Ok(shape.page(graph::list(&actor, account, listing, paging.of(&shape)).await?))
 }

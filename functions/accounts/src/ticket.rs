@@ -1,9 +1,7 @@
-use axum::extract::State;
 use axum::http::StatusCode;
-use flockline_api::{Answer, Caller, Result};
-use flockline_model::socket::Holder;
-use flockline_store::Store;
-use flockline_store::sockets::tickets;
+use flockline_api::{Acting, Answer, Result};
+use flockline_engine::tickets;
+use flockline_engine::use_case::IssueTicket;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -15,18 +13,6 @@ pub struct Ticket {
 
 /// Get a ticket for a socket
 #[utoipa::path(post, path = "/2/stream/tickets", tag = "push", responses((status = CREATED, body = Answer<Ticket>)))]
-pub async fn create_ticket(
-    State(store): State<Store>,
-    caller: Caller,
-) -> Result<(StatusCode, Answer<Ticket>)> {
-    let is_moderator = caller.is_moderator;
-    let ticket = tickets::issue(
-        &store,
-        Holder { account: caller.account()?, country: caller.viewer.country, is_moderator },
-    )
-    .await?;
-    Ok((
-        StatusCode::CREATED,
-        Answer::of(Ticket { url: format!("{}?ticket={ticket}", store.settings.socket_url) }),
-    ))
+pub async fn create_ticket(Acting(actor): Acting<IssueTicket>) -> Result<(StatusCode, Answer<Ticket>)> {
+    Ok((StatusCode::CREATED, Answer::of(Ticket { url: tickets::issue(&actor).await? })))
 }

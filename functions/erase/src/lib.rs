@@ -4,21 +4,19 @@
 use std::time::{Duration, Instant};
 
 use flockline_lambda::{Environment, Error, Handler};
-use flockline_model::{Job, Standing, UserId};
+use flockline_model::{EraseJob, Job, Standing, UserId};
 use flockline_store::{Result, Store, accounts, erasure, outbox};
 
 /// Well inside the function's timeout.
 const SHIFT: Duration = Duration::from_secs(15);
 
 pub fn handler(environment: &Environment) -> Result<Handler, Error> {
-    Ok(Handler::queue(environment.store()?, consume))
+    Ok(Handler::consumer(environment.store()?, None, consume))
 }
 
-async fn consume(store: Store, jobs: Vec<Job>) -> Result<()> {
-    for job in jobs {
-        if let Job::Erase { account } = job {
-            erase(&store, account).await?;
-        }
+async fn consume(store: Store, jobs: Vec<EraseJob>) -> Result<()> {
+    for EraseJob::Erase { account } in jobs {
+        erase(&store, account).await?;
     }
     Ok(())
 }

@@ -6,12 +6,14 @@ mod pace;
 mod plan;
 mod promotion;
 
-use deliveries::Deliveries;
+use deliveries::{Deliveries, Parcel};
 use flockline_lambda::{Backlog, Environment, Error, Handler, Metrics};
-use flockline_model::{Job, Queue};
+use flockline_model::{FanoutJob, Queue, TweetId};
 use flockline_store::{Result, Store, each};
+use futures::FutureExt;
 use jiff::SignedDuration;
 use pace::Pace;
+use plan::Shard;
 
 const JOBS_AT_ONCE: usize = 25;
 /// When the queue is busy, a batch grows by this many jobs, so that more of a reader's tweets share a write.
@@ -23,24 +25,40 @@ pub fn handler(environment: &Environment) -> Result<Handler, Error> {
     let store = environment.store()?;
     // Bulk batches are never full, so only the fast queue's grow.
     let backlog = Backlog { store: store.clone(), queue: Queue::Fanout, most: MOST_FROM_BACKLOG };
-    Ok(Handler::queue_with_backlog((store, Metrics::new(environment)), Some(backlog), consume))
+    Ok(Handler::consumer((store, Metrics::new(environment)), Some(backlog), consume))
 }
 
-async fn consume((store, metrics): (Store, Metrics), jobs: Vec<Job>) -> Result<()> {
-    let graph_work = each(JOBS_AT_ONCE, jobs.iter().map(|job| follow_the_graph(&store, job)));
-    let (delivered, followed) = tokio::join!(deliver(&store, &jobs, &metrics), graph_work);
+async fn consume((store, metrics): (Store, Metrics), jobs: Vec<FanoutJob>) -> Result<()> {
+    let (mut tweets, mut shards, mut graph_work) = (Vec::new(), Vec::new(), Vec::new());
+    for job in jobs {
+        match job {
+            FanoutJob::TweetChanged { tweet } => tweets.push(tweet),
+            FanoutJob::Deliver { author, shard, entries, retracted } => {
+                shards.push(Shard { author, followers: shard, parcel: Parcel { entries, retracted } });
+            }
+            FanoutJob::FollowChanged { follower, followee } => {
+                graph_work.push(follow::reconcile(&store, follower, followee).boxed());
+            }
+            FanoutJob::Promote { author, followers } => {
+                graph_work.push(promotion::begin(&store, author, followers).boxed())
+            }
+            FanoutJob::Mark { author, shard } => {
+                graph_work.push(promotion::mark(&store, author, shard).boxed())
+            }
+        }
+    }
+    let (delivered, followed) =
+        tokio::join!(deliver(&store, tweets, &shards, &metrics), each(JOBS_AT_ONCE, graph_work));
     delivered.and(followed)
 }
 
 /// The whole batch's deliveries are gathered first, so that a reader's tweets go in one write.
-async fn deliver(store: &Store, jobs: &[Job], metrics: &Metrics) -> Result<()> {
+async fn deliver(store: &Store, tweets: Vec<TweetId>, shards: &[Shard], metrics: &Metrics) -> Result<()> {
     let mut deliveries = Deliveries::default();
-    plan::changed_tweets(store, jobs.iter().filter_map(Job::changed_tweet).collect(), &mut deliveries)
-        .await?;
-    plan::shards(store, jobs, &mut deliveries).await?;
-    let is_bulk = jobs.iter().any(|job| matches!(job, Job::Deliver { .. }));
+    plan::changed_tweets(store, tweets, &mut deliveries).await?;
+    plan::shards(store, shards, &mut deliveries).await?;
     let oldest = deliveries.oldest_since(store.now() - IMPORT_AGE);
-    deliveries.write(store, if is_bulk { Pace::bulk() } else { Pace::Full }).await?;
+    deliveries.write(store, if shards.is_empty() { Pace::Full } else { Pace::bulk() }).await?;
     if let Some(oldest) = oldest {
         metrics.record(&[(
             "DeliveryLag",
@@ -49,13 +67,4 @@ async fn deliver(store: &Store, jobs: &[Job], metrics: &Metrics) -> Result<()> {
         )]);
     }
     Ok(())
-}
-
-async fn follow_the_graph(store: &Store, job: &Job) -> Result<()> {
-    match *job {
-        Job::FollowChanged { follower, followee } => follow::reconcile(store, follower, followee).await,
-        Job::Promote { author, followers } => promotion::begin(store, author, followers).await,
-        Job::Mark { author, shard } => promotion::mark(store, author, shard).await,
-        _ => Ok(()),
-    }
 }

@@ -83,16 +83,19 @@ async fn audience(store: &Store, author: &Account) -> Result<Audience> {
     Ok(Audience::Many(counted.max(2 * SHARD_SIZE as u64)))
 }
 
-pub async fn shards(store: &Store, jobs: &[Job], deliveries: &mut Deliveries) -> Result<()> {
-    let audiences = jobs.iter().filter_map(|job| match job {
-        Job::Deliver { author, shard, entries, retracted } => Some(async move {
-            let parcel = Parcel { entries: entries.clone(), retracted: retracted.clone() };
-            Ok((graph::followers(store, *author, *shard, usize::MAX).await?, parcel))
-        }),
-        _ => None,
+/// One part of a large fanout, from the bulk queue.
+pub struct Shard {
+    pub author: UserId,
+    pub followers: FollowerShard,
+    pub parcel: Parcel,
+}
+
+pub async fn shards(store: &Store, shards: &[Shard], deliveries: &mut Deliveries) -> Result<()> {
+    let audiences = shards.iter().map(|shard| async move {
+        Ok((graph::followers(store, shard.author, shard.followers, usize::MAX).await?, &shard.parcel))
     });
     for (followers, parcel) in map(JOBS_AT_ONCE, audiences).await? {
-        deliveries.add(&followers.into_iter().map(Home).collect::<Vec<_>>(), &parcel);
+        deliveries.add(&followers.into_iter().map(Home).collect::<Vec<_>>(), parcel);
     }
     Ok(())
 }

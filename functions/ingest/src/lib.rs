@@ -1,9 +1,9 @@
-//! Makes the search index agree with the tweets, and hands each change to the standing queries it may concern.
+//! Makes the search index agree with the tweets, and hands each change to the live searches it may concern.
 
-mod standing;
+mod live_searches;
 
 use flockline_lambda::{Environment, Error, Handler};
-use flockline_model::{Job, Tweet};
+use flockline_model::{IngestJob, Tweet};
 use flockline_store::sockets::listeners::Presence;
 use flockline_store::{Result, Store, each, index, tweets};
 use flockline_text::Document;
@@ -11,14 +11,18 @@ use flockline_text::Document;
 const TWEETS_AT_ONCE: usize = 10;
 
 pub fn handler(environment: &Environment) -> Result<Handler, Error> {
-    Ok(Handler::queue(environment.store()?, consume))
+    Ok(Handler::consumer(environment.store()?, None, consume))
 }
 
-async fn consume(store: Store, jobs: Vec<Job>) -> Result<()> {
-    let again =
-        jobs.iter().filter_map(|job| if let Job::Reindex { tweet } = job { Some(*tweet) } else { None });
-    let news: Vec<_> = jobs.iter().filter_map(Job::changed_tweet).collect();
-    let changed = tweets::get_all(&store, again.chain(news.clone()).collect());
+async fn consume(store: Store, jobs: Vec<IngestJob>) -> Result<()> {
+    let (mut news, mut again) = (Vec::new(), Vec::new());
+    for job in jobs {
+        match job {
+            IngestJob::TweetChanged { tweet } => news.push(tweet),
+            IngestJob::Reindex { tweet } => again.push(tweet),
+        }
+    }
+    let changed = tweets::get_all(&store, [again, news.clone()].concat());
     let (changed, is_heard) = tokio::try_join!(changed, Presence::Searches.is_present(&store))?;
     let announce = |tweet: &Tweet| is_heard && news.contains(&tweet.id);
     let (mut deleted, live): (Vec<_>, Vec<_>) = changed.into_iter().partition(|tweet| tweet.deleted);
@@ -33,12 +37,12 @@ async fn consume(store: Store, jobs: Vec<Job>) -> Result<()> {
 }
 
 async fn add(store: &Store, tweet: &Tweet, originals: &[Tweet], announce: bool) -> Result<()> {
-    let original = originals.iter().find(|original| original.id == tweet.subject());
+    let original = originals.iter().find(|original| original.id == tweet.content_id());
     let terms: Vec<_> = Document::new(tweet, original).terms().into_iter().collect();
     // The index first: a client that subscribes and then searches must find the tweet one way or the other.
     index::add(store, tweet.into(), &terms).await?;
     if announce {
-        standing::announce(store, tweet.id, terms.iter().map(index::digest).collect()).await
+        live_searches::announce(store, tweet.id, terms.iter().map(index::digest).collect()).await
     } else {
         Ok(())
     }
@@ -46,5 +50,5 @@ async fn add(store: &Store, tweet: &Tweet, originals: &[Tweet], announce: bool) 
 
 async fn remove(store: &Store, tweet: &Tweet, announce: bool) -> Result<()> {
     let digests = index::remove(store, tweet.id).await?;
-    if announce { standing::announce(store, tweet.id, digests).await } else { Ok(()) }
+    if announce { live_searches::announce(store, tweet.id, digests).await } else { Ok(()) }
 }

@@ -64,7 +64,7 @@ impl Carrier {
         let content = |text| Content::builder().data(text).charset("UTF-8").build();
         let header = |(name, value)| MessageHeader::builder().name(name).value(value).build();
         let message = ses::types::Message::builder()
-            .subject(content(email.subject)?)
+            .subject(content(email.title)?)
             .body(Body::builder().text(content(email.body)?).build())
             .set_headers(Some(email.headers.into_iter().map(header).collect::<Result<_, _>>()?));
         let request = self

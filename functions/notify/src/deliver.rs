@@ -1,10 +1,10 @@
 //! Enters notifications in inboxes, and queues what follows from that.
 
-use flockline_api::Reader;
+use flockline_engine::read::Reader;
 use flockline_model::socket::Topic;
 use flockline_model::visibility::Viewer;
 use flockline_model::{Fact, Facts, Job, Notification, NotificationKind, Stamp, Standing, TweetId, UserId};
-use flockline_store::notifications::{book, inbox};
+use flockline_store::notifications::{address_book, inbox};
 use flockline_store::sockets::listeners;
 use flockline_store::{Result, Store, each, queues};
 
@@ -48,8 +48,8 @@ pub async fn may_notify(reader: &mut Reader, account: UserId, notification: &Not
 }
 
 async fn enter(store: &Store, account: UserId, notification: Notification) -> Result<()> {
-    let book = book::get(store, account).await?;
-    let addresses = book.addresses_for(notification.kind, &store.settings.channels);
+    let address_book = address_book::get(store, account).await?;
+    let addresses = address_book.addresses_for(notification.kind, &store.settings.channels);
     let due = addresses.iter().map(|address| address.destination()).collect();
     // Stamped at the last moment, so that it lands above the read mark however late its job is.
     let notification = Notification { id: Stamp::mint(store.now()), ..notification };

@@ -1,5 +1,5 @@
 //! Notifications, in two steps with a queue each. An event is first entered in the inboxes that it concerns.
-//! Each message to the outside is then a job of its own, so that a failing service holds up no inbox.
+//! Each email, text or mobile push is then a job of its own, so that a failing service holds up no inbox.
 
 mod carrier;
 mod deliver;
@@ -11,7 +11,7 @@ mod shorten;
 
 use carrier::Carrier;
 use flockline_lambda::{Environment, Error, Handler};
-use flockline_model::{Job, Variables};
+use flockline_model::{NotifyJob, Variables};
 use flockline_store::{Result, Store, each};
 
 const JOBS_AT_ONCE: usize = 10;
@@ -27,22 +27,21 @@ struct Notify {
 pub fn handler(environment: &Environment) -> Result<Handler, Error> {
     let api_url = Variables(&environment.variables).required("API_URL")?;
     let notify = Notify { store: environment.store()?, carrier: Carrier::new(environment), api_url };
-    Ok(Handler::queue(notify, consume))
+    Ok(Handler::consumer(notify, None, consume))
 }
 
-async fn consume(notify: Notify, jobs: Vec<Job>) -> Result<()> {
+async fn consume(notify: Notify, jobs: Vec<NotifyJob>) -> Result<()> {
     each(JOBS_AT_ONCE, jobs.into_iter().map(|job| work(&notify, job))).await
 }
 
-async fn work(notify: &Notify, job: Job) -> Result<()> {
+async fn work(notify: &Notify, job: NotifyJob) -> Result<()> {
     match job {
-        Job::Notify { event } => plan::notify_concerned(&notify.store, event).await,
-        Job::NotifyFans { tweet, fans } => plan::notify_fans(&notify.store, tweet, &fans).await,
-        Job::Send { account, notification, to } => {
+        NotifyJob::Notify { event } => plan::notify_concerned(&notify.store, event).await,
+        NotifyJob::NotifyFans { tweet, fans } => plan::notify_fans(&notify.store, tweet, &fans).await,
+        NotifyJob::Send { account, notification, to } => {
             send::notification(notify, account, &notification, &to).await
         }
-        Job::SendCode { account, medium } => send::code(notify, account, medium).await,
-        Job::Publish { event } => publish::event(notify, event).await,
-        _ => Ok(()),
+        NotifyJob::SendCode { account, medium } => send::code(notify, account, medium).await,
+        NotifyJob::Publish { event } => publish::event(notify, event).await,
     }
 }

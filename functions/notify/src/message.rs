@@ -1,7 +1,7 @@
 //! What is said, and its form on each channel.
 
 use flockline_api::NotificationJson;
-use flockline_model::outside::Platform;
+use flockline_model::contacts::Platform;
 use flockline_model::{Facts, Notification, NotificationKind};
 use flockline_store::notifications::contacts::CODE_LIFETIME;
 use serde_json::json;
@@ -18,7 +18,7 @@ pub struct Message {
 }
 
 pub struct Email {
-    pub subject: String,
+    pub title: String,
     pub body: String,
     pub headers: Vec<(&'static str, String)>,
 }
@@ -54,7 +54,7 @@ impl Message {
             headers.push(("List-Unsubscribe", format!("<{link}>")));
             headers.push(("List-Unsubscribe-Post", "List-Unsubscribe=One-Click".into()));
         }
-        Email { subject: self.headline.clone(), body, headers }
+        Email { title: self.headline.clone(), body, headers }
     }
 
     pub fn sms(&self) -> String {

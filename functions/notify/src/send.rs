@@ -3,12 +3,12 @@
 //! Neither SNS nor SES can recognise a repeat. So a message is claimed before it is sent, and the claim is
 //! given back only if the service says that it was too busy to take it.
 
-use flockline_api::Reader;
-use flockline_model::outside::{Address, Contact, Destination, Device, Medium};
+use flockline_engine::read::Reader;
+use flockline_model::contacts::{Address, Contact, Destination, Device, Medium};
 use flockline_model::visibility::Viewer;
 use flockline_model::{Notification, UserId};
 use flockline_store::Result;
-use flockline_store::notifications::{book, contacts, devices, inbox};
+use flockline_store::notifications::{address_book, contacts, devices, inbox};
 
 use crate::Notify;
 use crate::carrier::{Cause, Failure};
@@ -23,8 +23,8 @@ pub async fn notification(
 ) -> Result<()> {
     // The job may have waited through an unsubscription, a block or a deletion, so all is judged again.
     let Notify { store, carrier, api_url } = notify;
-    let book = book::get(store, account).await?;
-    let addresses = book.addresses_for(notification.kind, &store.settings.channels);
+    let address_book = address_book::get(store, account).await?;
+    let addresses = address_book.addresses_for(notification.kind, &store.settings.channels);
     let Some(address) = addresses.into_iter().find(|it| it.destination() == *to) else { return Ok(()) };
     let viewer = Viewer { id: Some(account), country: address.country().map(str::to_owned) };
     let mut reader = Reader::strong(store, &viewer);

@@ -1,11 +1,11 @@
-use axum::extract::State;
-use flockline_api::{Answer, Body, Caller, Path, Reader, Result};
+use flockline_api::{Acting, Answer, Body, Path, Result};
+use flockline_engine::clicks;
+use flockline_engine::use_case::Click;
 use flockline_model::UserId;
-use flockline_store::{Store, clicks};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::target::{self, TargetTweet};
+use crate::target::TargetTweet;
 
 #[derive(Serialize, ToSchema)]
 pub struct Clicked {
@@ -17,13 +17,10 @@ pub struct Clicked {
 /// Only the caller's own Discover uses it.
 #[utoipa::path(post, path = "/2/users/{id}/clicks", tag = "search", request_body = TargetTweet, responses((status = OK, body = Answer<Clicked>)))]
 pub async fn click(
-    State(store): State<Store>,
-    caller: Caller,
+    Acting(actor): Acting<Click>,
     Path(id): Path<UserId>,
     Body(body): Body<TargetTweet>,
 ) -> Result<Answer<Clicked>> {
-    let account = caller.must_own(id)?;
-    let tweet = target::visible(&mut Reader::new(&store, &caller.viewer), body.tweet_id, "open").await?;
-    clicks::record(&store, account, tweet.id).await?;
+    clicks::record(actor.must_own(id)?, body.tweet_id).await?;
     Ok(Answer::of(Clicked { clicked: true }))
 }

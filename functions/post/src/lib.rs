@@ -3,9 +3,8 @@
 mod click;
 mod create;
 mod delete;
-mod draft;
 mod like;
-mod mint;
+mod new_tweet;
 mod retweet;
 mod target;
 mod withhold;
@@ -13,9 +12,6 @@ mod withhold;
 use flockline_api::Routes;
 use flockline_lambda::{Environment, Error, Handler};
 use utoipa_axum::routes;
-
-/// A try is lost to a repeat of the same request, or to a clash of random ids.
-const TRIES: usize = 4;
 
 pub fn handler(environment: &Environment) -> Result<Handler, Error> {
     Ok(Handler::http(routes(), environment.store()?))

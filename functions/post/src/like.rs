@@ -1,11 +1,11 @@
-use axum::extract::State;
-use flockline_api::{Answer, Body, Caller, Path, Reader, Result};
+use flockline_api::{Acting, Answer, Body, Path, Result};
+use flockline_engine::likes;
+use flockline_engine::use_case::{Like, Unlike};
 use flockline_model::{TweetId, UserId};
-use flockline_store::{Store, likes};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::target::{self, TargetTweet};
+use crate::target::TargetTweet;
 
 #[derive(Serialize, ToSchema)]
 pub struct Liked {
@@ -15,24 +15,20 @@ pub struct Liked {
 /// Like a tweet
 #[utoipa::path(post, path = "/2/users/{id}/likes", tag = "tweets", request_body = TargetTweet, responses((status = OK, body = Answer<Liked>)))]
 pub async fn like(
-    State(store): State<Store>,
-    caller: Caller,
+    Acting(actor): Acting<Like>,
     Path(id): Path<UserId>,
     Body(body): Body<TargetTweet>,
 ) -> Result<Answer<Liked>> {
-    let account = caller.must_own(id)?;
-    let tweet = target::visible(&mut Reader::strong(&store, &caller.viewer), body.tweet_id, "like").await?;
-    likes::like(&store, account, tweet.id).await?;
+    likes::add(actor.must_own(id)?, body.tweet_id).await?;
     Ok(Answer::of(Liked { liked: true }))
 }
 
 /// Undo a like
 #[utoipa::path(delete, path = "/2/users/{id}/likes/{tweet_id}", tag = "tweets", responses((status = OK, body = Answer<Liked>)))]
 pub async fn unlike(
-    State(store): State<Store>,
-    caller: Caller,
+    Acting(actor): Acting<Unlike>,
     Path((id, tweet)): Path<(UserId, TweetId)>,
 ) -> Result<Answer<Liked>> {
-    likes::unlike(&store, caller.must_own(id)?, target::to_undo(&store, tweet).await?).await?;
+    likes::remove(actor.must_own(id)?, tweet).await?;
     Ok(Answer::of(Liked { liked: false }))
 }

@@ -1,12 +1,11 @@
-use axum::extract::State;
-use flockline_api::{Answer, Body, Caller, Id, Path, Reader, Result};
-use flockline_model::{Origin, Tweet, TweetId, UserId};
-use flockline_store::{Error, Store, retweets, tweets};
+use flockline_api::{Acting, Answer, Body, Id, Path, Result};
+use flockline_engine::tweets;
+use flockline_engine::use_case::{Retweet, Unretweet};
+use flockline_model::{TweetId, UserId};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::target::{self, TargetTweet};
-use crate::{TRIES, mint};
+use crate::target::TargetTweet;
 
 #[derive(Serialize, ToSchema)]
 pub struct Retweeted {
@@ -26,40 +25,20 @@ pub struct Retweeted {
     responses((status = OK, body = Answer<Retweeted>))
 )]
 pub async fn retweet(
-    State(store): State<Store>,
-    caller: Caller,
+    Acting(actor): Acting<Retweet>,
     Path(id): Path<UserId>,
     Body(body): Body<TargetTweet>,
 ) -> Result<Answer<Retweeted>> {
-    let author = caller.must_own(id)?;
-    let original =
-        target::visible(&mut Reader::strong(&store, &caller.viewer), body.tweet_id, "retweet").await?;
-    let answer = |id| Ok(Answer::of(Retweeted { retweeted: true, id: Some(id), rest_id: original.id }));
-    let mut retweet = Tweet { author, retweet_of: Some(original.reference()), ..Tweet::default() };
-    for _ in 0..TRIES {
-        if let Some(earlier) = retweets::by(&store, original.id, author).await? {
-            return answer(earlier);
-        }
-        retweet.id = mint::live_id(store.now(), &retweet);
-        if tweets::create(&store, &retweet, None, Origin::Live).await?.is_ok() {
-            return answer(retweet.id);
-        }
-    }
-    Err(Error::contended("retweeting").into())
+    let retweet = tweets::retweet(actor.must_own(id)?, body.tweet_id).await?;
+    Ok(Answer::of(Retweeted { retweeted: true, id: Some(retweet.id), rest_id: retweet.content_id() }))
 }
 
 /// Undo a retweet, given the original's id
 #[utoipa::path(delete, path = "/2/users/{id}/retweets/{tweet_id}", tag = "tweets", responses((status = OK, body = Answer<Retweeted>)))]
 pub async fn unretweet(
-    State(store): State<Store>,
-    caller: Caller,
+    Acting(actor): Acting<Unretweet>,
     Path((id, tweet)): Path<(UserId, TweetId)>,
 ) -> Result<Answer<Retweeted>> {
-    let (author, original) = (caller.must_own(id)?, target::to_undo(&store, tweet).await?);
-    if let Some(id) = retweets::by(&store, original, author).await?
-        && let Some(retweet) = tweets::get(&store, id).await?
-    {
-        tweets::delete(&store, &retweet).await?;
-    }
+    let original = tweets::unretweet(actor.must_own(id)?, tweet).await?;
     Ok(Answer::of(Retweeted { retweeted: false, id: None, rest_id: original }))
 }

@@ -1,4 +1,4 @@
-//! A standing query is listed under a few **anchors**: terms of which every match has at least one.
+//! A live search is listed under a few **anchors**: terms of which every match has at least one.
 //! A tweet then meets only the queries that are listed under its own terms.
 
 use std::cmp::Reverse;

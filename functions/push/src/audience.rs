@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use flockline_api::Reader;
+use flockline_engine::read::Reader;
 use flockline_model::socket::Holder;
 use flockline_model::visibility::Viewer;
 use flockline_model::{Edge, Fact, Facts, TweetId, UserId};

@@ -1,10 +1,11 @@
 //! Turns a batch of jobs into events. Sockets are served side by side, each in the order of its own tasks.
 
-use flockline_api::{NotificationJson, Reader, Shape};
+use flockline_api::{NotificationJson, Shape};
+use flockline_engine::read::Reader;
 use flockline_model::socket::{Arrival, Connection, ConnectionId};
 use flockline_model::timeline::{Epoch, Position};
 use flockline_model::visibility::Surface;
-use flockline_model::{Fact, Job, Notification, TweetId, UserId};
+use flockline_model::{Fact, Job, Notification, PushJob, TweetId, UserId};
 use flockline_store::sockets::connections;
 use flockline_store::{Result, Store, each, map, queues, timelines};
 use itertools::Itertools;
@@ -12,7 +13,7 @@ use itertools::Itertools;
 use crate::audience::Audience;
 use crate::frame::Event;
 use crate::outlet::Stop;
-use crate::{Push, events, home, session};
+use crate::{Push, events, home, live_search, session};
 
 const SOCKETS_AT_ONCE: usize = 64;
 
@@ -27,25 +28,27 @@ enum Task<'a> {
 }
 
 impl<'a> Task<'a> {
-    fn all_in(job: &'a Job) -> Vec<(&'a ConnectionId, Self)> {
+    fn all_in(job: &'a PushJob) -> Vec<(&'a ConnectionId, Self)> {
         match job {
-            Job::Arrived { arrivals, .. } => {
+            PushJob::Arrived { arrivals, .. } => {
                 arrivals.iter().flat_map(|it| it.sockets.iter().map(|id| (id, Self::Arrived(it)))).collect()
             }
-            Job::Retracted { tweet, sockets } => {
+            PushJob::Retracted { tweet, sockets } => {
                 sockets.iter().map(|id| (id, Self::Retracted(*tweet))).collect()
             }
-            Job::Pushed { sockets } => sockets.iter().map(|(id, sent)| (id, Self::Record(sent))).collect(),
-            Job::Resync { sockets } => sockets.iter().map(|id| (id, Self::Resync)).collect(),
-            Job::Matched { tweet, listeners } => listeners
+            PushJob::Pushed { sockets } => {
+                sockets.iter().map(|(id, sent)| (id, Self::Record(sent))).collect()
+            }
+            PushJob::Resync { sockets } => sockets.iter().map(|id| (id, Self::Resync)).collect(),
+            PushJob::Matched { tweet, listeners } => listeners
                 .iter()
                 .map(|it| (&it.connection, Self::Matched { tweet: *tweet, subscription: &it.subscription }))
                 .collect(),
-            Job::Notified { notification, listeners } => listeners
+            PushJob::Notified { notification, listeners } => listeners
                 .iter()
                 .map(|it| (&it.connection, Self::Notified { notification, subscription: &it.subscription }))
                 .collect(),
-            _ => Vec::new(),
+            PushJob::Evict { .. } => Vec::new(),
         }
     }
 
@@ -63,9 +66,9 @@ impl<'a> Task<'a> {
     }
 }
 
-pub async fn consume(push: Push, jobs: Vec<Job>) -> Result<()> {
+pub async fn consume(push: Push, jobs: Vec<PushJob>) -> Result<()> {
     for job in &jobs {
-        if let Job::Evict { account } = job {
+        if let PushJob::Evict { account } = job {
             session::evict(&push, *account).await?;
         }
     }
@@ -94,7 +97,7 @@ pub async fn consume(push: Push, jobs: Vec<Job>) -> Result<()> {
     });
     // No socket's event waits behind another's bookkeeping, not even, for a large audience, in a later batch.
     let mut served = map(SOCKETS_AT_ONCE, sending).await?;
-    if jobs.iter().any(|job| matches!(job, Job::Arrived { crowd: true, .. })) {
+    if jobs.iter().any(|job| matches!(job, PushJob::Arrived { crowd: true, .. })) {
         let plain = served.iter_mut().filter_map(|(pushed, connection)| {
             Some((pushed.as_mut().ok().filter(|it| !it.resync)?, connection))
         });
@@ -159,7 +162,7 @@ async fn event_for<'c>(
                 return events::deletion(&subscription.id, tweet, None, reader).await;
             }
             match reader.judge(Surface::Unsolicited, tweet).is_ok()
-                && events::matches(&subscription.channel, tweet, reader)
+                && live_search::matches(&subscription.channel, tweet, reader)
             {
                 true => events::tweet(&subscription.id, tweet, None, reader).await,
                 false => Ok(None),
@@ -171,7 +174,8 @@ async fn event_for<'c>(
             if !notification.is_visible(&reader.viewer, &reader.facts) {
                 return Ok(None);
             }
-            let includes = reader.includes_for(&[*notification], Shape::full()).await?;
+            let shape = Shape::full();
+            let includes = shape.includes(&reader.related_to(&[*notification], shape.expansions).await?);
             Ok(Some(Event::Notification {
                 id: &subscription.id,
                 data: NotificationJson::new(notification, true),

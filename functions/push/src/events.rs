@@ -1,22 +1,12 @@
 //! What a socket is told of one tweet.
 
-use flockline_api::{Reader, Shape};
-use flockline_model::socket::Channel;
+use flockline_api::Shape;
+use flockline_engine::read::Reader;
 use flockline_model::visibility::{Surface, judge_account};
 use flockline_model::{Fact, TweetId};
 use flockline_store::Result;
-use flockline_text::{Document, Query};
 
 use crate::frame::{Deletion, Event};
-use crate::subscribe::LONGEST_QUERY;
-
-pub fn matches(channel: &Channel, id: TweetId, reader: &Reader) -> bool {
-    let Channel::Search { query, names } = channel else { return *channel == Channel::Firehose };
-    let (query, tweet) = (Query::parse(query, LONGEST_QUERY).ok(), reader.facts.tweet(id));
-    query.zip(tweet).is_some_and(|(query, tweet)| {
-        query.resolve(names).matches(&Document::new(tweet, reader.facts.tweet(tweet.subject())))
-    })
-}
 
 /// `tweet` has been found visible.
 pub async fn tweet<'c>(
@@ -25,7 +15,8 @@ pub async fn tweet<'c>(
     sync_token: Option<String>,
     reader: &mut Reader,
 ) -> Result<Option<Event<'c>>> {
-    let answer = reader.present(&[tweet], Shape::full()).await?.single();
+    let shape = Shape::full();
+    let answer = shape.lookup(reader.show_tweets(&[tweet], shape.expansions).await?, "id").single();
     Ok(answer.data.map(|data| Event::Tweet {
         id,
         data: Box::new(data),

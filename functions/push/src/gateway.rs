@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use crate::frame::{Event, Request};
 use crate::outlet::Stop;
-use crate::subscribe::{self, Refusal};
+use crate::subscribe::{self, Unanswered};
 use crate::{Push, session};
 
 const LARGEST_FRAME: usize = 16 * 1024;
@@ -97,16 +97,16 @@ async fn receive(push: &Push, socket: &ConnectionId, frame: &str) -> Result<()> 
     };
     let outcome = match parse(frame) {
         Ok(request) => subscribe::answer(push, &mut connection, request).await,
-        Err(refusal) => Err(refusal),
+        Err(invalid) => Err(invalid),
     };
     let detail = match outcome {
         Ok(()) => return Ok(()),
-        Err(Refusal::Invalid(detail)) => detail,
-        Err(Refusal::Stopped(Stop::Failed(error))) => {
+        Err(Unanswered::Invalid(detail)) => detail,
+        Err(Unanswered::Stopped(Stop::Failed(error))) => {
             tracing::error!(%error, "a frame failed");
             "Storage is throttled or unreachable. Reconnect and try again.".into()
         }
-        Err(Refusal::Stopped(stop)) => return session::conclude(push, &connection, Err(stop)).await,
+        Err(Unanswered::Stopped(stop)) => return session::conclude(push, &connection, Err(stop)).await,
     };
     let frame: Option<Value> = serde_json::from_str(frame).ok().filter(|_| frame.len() <= LARGEST_FRAME);
     let id = frame.as_ref().and_then(|frame| frame["id"].as_str());
@@ -118,9 +118,10 @@ async fn receive(push: &Push, socket: &ConnectionId, frame: &str) -> Result<()> 
     .await
 }
 
-fn parse(frame: &str) -> Result<Request, Refusal> {
+fn parse(frame: &str) -> Result<Request, Unanswered> {
     if frame.len() > LARGEST_FRAME || !frame.trim_start().starts_with('{') {
-        return Err(Refusal::Invalid("A frame must be a JSON object of at most 16 KB.".into()));
+        return Err(Unanswered::Invalid("A frame must be a JSON object of at most 16 KB.".into()));
     }
-    serde_json::from_str(frame).map_err(|error| Refusal::Invalid(format!("The frame is not valid: {error}.")))
+    serde_json::from_str(frame)
+        .map_err(|error| Unanswered::Invalid(format!("The frame is not valid: {error}.")))
 }

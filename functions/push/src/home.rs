@@ -1,7 +1,7 @@
 //! Home on a socket. A delivery is pushed as it happens; whatever that misses, a poll from the socket's own
 //! watermark finds. A position is recorded only after it has been sent, so a crash can repeat but not lose.
 
-use flockline_api::Reader;
+use flockline_engine::read::Reader;
 use flockline_model::socket::{Arrival, Connection, Topic};
 use flockline_model::timeline::{Arrivals, Epoch, Position, TimelineId, Watermark};
 use flockline_model::visibility::Surface::Home;

@@ -7,6 +7,7 @@ mod events;
 mod frame;
 mod gateway;
 mod home;
+mod live_search;
 mod outlet;
 mod session;
 mod subscribe;
@@ -23,6 +24,6 @@ struct Push {
 
 pub fn handler(environment: &Environment) -> Result<Handler, Error> {
     let push = Push { store: environment.store()?, outlet: Outlet::new(environment)? };
-    let jobs = Handler::queue(push.clone(), deliver::consume);
+    let jobs = Handler::consumer(push.clone(), None, deliver::consume);
     Ok(jobs.or(Handler::new(move |event, _| gateway::handle(push.clone(), event))))
 }

@@ -2,34 +2,33 @@
 
 use flockline_model::socket::{Channel, Connection, HomeStream, Subscription, Topic};
 use flockline_model::timeline::{Progress, Watermark};
+use flockline_store::Store;
 use flockline_store::sockets::connections::{self, MOST_SUBSCRIPTIONS};
 use flockline_store::sockets::listeners::{self, Presence};
-use flockline_store::{Store, accounts};
-use flockline_text::Query;
 
 use crate::frame::{ChannelName, Event, Request};
 use crate::outlet::Stop;
-use crate::{Push, anchors, home, session};
+use crate::{Push, home, live_search, session};
 
 const LONGEST_ID: usize = 64;
-pub const LONGEST_QUERY: usize = 1024;
 
-pub enum Refusal {
+/// Why a frame did not get the answer that it asked for.
+pub enum Unanswered {
     Invalid(String),
     Stopped(Stop),
 }
 
-impl<E: Into<Stop>> From<E> for Refusal {
+impl<E: Into<Stop>> From<E> for Unanswered {
     fn from(error: E) -> Self {
         Self::Stopped(error.into())
     }
 }
 
-fn refuse_if(condition: bool, detail: impl Into<String>) -> Result<(), Refusal> {
-    if condition { Err(Refusal::Invalid(detail.into())) } else { Ok(()) }
+fn refuse_if(condition: bool, detail: impl Into<String>) -> Result<(), Unanswered> {
+    if condition { Err(Unanswered::Invalid(detail.into())) } else { Ok(()) }
 }
 
-pub async fn answer(push: &Push, connection: &mut Connection, request: Request) -> Result<(), Refusal> {
+pub async fn answer(push: &Push, connection: &mut Connection, request: Request) -> Result<(), Unanswered> {
     match request {
         Request::Ping {} => {
             home::reattach(push, connection).await?;
@@ -61,7 +60,7 @@ async fn subscribe(
     channel: ChannelName,
     query: Option<String>,
     sync_token: Option<String>,
-) -> Result<(), Refusal> {
+) -> Result<(), Unanswered> {
     refuse_if(!(1..=LONGEST_ID).contains(&id.len()), format!("`id` must be 1 to {LONGEST_ID} bytes long."))?;
     refuse_if(connection.subscriptions.contains_key(&Subscription::key(&id)), "This `id` is in use.")?;
     let is_full = connection.subscriptions.len() >= MOST_SUBSCRIPTIONS;
@@ -78,7 +77,9 @@ async fn subscribe(
             refuse_if(!connection.holder.is_moderator, "The firehose is for moderators.")?;
             (Channel::Firehose, vec![Topic::Firehose])
         }
-        ChannelName::Search => standing_query(&push.store, query.unwrap_or_default()).await?,
+        ChannelName::Search => live_search::plan(&push.store, query.unwrap_or_default())
+            .await?
+            .map_err(|error| Unanswered::Invalid(format!("`query` is not valid: {error}.")))?,
     };
     if channel != Channel::Notifications {
         Presence::Searches.join(&push.store).await?;
@@ -93,26 +94,17 @@ async fn subscribe(
         .await?)
 }
 
-async fn standing_query(store: &Store, text: String) -> Result<(Channel, Vec<Topic>), Refusal> {
-    let query = Query::parse(&text, LONGEST_QUERY)
-        .map_err(|error| Refusal::Invalid(format!("`query` is not valid: {error}.")))?;
-    let names = accounts::ids_by_username(store, &query.usernames()).await?;
-    let plan = query.resolve(&names).plan();
-    let loads = listeners::loads(store, &anchors::candidates(&plan)).await?;
-    Ok((Channel::Search { query: text, names }, anchors::choose(&plan, &loads)))
-}
-
 async fn subscribe_to_home(
     push: &Push,
     connection: &mut Connection,
     id: String,
     sync_token: Option<String>,
-) -> Result<(), Refusal> {
+) -> Result<(), Unanswered> {
     refuse_if(connection.home.is_some(), "A socket may have one subscription to `home`.")?;
     let (store, account) = (&push.store, connection.holder.account);
     let since = match sync_token {
         Some(token) => Watermark::decode(account, &token)
-            .map_err(|_| Refusal::Invalid("`sync_token` is not one of this timeline's.".into()))?,
+            .map_err(|_| Unanswered::Invalid("`sync_token` is not one of this timeline's.".into()))?,
         None => flockline_store::home::ends(store, account).await?,
     };
     let (sync_token, stream) =
@@ -137,7 +129,7 @@ async fn record(
     connection: &mut Connection,
     subscription: &Subscription,
     home: Option<&HomeStream>,
-) -> Result<(), Refusal> {
+) -> Result<(), Unanswered> {
     let recorded = connections::subscribe(store, &connection.id, subscription, home).await?;
     refuse_if(!recorded, "Another frame took this `id`, or the last free place, at the same moment.")?;
     connection.subscriptions.insert(Subscription::key(&subscription.id), subscription.clone());

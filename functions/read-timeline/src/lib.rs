@@ -1,5 +1,6 @@
 //! Timelines, and tweets by id.
 
+mod explain;
 mod home;
 mod likes;
 mod lookup;
@@ -9,9 +10,6 @@ mod user_timeline;
 use flockline_api::Routes;
 use flockline_lambda::{Environment, Error, Handler};
 use utoipa_axum::routes;
-
-/// Queries that one page may spend on reading on, beyond the first of each list.
-const QUERY_BUDGET: usize = 40;
 
 pub fn handler(environment: &Environment) -> Result<Handler, Error> {
     Ok(Handler::http(routes(), environment.store()?))
@@ -24,7 +22,7 @@ pub fn routes() -> Routes {
         .routes(routes!(lookup::get_tweet))
         .routes(routes!(lookup::get_tweets))
         .routes(routes!(lookup::get_tweet_by_external_id))
-        .routes(routes!(home::explain::explain))
+        .routes(routes!(explain::explain))
         .routes(routes!(references::list_mentions))
         .routes(routes!(references::list_quotes))
         .routes(routes!(references::list_retweets))

@@ -1,40 +1,39 @@
-use flockline_api::{Answer, Ids, Missing, Params, Path, Reader, Result, Shape, TweetJson, check};
-use flockline_model::visibility::Reason;
+use flockline_api::{Acting, Answer, Ids, Params, Path, Result, Shape, TweetJson};
+use flockline_engine::tweets;
+use flockline_engine::use_case::LookUpTweets;
 use flockline_model::{TweetId, UserId};
-use flockline_store::claims::{self, ClaimKey};
+
+type ByIds = Params<(Ids<TweetId>, Shape)>;
 
 /// Look up a tweet
-#[utoipa::path(get, path = "/2/tweets/{id}", tag = "tweets", params(Shape), responses((status = OK, body = Answer<TweetJson>)))]
+#[utoipa::path(get, path = "/2/tweets/{id}", tag = "tweets", params(Params<Shape>), responses((status = OK, body = Answer<TweetJson>)))]
 pub async fn get_tweet(
-    mut reader: Reader,
+    Acting(actor): Acting<LookUpTweets>,
     Path(id): Path<TweetId>,
     Params(shape): Params<Shape>,
 ) -> Result<Answer<TweetJson>> {
-    Ok(reader.look_up_tweets(&[id], "id", &shape).await?.single())
+    Ok(shape.lookup(tweets::look_up(&actor, &[id], shape.expansions).await?, "id").single())
 }
 
 /// Look up to 100 tweets
-#[utoipa::path(get, path = "/2/tweets", tag = "tweets", params(Ids<TweetId>, Shape), responses((status = OK, body = Answer<Vec<TweetJson>>)))]
+#[utoipa::path(get, path = "/2/tweets", tag = "tweets", params(ByIds), responses((status = OK, body = Answer<Vec<TweetJson>>)))]
 pub async fn get_tweets(
-    mut reader: Reader,
-    Params((Ids(ids), shape)): Params<(Ids<TweetId>, Shape)>,
+    Acting(actor): Acting<LookUpTweets>,
+    Params((Ids(ids), shape)): ByIds,
 ) -> Result<Answer<Vec<TweetJson>>> {
-    Ok(reader.look_up_tweets(&ids, "ids", &shape).await?)
+    Ok(shape.lookup(tweets::look_up(&actor, &ids, shape.expansions).await?, "ids"))
 }
 
 /// Look up a tweet by its author and the app's own id
 #[utoipa::path(
-    get, path = "/2/users/{id}/tweets/by/external_id/{external_id}", tag = "tweets", params(Shape),
+    get, path = "/2/users/{id}/tweets/by/external_id/{external_id}", tag = "tweets", params(Params<Shape>),
     responses((status = OK, body = Answer<TweetJson>))
 )]
 pub async fn get_tweet_by_external_id(
-    mut reader: Reader,
+    Acting(actor): Acting<LookUpTweets>,
     Path((author, external_id)): Path<(UserId, String)>,
     Params(shape): Params<Shape>,
 ) -> Result<Answer<TweetJson>> {
-    let keys = [ClaimKey::ExternalId(check::key("The external id", &external_id)?)];
-    Ok(match claims::find(&reader.store, author, &keys).await? {
-        Some((_, claim)) => reader.look_up_tweets(&[claim.tweet], "id", &shape).await?.single(),
-        None => Answer::missing(Missing::tweet("external_id", external_id, Reason::NotFound)),
-    })
+    let found = tweets::look_up_by_external_id(&actor, author, external_id, shape.expansions).await?;
+    Ok(shape.lookup(found, "id").single())
 }

@@ -1,18 +1,18 @@
 //! Keeps the counters on tweets and accounts, and acts on what they reach: the charts, and celebrity.
 
 use flockline_lambda::{Environment, Error, Handler};
-use flockline_model::Job;
+use flockline_model::TallyJob;
 use flockline_store::{Result, Store, accounts, celebrities, popular, tally, tweets};
 
 pub fn handler(environment: &Environment) -> Result<Handler, Error> {
-    Ok(Handler::queue(environment.store()?, consume))
+    Ok(Handler::consumer(environment.store()?, None, consume))
 }
 
-async fn consume(store: Store, jobs: Vec<Job>) -> Result<()> {
-    let engaged = tally::reconcile(&store, &jobs).await?;
+async fn consume(store: Store, jobs: Vec<TallyJob>) -> Result<()> {
+    let engaged = tally::recount(&store, &jobs).await?;
     let followed = jobs.iter().filter_map(|job| match job {
-        Job::FollowChanged { followee, .. } => Some(*followee),
-        _ => None,
+        TallyJob::FollowChanged { followee, .. } => Some(*followee),
+        TallyJob::TweetChanged { .. } | TallyJob::LikeChanged { .. } => None,
     });
     let followed = accounts::get_all(&store, followed.collect()).await?;
     for account in &followed {

@@ -10,7 +10,7 @@ export function welcome(problem) {
     "main",
     "welcome stack",
     h("div", "row", h("img", { className: "logo", src: "logo.svg", alt: "" }), h("h1", {}, "Flockline")),
-    h("p", {}, "A following feed, live search and push, on serverless functions."),
+    h("p", {}, "Home timelines, live search and push, on serverless functions."),
     h("p", { className: "error", role: "alert" }, problem),
     ...localSignIn(),
     h("details", {}, h("summary", {}, "Use a deployed stack"), remoteSignIn()),

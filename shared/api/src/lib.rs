@@ -1,21 +1,19 @@
-//! Flockline's HTTP API as its functions share it: who is calling, what they ask, and the X API v2 answers.
-//!
-//! Every read takes four steps. A [`Source`] **selects** entries; a [`Reader`] **hydrates** them in batches,
-//! **filters** them by the visibility rules, and **presents** what is left.
+//! The wire format of the X API v2. Extractors turn a request into the engine's actor and command, and a [`Shape`]
+//! or a [`Problem`] turns what the engine returns into JSON. No rule of the product is here.
 
 mod document;
-mod page;
-mod present;
 mod problem;
-mod reader;
+mod refusal;
+mod released;
+mod render;
 mod request;
 mod service;
 mod wire;
 
 pub use document::document;
-pub use page::{ListSource, Page, Source};
 pub use problem::{Problem, Result};
-pub use reader::Reader;
+pub use released::*;
+pub use render::Render;
 pub use request::*;
 pub use service::{Routes, service};
 pub use wire::*;

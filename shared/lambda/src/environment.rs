@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use aws_config::SdkConfig;
+use aws_types::SdkConfig;
 use flockline_model::{Clock, InvalidSetting, Variables};
 use flockline_store::Store;
 

@@ -1,11 +1,14 @@
 //! What joins Flockline's handlers to the Lambda runtime: one adapter for each kind of event.
 
 mod backlog;
+mod deadline;
 mod environment;
 mod handler;
+#[cfg(feature = "http")]
 mod http;
 mod metrics;
 mod queue;
+mod released;
 mod runtime;
 
 pub use backlog::Backlog;

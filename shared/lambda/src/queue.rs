@@ -1,43 +1,50 @@
-use std::time::{Duration, SystemTime};
+use std::fmt::Display;
+use std::future::ready;
+use std::sync::Arc;
+use std::time::SystemTime;
 
 use aws_lambda_events::sqs::{SqsBatchResponse, SqsEvent};
 use flockline_model::Job;
-use flockline_store::{Error, Result, queues};
+use flockline_store::{Error, Pending, Result, queues};
 use futures::{FutureExt, StreamExt, stream};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
+use crate::deadline::{ANSWER_TIME, within};
 use crate::{Backlog, Handler};
 
-/// Kept back from the deadline for the answer, without which the whole batch would come again.
-pub(crate) const ANSWER_TIME: Duration = Duration::from_secs(1);
 const SINGLES_AT_ONCE: usize = 10;
+
+/// A consumer with its own types hidden, so that the rest of this file is compiled once for all of them.
+type Consume = Arc<dyn Fn(Vec<Job>) -> Pending<'static, ()> + Send + Sync>;
 
 impl Handler {
     /// Gives `consume` a whole batch, so that it can merge the jobs' work. If that fails it is given each job
-    /// alone, and only those that fail again are reported: one bad job takes no good one with it.
-    pub fn queue<State, Pending>(state: State, consume: fn(State, Vec<Job>) -> Pending) -> Self
-    where
-        State: Clone + Send + Sync + 'static,
-        Pending: Future<Output = Result<()>> + Send + 'static,
-    {
-        Self::queue_with_backlog(state, None, consume)
-    }
-
-    /// As [`Handler::queue`], for work that gets cheaper the more of it is merged.
-    pub fn queue_with_backlog<State, Pending>(
+    /// alone, and only those that fail again are reported: one bad job takes no good one with it. A job that is
+    /// not of the consumer's `Own` type fails.
+    ///
+    /// A `backlog` is for work that gets cheaper the more of it is merged.
+    pub fn consumer<State, Own, Work>(
         state: State,
         backlog: Option<Backlog>,
-        consume: fn(State, Vec<Job>) -> Pending,
+        consume: fn(State, Vec<Own>) -> Work,
     ) -> Self
     where
         State: Clone + Send + Sync + 'static,
-        Pending: Future<Output = Result<()>> + Send + 'static,
+        Own: TryFrom<Job, Error: Display> + 'static,
+        Work: Future<Output = Result<()>> + Send + 'static,
     {
+        let consume = move |jobs: Vec<Job>| match jobs.into_iter().map(Own::try_from).collect() {
+            Ok(jobs) => consume(state.clone(), jobs).boxed(),
+            Err(foreign) => ready(Err(Error::Unreadable(foreign.to_string()))).boxed(),
+        };
+        Self::batches(backlog, Arc::new(consume))
+    }
+
+    fn batches(backlog: Option<Backlog>, consume: Consume) -> Self {
         Self::new(move |event, deadline| {
-            let state = state.clone();
-            consume_event(event, deadline, backlog.clone(), move |jobs| consume(state.clone(), jobs)).map(Ok)
+            consume_event(event, deadline, backlog.clone(), consume.clone()).map(Ok)
         })
     }
 
@@ -58,15 +65,12 @@ impl Handler {
     }
 }
 
-async fn consume_event<Pending>(
+async fn consume_event(
     event: SqsEvent,
     deadline: SystemTime,
     backlog: Option<Backlog>,
-    consume: impl Fn(Vec<Job>) -> Pending,
-) -> SqsBatchResponse
-where
-    Pending: Future<Output = Result<()>>,
-{
+    consume: Consume,
+) -> SqsBatchResponse {
     let mut answer = SqsBatchResponse::default();
     let backlog = backlog.filter(|_| event.records.len() >= queues::MESSAGES_PER_BATCH);
     let mut given = Vec::new();
@@ -80,12 +84,12 @@ where
             }
         }
     }
-    let taken = match &backlog {
-        Some(backlog) => backlog.take(deadline).await,
+    let received = match &backlog {
+        Some(backlog) => backlog.receive(deadline).await,
         None => Vec::new(),
     };
 
-    let jobs = given.iter().map(|(_, job)| job).chain(taken.iter().map(|taken| &taken.job));
+    let jobs = given.iter().map(|(_, job)| job).chain(received.iter().map(|received| &received.job));
     let mut outcomes = consume_jobs(jobs.cloned().collect(), deadline, consume).await.into_iter();
     for ((message_id, _), outcome) in given.into_iter().zip(outcomes.by_ref()) {
         if let Err(error) = outcome {
@@ -94,20 +98,13 @@ where
         }
     }
     if let Some(backlog) = backlog {
-        backlog.finish(taken.into_iter().zip(outcomes)).await;
+        backlog.finish(received.into_iter().zip(outcomes)).await;
     }
     answer
 }
 
 /// Each job's outcome, in order.
-async fn consume_jobs<Pending>(
-    jobs: Vec<Job>,
-    deadline: SystemTime,
-    consume: impl Fn(Vec<Job>) -> Pending,
-) -> Vec<Result<()>>
-where
-    Pending: Future<Output = Result<()>>,
-{
+async fn consume_jobs(jobs: Vec<Job>, deadline: SystemTime, consume: Consume) -> Vec<Result<()>> {
     let time_left = || deadline.duration_since(SystemTime::now() + ANSWER_TIME).unwrap_or_default();
     // Half the time is kept for the single tries, or one slow job would fail them all.
     if jobs.len() > 1 {
@@ -122,8 +119,4 @@ where
         stream::iter(singles.collect::<Vec<_>>()).buffer_unordered(SINGLES_AT_ONCE).collect().await;
     outcomes.sort_by_key(|(index, _)| *index);
     outcomes.into_iter().map(|(_, outcome)| outcome).collect()
-}
-
-pub(crate) async fn within(time: Duration, work: impl Future<Output = Result<()>>) -> Result<()> {
-    tokio::time::timeout(time, work).await.map_err(|_| Error::late("a job"))?
 }

@@ -1,34 +1,39 @@
 use serde::{Deserialize, Serialize};
 
 use crate::UserId;
+use crate::record::record;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Account {
-    pub id: UserId,
-    /// The `sub` of the tokens that own it.
-    pub subject: String,
-    #[serde(flatten)]
-    pub profile: Profile,
-    #[serde(default)]
-    pub standing: Standing,
-    #[serde(default)]
-    pub reach: Reach,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub withheld: Vec<String>,
-    #[serde(flatten)]
-    pub counts: AccountCounts,
+record! {
+    #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+    pub struct Account {
+        pub id: UserId => Lasting,
+        /// The `sub` of the tokens that own it.
+        pub subject: String => Content,
+        #[serde(flatten)]
+        pub profile: Profile => Flattened,
+        #[serde(default)]
+        pub standing: Standing => Lasting,
+        #[serde(default)]
+        pub reach: Reach => Derived,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub withheld: Vec<String> => Lasting,
+        #[serde(flatten)]
+        pub counts: AccountCounts => Derived,
+    }
 }
 
-/// What an account's owner may edit.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Profile {
-    pub username: String,
-    pub name: String,
-    pub description: String,
-    pub profile_image_url: String,
-    /// The app's own object, as JSON text. Empty if there is none.
-    pub custom: String,
+record! {
+    /// What an account's owner may edit.
+    #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+    #[serde(default)]
+    pub struct Profile {
+        pub username: String => Content,
+        pub name: String => Content,
+        pub description: String => Content,
+        pub profile_image_url: String => Content,
+        /// The app's own object, as JSON text. Empty if there is none.
+        pub custom: String => Content,
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

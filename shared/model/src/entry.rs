@@ -29,7 +29,7 @@ impl Entry {
     pub const LONGEST: usize = 25;
 
     /// The tweet whose content this entry shows: its original, or itself.
-    pub fn subject(&self) -> TweetId {
+    pub fn content_id(&self) -> TweetId {
         match self.kind {
             EntryKind::RetweetOf(original) => original,
             EntryKind::Plain | EntryKind::ReplyTo(_) => self.id,

@@ -47,7 +47,7 @@ impl Facts {
         let Some(tweet) = self.tweet(id).filter(|tweet| !tweet.deleted) else { return needed };
         needed.extend(Fact::about(tweet.author));
         needed.extend(tweet.reply_to.map(|parent| Fact::Edge(parent.author)));
-        let quoted = self.tweet(tweet.subject()).and_then(|subject| subject.quote_of);
+        let quoted = self.tweet(tweet.content_id()).and_then(|content| content.quote_of);
         for shown in tweet.retweet_of.into_iter().chain(quoted) {
             needed.push(Fact::Tweet(shown.id));
             needed.extend(Fact::about(shown.author));

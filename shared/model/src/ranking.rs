@@ -45,10 +45,10 @@ pub fn at_most_two_each<T>(
     items: impl IntoIterator<Item = T>,
     author: impl Fn(&T) -> UserId,
 ) -> impl Iterator<Item = T> {
-    let mut taken = HashMap::<UserId, u32>::new();
+    let mut kept = HashMap::<UserId, u32>::new();
     items
         .into_iter()
-        .filter(move |item| *taken.entry(author(item)).and_modify(|count| *count += 1).or_insert(1) <= 2)
+        .filter(move |item| *kept.entry(author(item)).and_modify(|count| *count += 1).or_insert(1) <= 2)
 }
 
 /// Accounts to follow, given whom each followed account follows, and the reader's own followers.

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use jiff::SignedDuration;
 
-use crate::outside::Channels;
+use crate::contacts::Channels;
 
 /// A function's environment variables.
 #[derive(Clone, Copy)]

@@ -1,44 +1,47 @@
 use serde::{Deserialize, Deserializer, Serialize};
 
+use crate::record::record;
 use crate::{TweetId, UserId};
 
-/// A tweet as it is stored. A deleted one stays as a tombstone: its references without its content.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Tweet {
-    pub id: TweetId,
-    pub author: UserId,
-    /// Empty in a retweet, which shows its original's text.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub text: String,
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub lang: String,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub entities: Vec<Entity>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub media: Vec<Media>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub reply_to: Option<TweetRef>,
-    /// The root of the thread, if this is a reply.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub root: Option<TweetId>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub quote_of: Option<TweetRef>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub retweet_of: Option<TweetRef>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub external_id: Option<String>,
-    /// The app's own object, as JSON text, so that its numbers and order survive.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub custom: Option<String>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub withheld: Vec<String>,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub deleted: bool,
-    /// Whether the counters of its author and of the tweets it refers to include it.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub counted: bool,
-    #[serde(flatten)]
-    pub counts: TweetCounts,
+record! {
+    /// A tweet as it is stored. A deleted one stays as a tombstone: its references without its content.
+    #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+    pub struct Tweet {
+        pub id: TweetId => Lasting,
+        pub author: UserId => Lasting,
+        /// Empty in a retweet, which shows its original's text.
+        #[serde(default, skip_serializing_if = "String::is_empty")]
+        pub text: String => Content,
+        #[serde(default, skip_serializing_if = "String::is_empty")]
+        pub lang: String => Content,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub entities: Vec<Entity> => Content,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub media: Vec<Media> => Content,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub reply_to: Option<TweetRef> => Lasting,
+        /// The root of the thread, if this is a reply.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub root: Option<TweetId> => Lasting,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub quote_of: Option<TweetRef> => Lasting,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub retweet_of: Option<TweetRef> => Lasting,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub external_id: Option<String> => Content,
+        /// The app's own object, as JSON text, so that its numbers and order survive.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub custom: Option<String> => Content,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub withheld: Vec<String> => Lasting,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub deleted: bool => Lasting,
+        /// Whether the counters of its author and of the tweets it refers to include it.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub counted: bool => Derived,
+        #[serde(flatten)]
+        pub counts: TweetCounts => Derived,
+    }
 }
 
 impl Tweet {
@@ -52,7 +55,7 @@ impl Tweet {
     }
 
     /// The tweet whose content this one shows: its original, or itself.
-    pub fn subject(&self) -> TweetId {
+    pub fn content_id(&self) -> TweetId {
         self.retweet_of.map_or(self.id, |original| original.id)
     }
 

@@ -12,13 +12,11 @@ use std::future::ready;
 use flockline_model::timeline::TimelineId;
 use flockline_model::{Account, Job, Profile, Standing, UserId};
 use futures::{Stream, TryStreamExt};
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::Consistency::{Eventual, Strong};
-use crate::archive::Skipped;
 use crate::dynamo::{Key, Table, Transaction, Write, from_item, string, string_list, text, to_item};
-use crate::{Result, Store, outbox, timelines};
+use crate::{Pending, Result, Store, outbox, timelines};
 
 /// Whom a subject or a username stands for. It repeats the standing, so that one read admits a caller.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -59,13 +57,10 @@ pub async fn create(store: &Store, account: &Account) -> Result<Result<(), Taken
 }
 
 /// Its timeline is left for its first read, so that restoring the tweets costs no deliveries.
-pub(crate) async fn restore(store: &Store, account: &Account) -> Result<Result<(), Skipped>> {
+pub(crate) async fn restore(store: &Store, account: &Account) -> Result<Result<(), Taken>> {
     Ok(match insertion(account)?.commit(store).await? {
-        Ok(()) => Ok(()),
         Err(_) if get(store, account.id).await?.is_some_and(|it| it.subject == account.subject) => Ok(()),
-        Err(Taken::Subject) => Err(Skipped::Taken("subject")),
-        Err(Taken::Username) => Err(Skipped::Taken("username")),
-        Err(Taken::Id) => Err(Skipped::Taken("id")),
+        outcome => outcome,
     })
 }
 
@@ -95,8 +90,15 @@ pub async fn get_unerased(store: &Store, id: UserId) -> Result<Option<Account>> 
 }
 
 /// Read strongly.
-pub async fn get_all(store: &Store, ids: Vec<UserId>) -> Result<Vec<Account>> {
-    store.get_all(ids.into_iter().map(key).collect(), Strong).await?.into_values().map(from_item).collect()
+pub fn get_all(store: &Store, ids: Vec<UserId>) -> Pending<'_, Vec<Account>> {
+    Box::pin(async move {
+        store
+            .get_all(ids.into_iter().map(key).collect(), Strong)
+            .await?
+            .into_values()
+            .map(from_item)
+            .collect()
+    })
 }
 
 pub async fn owner_of(store: &Store, subject: &str) -> Result<Option<Owner>> {
@@ -116,14 +118,9 @@ pub async fn ids_by_username(store: &Store, usernames: &[String]) -> Result<Hash
 
 /// Replaces the profile, provided that it is still the one in `account`.
 pub async fn edit(store: &Store, account: &Account, profile: &Profile) -> Result<Result<(), EditRefused>> {
-    let (old, new) = (to_item(&account.profile)?, to_item(profile)?);
-    let equal = |suffix, joint| new.keys().map(|name| format!("#{name} = :{name}{suffix}")).join(joint);
-    let update = Write::update(key(account.id), format!("SET {}", equal("", ", ")))
-        .when(equal("_was", " AND ") + " AND #standing <> :erased")
+    let update = Write::replace(key(account.id), &account.profile, profile)?
+        .and_when("#standing <> :erased")
         .bind(":erased", string("erased"));
-    let values = old.into_iter().map(|(name, value)| (format!("{name}_was"), value)).chain(new.clone());
-    let update = values.fold(update, |update, (name, value)| update.bind(format!(":{name}"), value));
-
     let mut transaction = Transaction::new().unless(EditRefused::EditedMeanwhile, update);
     let (old_name, new_name) = (username_key(&account.profile.username), username_key(&profile.username));
     if old_name != new_name {
@@ -157,13 +154,9 @@ pub async fn suspend(store: &Store, account: &Account, suspended: bool) -> Resul
 /// Empties the account and frees its subject and username. The item stays, since counters still name it.
 /// Refused if its username has changed meanwhile.
 pub async fn erase(store: &Store, account: &Account) -> Result<Result<(), ()>> {
-    let fields = to_item(&Profile::default())?.into_keys().map(|name| format!("#{name} = :empty")).join(", ");
-    let empty =
-        Write::update(key(account.id), format!("SET #standing = :erased, #subject = :empty, {fields}"))
-            .when("#username = :username")
-            .bind(":erased", string("erased"))
-            .bind(":empty", string(""))
-            .bind(":username", string(&account.profile.username));
+    let empty = Write::bury::<Account>(key(account.id), ("standing", string("erased")))?
+        .when("#username = :last_username")
+        .bind(":last_username", string(&account.profile.username));
     let names = [subject_key(&account.subject), username_key(&account.profile.username)].map(Write::delete);
     let jobs = [Job::Evict { account: account.id }, Job::Erase { account: account.id }];
     outbox::commit(store, Transaction::new().unless((), empty).with_all(names), &jobs).await

@@ -1,5 +1,4 @@
-//! Each author's own timeline, in the Feeds table: the truth from which home timelines are rebuilt.
-//! A celebrity's feed is another thing: a cache of this, in the Timelines table.
+//! Each author's own timeline, in `FeedsTable`: the truth from which homes and celebrities' feeds are rebuilt.
 //!
 //! | `pk` | `sk` | Holds |
 //! |---|---|---|
@@ -17,11 +16,11 @@ fn partition(author: UserId) -> String {
 }
 
 pub(crate) fn add(tweet: &Tweet) -> Write {
-    Write::put(Table::Feeds.key(partition(tweet.author), tweet.id.sortable()), lists::row(&tweet.into()))
+    Write::put(Table::Authored.key(partition(tweet.author), tweet.id.sortable()), lists::row(&tweet.into()))
 }
 
 pub(crate) fn remove(tweet: &Tweet) -> Write {
-    Write::delete(Table::Feeds.key(partition(tweet.author), tweet.id.sortable()))
+    Write::delete(Table::Authored.key(partition(tweet.author), tweet.id.sortable()))
 }
 
 /// The tweets of `authors` as one list. `expected` is about how many will be taken from it.
@@ -35,6 +34,6 @@ pub fn merged(
     // Authors differ widely in how much they post, so each is first asked for three times a fair share.
     let first_page = (3 * expected / authors.len().max(1) + 4).min(expected + 1);
     let lists =
-        authors.iter().map(|author| List::stored(Table::Feeds, partition(*author), first_page)).collect();
+        authors.iter().map(|author| List::stored(Table::Authored, partition(*author), first_page)).collect();
     Lists::new(store, Node::Any((0..authors.len()).map(Node::List).collect()), lists, window, consistency)
 }

@@ -1,7 +1,6 @@
 //! The one place where the SDK's requests are sent.
 //!
-//! Their futures are boxed here. Otherwise every function's crate would compile the SDK's machinery again,
-//! for each operation, and carry its kilobytes of state in every future above it.
+//! Their futures are boxed here, or every future above them would carry the SDK's kilobytes of state.
 
 use aws_sdk_dynamodb::error::SdkError;
 use aws_sdk_dynamodb::operation as dynamo;

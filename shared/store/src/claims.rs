@@ -1,4 +1,4 @@
-//! Keys that an author may use for one tweet only. They live in the Feeds table.
+//! Keys that an author may use for one tweet only. They live in `FeedsTable`.
 //!
 //! | `pk` | `sk` | Holds |
 //! |---|---|---|
@@ -38,9 +38,9 @@ impl ClaimKey {
     fn key(&self, author: UserId) -> Key {
         let [idempotency, external, import] = partitions(author);
         match self {
-            Self::Idempotency(key) => Table::Feeds.key(idempotency, key),
-            Self::ExternalId(key) => Table::Feeds.key(external, key),
-            Self::Import(key) => Table::Feeds.key(import, key),
+            Self::Idempotency(key) => Table::Authored.key(idempotency, key),
+            Self::ExternalId(key) => Table::Authored.key(external, key),
+            Self::Import(key) => Table::Authored.key(import, key),
         }
     }
 

@@ -1,12 +1,12 @@
 //! Removes an erased account's data. Counted things are undone the ordinary way, so that counters stay exact.
 
 use flockline_model::timeline::TimelineId;
-use flockline_model::{Edge, FollowerShard, Job, TweetId, UserId, Window};
+use flockline_model::{Edge, FollowerShard, TallyJob, TweetId, UserId, Window};
 
 use crate::Consistency::Strong;
 use crate::dynamo::{Key, Query, Table};
 use crate::{
-    Result, Store, archive, authored, celebrities, each, graph, likes, notifications, tally, timelines,
+    Result, Store, authored, celebrities, each, graph, likes, notifications, personal, tally, timelines,
     tweets,
 };
 
@@ -48,8 +48,10 @@ async fn own_edges(store: &Store, account: UserId) -> Result<bool> {
         }
     });
     each(WRITES_AT_ONCE, undo).await?;
-    let jobs: Vec<_> =
-        edges.iter().map(|(other, _)| Job::FollowChanged { follower: account, followee: *other }).collect();
+    let jobs: Vec<_> = edges
+        .iter()
+        .map(|(other, _)| TallyJob::FollowChanged { follower: account, followee: *other })
+        .collect();
     remove_once_uncounted(
         store,
         &jobs,
@@ -63,7 +65,7 @@ async fn own_likes(store: &Store, account: UserId) -> Result<bool> {
     let rows = likes::rows_of(account).take(store, ITEMS_PER_STEP).await?;
     let liked: Vec<TweetId> = rows.iter().map(likes::tweet_in).collect::<Result<_>>()?;
     each(WRITES_AT_ONCE, liked.iter().map(|tweet| likes::unlike(store, account, *tweet))).await?;
-    let jobs: Vec<_> = liked.iter().map(|tweet| Job::LikeChanged { account, tweet: *tweet }).collect();
+    let jobs: Vec<_> = liked.iter().map(|tweet| TallyJob::LikeChanged { account, tweet: *tweet }).collect();
     remove_once_uncounted(
         store,
         &jobs,
@@ -74,8 +76,13 @@ async fn own_likes(store: &Store, account: UserId) -> Result<bool> {
 }
 
 /// A row must outlive its `counted` flag, so the counting cannot be left to the queue.
-async fn remove_once_uncounted(store: &Store, jobs: &[Job], table: Table, keys: Vec<Key>) -> Result<bool> {
-    tally::reconcile(store, jobs).await?;
+async fn remove_once_uncounted(
+    store: &Store,
+    jobs: &[TallyJob],
+    table: Table,
+    keys: Vec<Key>,
+) -> Result<bool> {
+    tally::recount(store, jobs).await?;
     store.delete_all(table, keys).await?;
     Ok(!jobs.is_empty())
 }
@@ -85,7 +92,7 @@ async fn other_rows(store: &Store, account: UserId) -> Result<bool> {
     let caches = [TimelineId::Home(account), TimelineId::Feed(account)]
         .map(|id| (Table::Timelines, timelines::partition(id)));
     let derived = caches.into_iter().chain([(Table::Graph, celebrities::marks_partition(account))]);
-    for (table, partition) in archive::personal_partitions(account).into_iter().chain(derived) {
+    for (table, partition) in personal::partitions(account).into_iter().chain(derived) {
         let rows = Query::partition(table, partition, Strong).take(store, 10 * ITEMS_PER_STEP).await?;
         if !rows.is_empty() {
             store

@@ -1,7 +1,12 @@
 use aws_sdk_dynamodb::error::{DisplayErrorContext, ProvideErrorMetadata, SdkError};
 use aws_smithy_runtime_api::client::orchestrator::HttpResponse;
+use futures::future::BoxFuture;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What the most widely used calls return. An `async fn` is compiled again in every crate that awaits it, with
+/// all that it awaits in turn. A boxed future is compiled once, where it is written.
+pub type Pending<'a, T> = BoxFuture<'a, Result<T>>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -65,6 +70,7 @@ macro_rules! unreadable {
 
 unreadable!(
     aws_sdk_dynamodb::error::BuildError,
+    flockline_model::ForeignJob,
     flockline_model::InvalidId,
     flockline_model::Malformed,
     jiff::Error,

@@ -7,7 +7,7 @@ use flockline_model::timeline::{Arrivals, Head, Timeline, TimelineId, Watermark}
 
 use crate::Consistency::{Eventual, Strong};
 use crate::celebrities::Marks;
-use crate::{Consistency, Result, Store, celebrities, timelines};
+use crate::{Consistency, Pending, Result, Store, celebrities, timelines};
 
 /// Home first, then the feeds. They hold all that a reader at `seen` was given, however far replicas lag.
 pub async fn timelines(store: &Store, owner: UserId, seen: Option<&Watermark>) -> Result<Vec<Arc<Timeline>>> {
@@ -56,52 +56,54 @@ pub async fn ends(store: &Store, owner: UserId) -> Result<Watermark> {
 }
 
 /// What has arrived since `since`, or `None` if home has begun another epoch. It reads only heads where it can.
-pub async fn arrivals(
-    store: &Store,
+pub fn arrivals<'a>(
+    store: &'a Store,
     owner: UserId,
-    since: &Watermark,
+    since: &'a Watermark,
     consistency: Consistency,
-) -> Result<Option<Arrivals>> {
-    let id = TimelineId::Home(owner);
-    let with_start = |head: Option<Head>| head.and_then(|head| Some((since.position(head.epoch)?, head)));
-    let (head, Marks { authors: marks, .. }) = tokio::try_join!(
-        timelines::head(store, id, consistency),
-        celebrities::marks(store, owner, consistency)
-    )?;
-    let known = match with_start(head) {
-        None => with_start(timelines::head(store, id, Strong).await?),
-        known => known,
-    };
-    let Some((start, head)) = known else { return Ok(None) };
-    let ((), feed_heads) = tokio::try_join!(
-        timelines::extend(store, owner, &head),
-        timelines::feed_heads(store, &marks, consistency)
-    )?;
+) -> Pending<'a, Option<Arrivals>> {
+    Box::pin(async move {
+        let id = TimelineId::Home(owner);
+        let with_start = |head: Option<Head>| head.and_then(|head| Some((since.position(head.epoch)?, head)));
+        let (head, Marks { authors: marks, .. }) = tokio::try_join!(
+            timelines::head(store, id, consistency),
+            celebrities::marks(store, owner, consistency)
+        )?;
+        let known = match with_start(head) {
+            None => with_start(timelines::head(store, id, Strong).await?),
+            known => known,
+        };
+        let Some((start, head)) = known else { return Ok(None) };
+        let ((), feed_heads) = tokio::try_join!(
+            timelines::extend(store, owner, &head),
+            timelines::feed_heads(store, &marks, consistency)
+        )?;
 
-    let mut arrivals = Arrivals::default();
-    if head.base <= start {
-        arrivals.add_head(&head, start);
-    } else {
-        let home = timelines::rebuild(store, id).await?;
-        if home.head.epoch != head.epoch {
-            return Ok(None);
+        let mut arrivals = Arrivals::default();
+        if head.base <= start {
+            arrivals.add_head(&head, start);
+        } else {
+            let home = timelines::rebuild(store, id).await?;
+            if home.head.epoch != head.epoch {
+                return Ok(None);
+            }
+            arrivals.add_timeline(&home, start);
         }
-        arrivals.add_timeline(&home, start);
-    }
 
-    // A feed that the token does not know is new to this reader, and so is all that is in it.
-    let start_in = |index: usize, head: &Head| match index < Watermark::MOST_FEEDS {
-        true => since.position(head.epoch).unwrap_or(0),
-        false => head.end(),
-    };
-    let is_folded_past = |index: &usize| feed_heads[*index].base > start_in(*index, &feed_heads[*index]);
-    let folded: Vec<_> = (0..marks.len()).filter(is_folded_past).map(|index| marks[index]).collect();
-    let mut feeds = timelines::feeds(store, &folded, consistency).await?.into_iter();
-    for (index, head) in feed_heads.iter().enumerate() {
-        match is_folded_past(&index).then(|| feeds.next()).flatten() {
-            Some(feed) => arrivals.add_timeline(&feed, start_in(index, &feed.head)),
-            None => arrivals.add_head(head, start_in(index, head)),
+        // A feed that the token does not know is new to this reader, and so is all that is in it.
+        let start_in = |index: usize, head: &Head| match index < Watermark::MOST_FEEDS {
+            true => since.position(head.epoch).unwrap_or(0),
+            false => head.end(),
+        };
+        let is_folded_past = |index: &usize| feed_heads[*index].base > start_in(*index, &feed_heads[*index]);
+        let folded: Vec<_> = (0..marks.len()).filter(is_folded_past).map(|index| marks[index]).collect();
+        let mut feeds = timelines::feeds(store, &folded, consistency).await?.into_iter();
+        for (index, head) in feed_heads.iter().enumerate() {
+            match is_folded_past(&index).then(|| feeds.next()).flatten() {
+                Some(feed) => arrivals.add_timeline(&feed, start_in(index, &feed.head)),
+                None => arrivals.add_head(head, start_in(index, head)),
+            }
         }
-    }
-    Ok(Some(arrivals))
+        Ok(Some(arrivals))
+    })
 }

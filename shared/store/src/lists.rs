@@ -6,7 +6,7 @@ use flockline_model::merge::{Merge, Node, Step};
 use flockline_model::{Entry, TweetId, Window};
 
 use crate::dynamo::{Item, Query, Table, binary, text};
-use crate::{Consistency, Error, Result, Store, map};
+use crate::{Consistency, Error, Pending, Result, Store, map};
 
 const QUERIES_AT_ONCE: usize = 64;
 const LARGEST_PAGE: usize = 1000;
@@ -40,7 +40,7 @@ impl List {
     }
 
     /// The next page, and the highest id that a page after it could hold.
-    async fn fetch(
+    async fn next_page(
         &mut self,
         store: &Store,
         wanted: Window,
@@ -130,18 +130,21 @@ impl Lists {
         self.merge.peek().ceiling()
     }
 
-    async fn fetch(&mut self, mut blocked: Vec<usize>) -> Result<()> {
-        self.queries_left = self.queries_left.saturating_sub(blocked.len());
-        blocked.sort_unstable();
-        let (store, merge, consistency, sieve) = (&self.store, &self.merge, self.consistency, &self.sieve);
-        let lists =
-            self.lists.iter_mut().enumerate().filter(|(index, _)| blocked.binary_search(index).is_ok());
-        let pages = lists.map(|(index, list)| async move {
-            Ok((index, list.fetch(store, merge.wanted(index), consistency, sieve).await?))
-        });
-        for (index, (entries, rest)) in map(QUERIES_AT_ONCE, pages).await? {
-            self.merge.supply(index, entries, rest);
-        }
-        Ok(())
+    fn fetch(&mut self, mut blocked: Vec<usize>) -> Pending<'_, ()> {
+        Box::pin(async move {
+            self.queries_left = self.queries_left.saturating_sub(blocked.len());
+            blocked.sort_unstable();
+            let (store, merge, consistency, sieve) =
+                (&self.store, &self.merge, self.consistency, &self.sieve);
+            let lists =
+                self.lists.iter_mut().enumerate().filter(|(index, _)| blocked.binary_search(index).is_ok());
+            let pages = lists.map(|(index, list)| async move {
+                Ok((index, list.next_page(store, merge.wanted(index), consistency, sieve).await?))
+            });
+            for (index, (entries, rest)) in map(QUERIES_AT_ONCE, pages).await? {
+                self.merge.supply(index, entries, rest);
+            }
+            Ok(())
+        })
     }
 }

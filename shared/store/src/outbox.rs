@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Consistency::Strong;
 use crate::dynamo::{Item, Key, Query, Table, Transaction, Write, from_item, to_item};
-use crate::{Result, Store, map, queues};
+use crate::{Pending, Result, Store, map, queues};
 
 const SHARDS: u8 = 16;
 const ROWS_PER_PAGE: usize = 100;
@@ -59,6 +59,13 @@ pub(crate) async fn commit<Refusal>(
     let (key, put) = row(store, jobs)?;
     let outcome = transaction.with(put).commit(store).await?;
     if outcome.is_ok() {
+        send_or_leave(store, key, jobs).await?;
+    }
+    Ok(outcome)
+}
+
+fn send_or_leave<'a>(store: &'a Store, key: Key, jobs: &'a [Job]) -> Pending<'a, ()> {
+    Box::pin(async move {
         let send = async {
             queues::send(store, jobs).await?;
             Write::delete(key).apply(store).await
@@ -69,8 +76,8 @@ pub(crate) async fn commit<Refusal>(
             Ok(Err(error)) => tracing::error!(%error, "jobs are left for the sweep"),
             Err(_) => tracing::warn!("jobs are left for the sweep: sending timed out"),
         }
-    }
-    Ok(outcome)
+        Ok(())
+    })
 }
 
 /// Sends every row's jobs and removes the row. A row that its writer is still sending is merely sent twice.

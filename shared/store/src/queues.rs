@@ -1,4 +1,4 @@
-//! Sending jobs to SQS, and taking them from it.
+//! Sending jobs to SQS, and receiving them from it.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -11,13 +11,14 @@ use tokio::time::timeout;
 
 use crate::call::Call;
 use crate::concurrency::Patience;
-use crate::{Error, Result, Store, each};
+pub use crate::released::queues::*;
+use crate::{Error, Pending, Result, Store, each};
 
 /// The largest job is about 40 KB, so a full batch stays below SQS's limit of 1 MiB.
 pub const MESSAGES_PER_BATCH: usize = 10;
 const BATCHES_AT_ONCE: usize = 16;
 /// The jobs already in hand wait no longer than this for more.
-const TAKING_TIME: Duration = Duration::from_secs(2);
+const RECEIVING_TIME: Duration = Duration::from_secs(2);
 
 pub(crate) fn urls(variables: Variables) -> Result<HashMap<Queue, String>, InvalidSetting> {
     let queues = [
@@ -34,12 +35,15 @@ pub(crate) fn urls(variables: Variables) -> Result<HashMap<Queue, String>, Inval
 }
 
 /// Sends each job to all of its queues. After an error, some may have been sent.
-pub async fn send(store: &Store, jobs: &[Job]) -> Result<()> {
-    let by_queue =
-        jobs.iter().flat_map(|job| job.queues().iter().map(move |queue| (*queue, job))).into_group_map();
-    let batches =
-        by_queue.iter().flat_map(|(queue, jobs)| jobs.chunks(MESSAGES_PER_BATCH).map(|jobs| (*queue, jobs)));
-    each(BATCHES_AT_ONCE, batches.map(|(queue, jobs)| send_batch(store, queue, jobs))).await
+pub fn send<'a>(store: &'a Store, jobs: &'a [Job]) -> Pending<'a, ()> {
+    Box::pin(async move {
+        let by_queue =
+            jobs.iter().flat_map(|job| job.queues().iter().map(move |queue| (*queue, job))).into_group_map();
+        let batches = by_queue
+            .iter()
+            .flat_map(|(queue, jobs)| jobs.chunks(MESSAGES_PER_BATCH).map(|jobs| (*queue, jobs)));
+        each(BATCHES_AT_ONCE, batches.map(|(queue, jobs)| send_batch(store, queue, jobs))).await
+    })
 }
 
 async fn send_batch(store: &Store, queue: Queue, jobs: &[&Job]) -> Result<()> {
@@ -69,31 +73,32 @@ async fn send_batch(store: &Store, queue: Queue, jobs: &[&Job]) -> Result<()> {
 }
 
 /// A job that stays hidden in its queue, and comes back unless it is [deleted](delete).
-pub struct Taken {
+pub struct Received {
     pub job: Job,
     pub receipt: String,
 }
 
-/// Up to about `most` of the jobs that are waiting now. What cannot be taken, or read, is left to Lambda's pollers.
-pub async fn take(store: &Store, queue: Queue, most: usize, hidden_for: Duration) -> Vec<Taken> {
-    let receive = |_| async {
+/// Up to about `most` of the jobs that are waiting now. What cannot be received, or read, is left to Lambda's pollers.
+pub async fn receive(store: &Store, queue: Queue, most: usize, hidden_for: Duration) -> Vec<Received> {
+    let call = |_| async {
         let request = store.sqs.receive_message().queue_url(&store.queues[&queue]).wait_time_seconds(0);
         let request = request.visibility_timeout(hidden_for.as_secs() as i32);
-        let answer = timeout(TAKING_TIME, request.max_number_of_messages(MESSAGES_PER_BATCH as i32).call());
+        let answer =
+            timeout(RECEIVING_TIME, request.max_number_of_messages(MESSAGES_PER_BATCH as i32).call());
         let answer = answer.await.map_err(|_| Error::late("ReceiveMessage"))?;
         answer.map_err(|error| Error::from_sdk("ReceiveMessage", error))
     };
     let mut messages = Vec::new();
-    for answer in join_all((0..most.div_ceil(MESSAGES_PER_BATCH)).map(receive)).await {
+    for answer in join_all((0..most.div_ceil(MESSAGES_PER_BATCH)).map(call)).await {
         match answer {
             Ok(answer) => messages.extend(answer.messages.unwrap_or_default()),
-            Err(error) => tracing::warn!(%error, "no more jobs were taken"),
+            Err(error) => tracing::warn!(%error, "no more jobs were received"),
         }
     }
-    let taken = messages.into_iter().filter_map(|message| {
-        Some(Taken { job: Job::from_message(message.body()?).ok()?, receipt: message.receipt_handle? })
+    let received = messages.into_iter().filter_map(|message| {
+        Some(Received { job: Job::from_message(message.body()?).ok()?, receipt: message.receipt_handle? })
     });
-    taken.collect()
+    received.collect()
 }
 
 /// A job that this fails to delete is merely done twice, so entries that SQS refuses are not tried again.

@@ -1,4 +1,4 @@
-//! Who has retweeted a tweet. The rows are in the Feeds table, and make a second retweet impossible.
+//! Who has retweeted a tweet. The rows are in `FeedsTable`, and make a second retweet impossible.
 //!
 //! | `pk` | `sk` | Holds |
 //! |---|---|---|
@@ -17,7 +17,7 @@ fn partition(original: TweetId) -> String {
 }
 
 fn key(original: TweetId, account: UserId) -> Key {
-    Table::Feeds.key(partition(original), account.sortable())
+    Table::Authored.key(partition(original), account.sortable())
 }
 
 /// If `tweet` is a retweet, its row. It is refused if the author already has one.
@@ -40,7 +40,7 @@ pub async fn by(store: &Store, original: TweetId, account: UserId) -> Result<Opt
 pub async fn by_any(store: &Store, original: TweetId, mut accounts: &[UserId]) -> Result<Vec<Entry>> {
     let mut retweets = Vec::new();
     while let (Some(lowest), Some(highest)) = (accounts.first(), accounts.last()) {
-        let query = Query::partition(Table::Feeds, partition(original), Eventual)
+        let query = Query::partition(Table::Authored, partition(original), Eventual)
             .between(lowest.sortable()..=highest.sortable());
         let page = query.page(store, ROWS_PER_PAGE, None).await?;
         for row in &page.items {

@@ -6,12 +6,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use flockline_model::{Edge, Job, Tweet, TweetId};
+use flockline_model::{Edge, TallyJob, Tweet, TweetId};
 use itertools::Itertools;
 
 use crate::Consistency::Strong;
 use crate::concurrency::Patience;
 use crate::dynamo::{Item, Key, Transaction, Write, boolean, from_item, number};
+pub use crate::released::tally::*;
 use crate::{Result, Store, accounts, graph, likes, tweets};
 
 /// Each job touches up to four items, and a transaction takes a hundred.
@@ -36,7 +37,7 @@ struct Adjustment {
 
 /// Makes the counters agree with what the jobs point at, and returns the tweets that those count towards.
 /// A repeat returns them too, since its first try may have died after counting.
-pub async fn reconcile(store: &Store, jobs: &[Job]) -> Result<Vec<TweetId>> {
+pub async fn recount(store: &Store, jobs: &[TallyJob]) -> Result<Vec<TweetId>> {
     let mut engaged = BTreeSet::new();
     for jobs in jobs.chunks(JOBS_PER_TRANSACTION) {
         let (mut patience, mut was_refused) = (Patience::new("counting"), false);
@@ -56,10 +57,9 @@ pub async fn reconcile(store: &Store, jobs: &[Job]) -> Result<Vec<TweetId>> {
 
 struct Adjustments(BTreeMap<Key, Adjustment>);
 
-async fn countables(store: &Store, jobs: &[Job]) -> Result<Vec<Countable>> {
-    let subjects: Vec<_> = jobs.iter().filter_map(|job| Some((subject(job)?, job))).collect();
-    let mut items = store.get_all(subjects.iter().map(|(key, _)| key.clone()).collect(), Strong).await?;
-    subjects.into_iter().filter_map(|(key, job)| Some(countable(job, items.remove(&key)?, key))).collect()
+async fn countables(store: &Store, jobs: &[TallyJob]) -> Result<Vec<Countable>> {
+    let mut items = store.get_all(jobs.iter().map(key_of).collect(), Strong).await?;
+    jobs.iter().filter_map(|job| Some(countable(job, items.remove(&key_of(job))?))).collect()
 }
 
 async fn adjustments(store: &Store, facts: Vec<Countable>, check_targets: bool) -> Result<Adjustments> {
@@ -80,18 +80,18 @@ async fn adjustments(store: &Store, facts: Vec<Countable>, check_targets: bool) 
     Ok(Adjustments(adjustments))
 }
 
-fn subject(job: &Job) -> Option<Key> {
+fn key_of(job: &TallyJob) -> Key {
     match *job {
-        Job::TweetChanged { tweet } => Some(tweets::key(tweet)),
-        Job::FollowChanged { follower, followee } => Some(graph::edge_key(follower, followee)),
-        Job::LikeChanged { account, tweet } => Some(likes::key(account, tweet)),
-        _ => None,
+        TallyJob::TweetChanged { tweet } => tweets::key(tweet),
+        TallyJob::FollowChanged { follower, followee } => graph::edge_key(follower, followee),
+        TallyJob::LikeChanged { account, tweet } => likes::key(account, tweet),
     }
 }
 
-fn countable(job: &Job, item: Item, key: Key) -> Result<Countable> {
+fn countable(job: &TallyJob, item: Item) -> Result<Countable> {
+    let key = key_of(job);
     Ok(match *job {
-        Job::FollowChanged { follower, followee } => {
+        TallyJob::FollowChanged { follower, followee } => {
             let edge: Edge = from_item(item)?;
             let holds = edge.follows();
             let still =
@@ -100,14 +100,14 @@ fn countable(job: &Job, item: Item, key: Key) -> Result<Countable> {
                 vec![(accounts::key(follower), "following"), (accounts::key(followee), "followers")];
             Countable { key, counted: edge.counted, holds, still, counters }
         }
-        Job::LikeChanged { account, tweet } => {
+        TallyJob::LikeChanged { account, tweet } => {
             let like: likes::Like = from_item(item)?;
             let holds = like.liked.is_some();
             let still = if holds { "attribute_exists(#liked)" } else { "attribute_not_exists(#liked)" };
             let counters = vec![(accounts::key(account), "likes"), (tweets::key(tweet), "likes")];
             Countable { key, counted: like.counted, holds, still, counters }
         }
-        _ => {
+        TallyJob::TweetChanged { .. } => {
             let tweet: Tweet = from_item(item)?;
             let holds = !tweet.deleted;
             let still = if holds { "attribute_not_exists(#deleted)" } else { "attribute_exists(#deleted)" };

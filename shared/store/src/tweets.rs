@@ -8,10 +8,9 @@ use flockline_model::{Action, Job, Origin, Tweet, TweetId};
 use futures::{Stream, StreamExt};
 
 use crate::Consistency::Strong;
-use crate::archive::Skipped;
 use crate::claims::ClaimKey;
 use crate::dynamo::{Key, Table, Transaction, Write, boolean, from_item, string_list, text, to_item};
-use crate::{Result, Store, authored, events, outbox, retweets};
+use crate::{Pending, Result, Store, authored, events, outbox, retweets};
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Taken {
@@ -33,8 +32,15 @@ pub async fn get(store: &Store, id: TweetId) -> Result<Option<Tweet>> {
 }
 
 /// Read strongly, tombstones included.
-pub async fn get_all(store: &Store, ids: Vec<TweetId>) -> Result<Vec<Tweet>> {
-    store.get_all(ids.into_iter().map(key).collect(), Strong).await?.into_values().map(from_item).collect()
+pub fn get_all(store: &Store, ids: Vec<TweetId>) -> Pending<'_, Vec<Tweet>> {
+    Box::pin(async move {
+        store
+            .get_all(ids.into_iter().map(key).collect(), Strong)
+            .await?
+            .into_values()
+            .map(from_item)
+            .collect()
+    })
 }
 
 /// `claims` are the keys that the tweet takes, with the fingerprint of the request that made it.
@@ -67,10 +73,8 @@ pub async fn create(
 
 /// Leaves a tombstone, so that a stale read can be told from a deleted tweet. Deleting twice is harmless.
 pub async fn delete(store: &Store, tweet: &Tweet) -> Result<()> {
-    let bury = "SET #deleted = :true REMOVE #text, #lang, #entities, #media, #custom, #external_id";
-    let bury = Write::update(key(tweet.id), bury)
-        .when("attribute_not_exists(#deleted)")
-        .bind(":true", boolean(true));
+    let bury = Write::bury::<Tweet>(key(tweet.id), ("deleted", boolean(true)))?
+        .when("attribute_not_exists(#deleted)");
     let transaction =
         Transaction::new().unless((), bury).with(authored::remove(tweet)).with_all(retweets::remove(tweet));
     let mut jobs = events::jobs(store, Origin::Live, tweet.author, Action::Delete(tweet.id));
@@ -86,15 +90,15 @@ pub async fn withhold(store: &Store, id: TweetId, countries: &[String]) -> Resul
 }
 
 /// Writes a tweet under the id that it has, and queues nothing.
-pub(crate) async fn restore(store: &Store, tweet: &Tweet) -> Result<Result<(), Skipped>> {
+pub(crate) async fn restore(store: &Store, tweet: &Tweet) -> Result<Result<(), Taken>> {
     let transaction = Transaction::new()
-        .unless("id", Write::insert(key(tweet.id), to_item(tweet)?))
+        .unless(Taken::Id, Write::insert(key(tweet.id), to_item(tweet)?))
         .with(authored::add(tweet));
     let transaction =
-        retweets::add(tweet).into_iter().fold(transaction, |it, row| it.unless("original", row));
+        retweets::add(tweet).into_iter().fold(transaction, |it, row| it.unless(Taken::Claim, row));
     Ok(match transaction.commit(store).await? {
         Err(_) if get(store, tweet.id).await?.is_some_and(|it| it.author == tweet.author) => Ok(()),
-        outcome => outcome.map_err(Skipped::Taken),
+        outcome => outcome,
     })
 }
 

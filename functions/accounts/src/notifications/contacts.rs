@@ -1,15 +1,10 @@
-use axum::extract::State;
-use axum::http::StatusCode;
-use flockline_api::{Answer, Body, Caller, Path, Problem, Result, check, wire_time};
+use flockline_api::{Acting, Answer, Body, Path, Result};
+use flockline_engine::notifications::contacts::{self, ShownContact};
+use flockline_engine::use_case::{ConfirmContact, RemoveContact, SetContact};
 use flockline_model::UserId;
-use flockline_model::outside::{Contact, Medium};
-use flockline_store::Store;
-use flockline_store::notifications::book;
-use flockline_store::notifications::contacts::{self, TooManyCodes, Unconfirmed};
+use flockline_model::contacts::Medium;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-
-use super::must_be_on;
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -39,9 +34,9 @@ pub struct Removed {
     pub removed: bool,
 }
 
-impl From<&Contact> for ContactJson {
-    fn from(contact: &Contact) -> Self {
-        Self { channel: contact.medium, address: contact.address.clone(), confirmed: contact.is_confirmed() }
+impl From<ShownContact> for ContactJson {
+    fn from(ShownContact { medium, address, is_confirmed }: ShownContact) -> Self {
+        Self { channel: medium, address, confirmed: is_confirmed }
     }
 }
 
@@ -51,22 +46,11 @@ impl From<&Contact> for ContactJson {
     responses((status = OK, body = Answer<ContactJson>))
 )]
 pub async fn set_contact(
-    State(store): State<Store>,
-    caller: Caller,
+    Acting(actor): Acting<SetContact>,
     Path((id, medium)): Path<(UserId, Medium)>,
-    Body(NewContact { address }): Body<NewContact>,
+    Body(body): Body<NewContact>,
 ) -> Result<Answer<ContactJson>> {
-    let account = caller.must_own(id)?;
-    must_be_on(&store, medium.channel())?;
-    match medium {
-        Medium::Email => check::email_address("`address`", &address)?,
-        Medium::Sms => check::phone_number("`address`", &address)?,
-    }
-    if let Some(contact) = confirmed(&store, account, medium).await?.filter(|it| it.address == address) {
-        return Ok(Answer::of(contact));
-    }
-    contacts::propose(&store, account, medium, &address, caller.viewer.country).await?.map_err(too_many)?;
-    Ok(Answer::of(ContactJson { channel: medium, address, confirmed: false }))
+    Ok(Answer::of(contacts::set(actor.must_own(id)?, medium, body.address).await?.into()))
 }
 
 /// Confirm an email address or phone number
@@ -75,21 +59,11 @@ pub async fn set_contact(
     request_body = Confirmation, responses((status = OK, body = Answer<ContactJson>))
 )]
 pub async fn confirm_contact(
-    State(store): State<Store>,
-    caller: Caller,
+    Acting(actor): Acting<ConfirmContact>,
     Path((id, medium)): Path<(UserId, Medium)>,
-    Body(Confirmation { code }): Body<Confirmation>,
+    Body(body): Body<Confirmation>,
 ) -> Result<Answer<ContactJson>> {
-    let account = caller.must_own(id)?;
-    must_be_on(&store, medium.channel())?;
-    let outcome = contacts::confirm(&store, account, medium, code.trim()).await?;
-    // The row has the last word, so that a repeat of a request that succeeded succeeds too.
-    confirmed(&store, account, medium).await?.map(Answer::of).ok_or_else(|| {
-        Problem::invalid(match outcome {
-            Err(Unconfirmed::WrongCode) => "The code is wrong.",
-            _ => "No code is waiting: it has expired or was tried too often. Ask for a new one.",
-        })
-    })
+    Ok(Answer::of(contacts::confirm(actor.must_own(id)?, medium, &body.code).await?.into()))
 }
 
 /// Remove the caller's email address or phone number
@@ -98,19 +72,9 @@ pub async fn confirm_contact(
     responses((status = OK, body = Answer<Removed>))
 )]
 pub async fn remove_contact(
-    State(store): State<Store>,
-    caller: Caller,
+    Acting(actor): Acting<RemoveContact>,
     Path((id, medium)): Path<(UserId, Medium)>,
 ) -> Result<Answer<Removed>> {
-    contacts::remove(&store, caller.must_own(id)?, medium).await?;
+    contacts::remove(actor.must_own(id)?, medium).await?;
     Ok(Answer::of(Removed { removed: true }))
-}
-
-async fn confirmed(store: &Store, account: UserId, medium: Medium) -> Result<Option<ContactJson>> {
-    Ok(book::get(store, account).await?.contact(medium).filter(|it| it.is_confirmed()).map(ContactJson::from))
-}
-
-fn too_many(TooManyCodes { until }: TooManyCodes) -> Problem {
-    let detail = format!("Too many codes have been asked for. Try again at {}.", wire_time(until));
-    Problem::new(StatusCode::TOO_MANY_REQUESTS, detail)
 }

@@ -1,17 +1,12 @@
-use axum::extract::State;
-use flockline_api::{Answer, Body, Caller, Path, Problem, Result, wire_time};
-use flockline_model::outside::{Device, DeviceId, Platform};
-use flockline_model::{Stamp, UserId};
-use flockline_store::Store;
-use flockline_store::notifications::{book, devices};
+use flockline_api::{Acting, Answer, Body, Path, Result, wire_time};
+use flockline_engine::notifications::devices;
+use flockline_engine::use_case::{RegisterDevice, RemoveDevice};
+use flockline_model::UserId;
+use flockline_model::contacts::{Device, DeviceId, Platform};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::contacts::Removed;
-use super::off;
-
-const MOST_DEVICES: usize = 10;
-const LONGEST_TOKEN: usize = 400;
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -33,8 +28,8 @@ pub struct DeviceJson {
     registered_at: String,
 }
 
-impl From<&Device> for DeviceJson {
-    fn from(device: &Device) -> Self {
+impl From<Device> for DeviceJson {
+    fn from(device: Device) -> Self {
         Self {
             id: device.id(),
             platform: device.platform,
@@ -49,24 +44,11 @@ impl From<&Device> for DeviceJson {
     responses((status = OK, body = Answer<DeviceJson>))
 )]
 pub async fn register_device(
-    State(store): State<Store>,
-    caller: Caller,
+    Acting(actor): Acting<RegisterDevice>,
     Path(id): Path<UserId>,
-    Body(NewDevice { platform, token }): Body<NewDevice>,
+    Body(body): Body<NewDevice>,
 ) -> Result<Answer<DeviceJson>> {
-    let account = caller.must_own(id)?;
-    store.settings.channels.application(platform).ok_or_else(|| match platform {
-        Platform::Apns => off("apns", "ApnsApplication"),
-        Platform::Fcm => off("fcm", "FcmApplication"),
-    })?;
-    let (token, registered) = (check_token(platform, token)?, Stamp::mint(store.now()));
-    let device = Device { platform, token, registered, endpoint: None, country: caller.viewer.country };
-    let known = book::get(&store, account).await?.devices;
-    if known.iter().filter(|other| other.token != device.token).count() >= MOST_DEVICES {
-        return Err(Problem::conflict(format!("An account has at most {MOST_DEVICES} devices. Remove one.")));
-    }
-    devices::register(&store, account, &device).await?;
-    Ok(Answer::of(DeviceJson::from(&device)))
+    Ok(Answer::of(devices::register(actor.must_own(id)?, body.platform, body.token).await?.into()))
 }
 
 /// Remove a device
@@ -75,26 +57,9 @@ pub async fn register_device(
     responses((status = OK, body = Answer<Removed>))
 )]
 pub async fn remove_device(
-    State(store): State<Store>,
-    caller: Caller,
+    Acting(actor): Acting<RemoveDevice>,
     Path((id, device)): Path<(UserId, DeviceId)>,
 ) -> Result<Answer<Removed>> {
-    let account = caller.must_own(id)?;
-    // Looked up first, so that no text from a URL goes into a key.
-    if book::get(&store, account).await?.devices.iter().any(|known| known.id() == device) {
-        devices::remove(&store, account, &device).await?;
-    }
+    devices::remove(actor.must_own(id)?, device).await?;
     Ok(Answer::of(Removed { removed: true }))
-}
-
-/// The token in its one spelling, so that a device cannot have two owners.
-fn check_token(platform: Platform, token: String) -> Result<String> {
-    let (token, is_digit, digits): (_, fn(&u8) -> bool, _) = match platform {
-        Platform::Apns => (token.to_ascii_lowercase(), u8::is_ascii_hexdigit, "hexadecimal digits"),
-        Platform::Fcm => (token, u8::is_ascii_graphic, "visible ASCII characters"),
-    };
-    if (1..=LONGEST_TOKEN).contains(&token.len()) && token.as_bytes().iter().all(is_digit) {
-        return Ok(token);
-    }
-    Err(Problem::invalid(format!("`token` must be 1 to {LONGEST_TOKEN} {digits}.")))
 }

@@ -1,4 +1,4 @@
-//! The inbox, and what an account says about being notified. The sending is `notify`'s.
+//! The inbox, and what an account says about being notified.
 
 mod contacts;
 mod devices;
@@ -7,9 +7,7 @@ mod notifying;
 mod settings;
 mod unsubscribe;
 
-use flockline_api::{Problem, Result, Routes};
-use flockline_model::outside::Channel;
-use flockline_store::Store;
+use flockline_api::Routes;
 use utoipa_axum::routes;
 
 pub fn routes() -> Routes {
@@ -24,17 +22,4 @@ pub fn routes() -> Routes {
         .routes(routes!(devices::register_device))
         .routes(routes!(devices::remove_device))
         .routes(routes!(unsubscribe::offer_to_unsubscribe, unsubscribe::unsubscribe))
-}
-
-fn must_be_on(store: &Store, channel: Channel) -> Result<()> {
-    let parameter = match channel {
-        Channel::Email => "EmailSender",
-        Channel::Sms => "Sms",
-        Channel::Push => "ApnsApplication or FcmApplication",
-    };
-    store.settings.channels.is_on(channel).then_some(()).ok_or_else(|| off(channel.name(), parameter))
-}
-
-fn off(channel: &str, parameter: &str) -> Problem {
-    Problem::forbidden(format!("The {channel} channel is off. The operator turns it on with {parameter}."))
 }

@@ -1,12 +1,9 @@
-use axum::extract::State;
-use flockline_api::{Answer, Body, Caller, Id, Path, Problem, Result};
-use flockline_model::{Fan, UserId};
-use flockline_store::notifications::fans;
-use flockline_store::{Store, graph};
+use flockline_api::{Acting, Answer, Body, Id, Path, Result};
+use flockline_engine::notifications::notifying;
+use flockline_engine::use_case::{StartNotifying, StopNotifying};
+use flockline_model::UserId;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-
-use crate::follow::other_account;
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -26,16 +23,11 @@ pub struct Notifying {
     responses((status = OK, body = Answer<Notifying>))
 )]
 pub async fn start_notifying(
-    State(store): State<Store>,
-    caller: Caller,
+    Acting(actor): Acting<StartNotifying>,
     Path(id): Path<UserId>,
     Body(body): Body<NewNotifying>,
 ) -> Result<Answer<Notifying>> {
-    let account = caller.must_own(id)?;
-    let author = other_account(&store, account, body.target_user_id, "be notified of").await?;
-    let follow = graph::edge(&store, account, author).await?.following;
-    let follow = follow.ok_or_else(|| Problem::forbidden("You must follow this account first."))?;
-    fans::add(&store, author, Fan { account, follow }).await?;
+    notifying::start(actor.must_own(id)?, body.target_user_id).await?;
     Ok(Answer::of(Notifying { notifying: true }))
 }
 
@@ -45,10 +37,9 @@ pub async fn start_notifying(
     responses((status = OK, body = Answer<Notifying>))
 )]
 pub async fn stop_notifying(
-    State(store): State<Store>,
-    caller: Caller,
+    Acting(actor): Acting<StopNotifying>,
     Path((id, target)): Path<(UserId, UserId)>,
 ) -> Result<Answer<Notifying>> {
-    fans::remove(&store, target, caller.must_own(id)?).await?;
+    notifying::stop(actor.must_own(id)?, target).await?;
     Ok(Answer::of(Notifying { notifying: false }))
 }

@@ -1,17 +1,15 @@
 use std::collections::BTreeMap;
 
-use axum::extract::State;
-use flockline_api::{Answer, Body, Caller, Path, Result};
-use flockline_model::outside::{Channel, Choices};
+use flockline_api::{Acting, Answer, Body, Path, Result};
+use flockline_engine::notifications::settings;
+use flockline_engine::use_case::{ChooseChannels, ReadNotificationSettings};
+use flockline_model::contacts::{Channel, Choices};
 use flockline_model::{NotificationKind, UserId};
-use flockline_store::Store;
-use flockline_store::notifications::book;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::contacts::ContactJson;
 use super::devices::DeviceJson;
-use super::must_be_on;
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -30,17 +28,25 @@ pub struct NotificationSettings {
     devices: Vec<DeviceJson>,
 }
 
+impl From<settings::NotificationSettings> for NotificationSettings {
+    fn from(
+        settings::NotificationSettings { channels, contacts, devices }: settings::NotificationSettings,
+    ) -> Self {
+        let contacts = contacts.into_iter().map(ContactJson::from).collect();
+        Self { channels, contacts, devices: devices.into_iter().map(DeviceJson::from).collect() }
+    }
+}
+
 /// Get the caller's channels, contacts and devices
 #[utoipa::path(
     get, path = "/2/users/{id}/notifications/settings", tag = "notifications",
     responses((status = OK, body = Answer<NotificationSettings>))
 )]
 pub async fn get_settings(
-    State(store): State<Store>,
-    caller: Caller,
+    Acting(actor): Acting<ReadNotificationSettings>,
     Path(id): Path<UserId>,
 ) -> Result<Answer<NotificationSettings>> {
-    present(&store, caller.must_own(id)?).await
+    Ok(Answer::of(settings::read(actor.must_own(id)?).await?.into()))
 }
 
 /// Choose the kinds of notification for each channel
@@ -49,26 +55,9 @@ pub async fn get_settings(
     responses((status = OK, body = Answer<NotificationSettings>))
 )]
 pub async fn edit_settings(
-    State(store): State<Store>,
-    caller: Caller,
+    Acting(actor): Acting<ChooseChannels>,
     Path(id): Path<UserId>,
-    Body(SettingsEdit { channels }): Body<SettingsEdit>,
+    Body(body): Body<SettingsEdit>,
 ) -> Result<Answer<NotificationSettings>> {
-    let account = caller.must_own(id)?;
-    let mut wanted = channels.iter().filter(|(_, kinds)| !kinds.is_empty());
-    wanted.try_for_each(|(channel, _)| must_be_on(&store, *channel))?;
-    book::choose(&store, account, &channels).await?;
-    present(&store, account).await
-}
-
-async fn present(store: &Store, account: UserId) -> Result<Answer<NotificationSettings>> {
-    let book = book::get(store, account).await?;
-    let kinds =
-        |channel| NotificationKind::ALL.into_iter().filter(|kind| book.wants(channel, *kind)).collect();
-    let on = Channel::ALL.into_iter().filter(|channel| store.settings.channels.is_on(*channel));
-    Ok(Answer::of(NotificationSettings {
-        channels: on.map(|channel| (channel, kinds(channel))).collect(),
-        contacts: book.contacts.iter().map(ContactJson::from).collect(),
-        devices: book.devices.iter().map(DeviceJson::from).collect(),
-    }))
+    Ok(Answer::of(settings::choose(actor.must_own(id)?, body.channels).await?.into()))
 }

@@ -1,14 +1,11 @@
 //! One-click unsubscribe (RFC 8058). The secret in the link stands in for a login.
 
-use std::collections::BTreeSet;
-
 use axum::extract::State;
 use axum::response::Html;
-use flockline_api::{Path, Problem, Result};
-use flockline_model::outside::{Channel, Choices, Medium};
-use flockline_model::{UserId, token};
+use flockline_api::{Path, Result};
+use flockline_engine::notifications::settings;
+use flockline_model::UserId;
 use flockline_store::Store;
-use flockline_store::notifications::book;
 
 /// Show a page that offers to unsubscribe
 ///
@@ -30,13 +27,7 @@ pub async fn unsubscribe(
     State(store): State<Store>,
     Path((account, secret)): Path<(UserId, String)>,
 ) -> Result<Html<String>> {
-    let book = book::get(&store, account).await?;
-    // Comparing digests gives nothing away by its timing.
-    let expected = book.contact(Medium::Email).map(|contact| token::digest::<32>(&contact.secret));
-    if expected != Some(token::digest::<32>(secret)) {
-        return Err(Problem::not_found("This link is not for an address that gets notifications."));
-    }
-    book::choose(&store, account, &Choices::from([(Channel::Email, BTreeSet::new())])).await?;
+    settings::unsubscribe(&store, account, &secret).await?;
     Ok(page("<p>You will get no more notifications by email.</p>"))
 }
 

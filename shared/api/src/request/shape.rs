@@ -3,10 +3,9 @@
 
 use std::sync::LazyLock;
 
-use utoipa::IntoParams;
-use utoipa::openapi::path::{Parameter, ParameterIn};
+use flockline_engine::read::Expansions;
 
-use super::{FromQuery, RawQuery, describe};
+use super::{FromQuery, RawQuery};
 use crate::Result;
 
 #[rustfmt::skip]
@@ -51,7 +50,8 @@ pub struct Shape {
     pub(crate) tweet: Names,
     pub(crate) user: Names,
     pub(crate) media: Names,
-    pub(crate) expansions: Names,
+    /// What the engine has to fetch for it.
+    pub expansions: Expansions,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -87,57 +87,42 @@ impl Shape {
         media: Vec<&'static str>,
         asked: Vec<&'static str>,
     ) -> Self {
-        let (mut tweet, mut expansions) = (Names(tweet), Names(asked.clone()));
-        if tweet.has("referenced_posts") {
+        let (mut tweet, user) = (Names(tweet), Names(user));
+        let mut expansions = Expansions { relations: user.has("connection_status"), ..Expansions::default() };
+        // An expansion turns on the fields, and the shorter expansions, that it follows.
+        for name in asked {
+            let (expansion, fields): (_, &[_]) = match name {
+                "author_id" => (&mut expansions.authors, &[name]),
+                "in_reply_to_user_id" => (&mut expansions.answered_accounts, &[name]),
+                "entities.mentions.username" => (&mut expansions.mentioned_accounts, &["entities"]),
+                "attachments.media_keys" => (&mut expansions.media, &["attachments"]),
+                "referenced_posts" | "referenced_tweets.id" => (&mut expansions.references, &[]),
+                "referenced_tweets.id.author_id" => (&mut expansions.reference_authors, &["author_id"]),
+                "referenced_tweets.id.attachments.media_keys" => {
+                    (&mut expansions.reference_media, &["attachments"])
+                }
+                _ => continue,
+            };
+            *expansion = true;
+            tweet.0.extend(fields);
+        }
+        expansions.references |= expansions.reference_authors || expansions.reference_media;
+        if expansions.references || tweet.has("referenced_posts") {
             tweet.0.push("referenced_tweets");
         }
-        // An expansion turns on the fields, and the shorter expansions, that it follows.
-        for expansion in asked {
-            let (fields, implied): (&[_], _) = match expansion {
-                "author_id" | "in_reply_to_user_id" => (&[expansion], None),
-                "entities.mentions.username" => (&["entities"], None),
-                "attachments.media_keys" => (&["attachments"], None),
-                "referenced_posts" | "referenced_tweets.id" => {
-                    (&["referenced_tweets"], Some("referenced_tweets.id"))
-                }
-                "referenced_tweets.id.author_id" => {
-                    (&["referenced_tweets", "author_id"], Some("referenced_tweets.id"))
-                }
-                "referenced_tweets.id.attachments.media_keys" => {
-                    (&["referenced_tweets", "attachments"], Some("referenced_tweets.id"))
-                }
-                _ => (&[], None),
-            };
-            tweet.0.extend(fields);
-            expansions.0.extend(implied);
-        }
-        Self { tweet, user: Names(user), media: Names(media), expansions }
+        Self { tweet, user, media: Names(media), expansions }
     }
 }
 
 impl FromQuery for Shape {
     fn from_query(query: &mut RawQuery) -> Result<Self> {
-        query.choices("place.fields", PLACE_FIELDS)?;
-        query.choices("poll.fields", POLL_FIELDS)?;
-        let tweet =
-            [query.choices("tweet.fields", TWEET_FIELDS)?, query.choices("post.fields", TWEET_FIELDS)?]
-                .concat();
-        let (user, media) =
-            (query.choices("user.fields", USER_FIELDS)?, query.choices("media.fields", MEDIA_FIELDS)?);
-        Ok(Self::new(tweet, user, media, query.choices("expansions", EXPANSIONS)?))
-    }
-}
-
-impl IntoParams for Shape {
-    fn into_params(_: impl Fn() -> Option<ParameterIn>) -> Vec<Parameter> {
-        vec![
-            describe::choices("tweet.fields", "Fields to add to tweets.", TWEET_FIELDS),
-            describe::choices("post.fields", "Another name for `tweet.fields`.", TWEET_FIELDS),
-            describe::choices("user.fields", "Fields to add to users.", USER_FIELDS),
-            describe::choices("media.fields", "Fields to add to media.", MEDIA_FIELDS),
-            describe::choices("place.fields", "Accepted and never filled.", PLACE_FIELDS),
-            describe::choices("poll.fields", "Accepted and never filled.", POLL_FIELDS),
-            describe::choices("expansions", "Objects to add under `includes`.", EXPANSIONS),
-        ]
+        let tweet = query.parameter("tweet.fields", "Fields to add to tweets.").any_of(TWEET_FIELDS);
+        let post = query.parameter("post.fields", "Another name for `tweet.fields`.").any_of(TWEET_FIELDS);
+        let user = query.parameter("user.fields", "Fields to add to users.").any_of(USER_FIELDS);
+        let media = query.parameter("media.fields", "Fields to add to media.").any_of(MEDIA_FIELDS);
+        query.parameter("place.fields", "Accepted and never filled.").any_of(PLACE_FIELDS)?;
+        query.parameter("poll.fields", "Accepted and never filled.").any_of(POLL_FIELDS)?;
+        let expansions = query.parameter("expansions", "Objects to add under `includes`.").any_of(EXPANSIONS);
+        Ok(Self::new([tweet?, post?].concat(), user?, media?, expansions?))
     }
 }

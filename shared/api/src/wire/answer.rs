@@ -2,6 +2,7 @@ use std::fmt::Display;
 
 use axum::Json;
 use axum::response::{IntoResponse, Response};
+use flockline_engine::read::{Link, Name, Unavailable};
 use flockline_model::TweetId;
 use flockline_model::visibility::Reason;
 use serde::Serialize;
@@ -89,7 +90,17 @@ impl<T> Answer<Vec<T>> {
 
     pub fn paged(self, next_token: Option<String>) -> Self {
         let result_count = self.data.as_ref().map_or(0, Vec::len);
-        Self { meta: Some(Meta { result_count, next_token, ..self.meta.unwrap_or_default() }), ..self }
+        self.with_meta(|meta| Meta { result_count, next_token, ..meta })
+    }
+
+    pub(crate) fn with_meta(self, change: impl FnOnce(Meta) -> Meta) -> Self {
+        Self { meta: Some(change(self.meta.unwrap_or_default())), ..self }
+    }
+}
+
+impl Includes {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.users.is_empty() && self.tweets.is_empty() && self.media.is_empty()
     }
 }
 
@@ -100,6 +111,25 @@ impl<T: Serialize> IntoResponse for Answer<T> {
 }
 
 impl Missing {
+    /// `asked_by` is the parameter that named it, unless an expansion led to it.
+    pub(crate) fn unavailable(
+        Unavailable { name, link, reason }: &Unavailable,
+        asked_by: &'static str,
+    ) -> Self {
+        let parameter = link.map_or(asked_by, |link| match link {
+            Link::Author => "author_id",
+            Link::AnsweredAccount => "in_reply_to_user_id",
+            Link::MentionedAccount => "entities.mentions.username",
+            Link::Reference => "referenced_tweets.id",
+            Link::ReferenceAuthor => "referenced_tweets.id.author_id",
+        });
+        match name {
+            Name::Tweet(_) => Self::tweet(parameter, name, *reason),
+            Name::ExternalId(_) => Self::tweet("external_id", name, *reason),
+            Name::Account(_) | Name::Username(_) | Name::Subject(_) => Self::user(parameter, name, *reason),
+        }
+    }
+
     pub fn tweet(parameter: &'static str, value: impl Display, reason: Reason) -> Self {
         Self::new("tweet", parameter, value.to_string(), reason)
     }

@@ -2,12 +2,14 @@
 //! age find theirs. What is absent is left out: some clients crash on `null`.
 
 mod answer;
+mod discovery;
 mod entities;
 mod notification;
 mod tweet;
 mod user;
 
 pub use answer::{Answer, Includes, Meta, Missing};
+pub use discovery::DiscoveryJson;
 use jiff::Timestamp;
 pub use notification::NotificationJson;
 use serde::Serialize;

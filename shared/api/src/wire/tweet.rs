@@ -1,6 +1,7 @@
 use std::borrow::Cow;
 
-use flockline_model::{Entity, EntityKind, Facts, MediaKind, Tweet, TweetId, UserId};
+use flockline_engine::read::ShownTweet;
+use flockline_model::{Entity, EntityKind, MediaKind, Tweet, TweetId, UserId};
 use serde::Serialize;
 use serde_json::value::RawValue;
 use serde_with::skip_serializing_none;
@@ -85,11 +86,10 @@ pub struct MediaJson {
 }
 
 impl TweetJson {
-    /// A retweet borrows its content from its original, which is looked for in `facts`.
-    pub fn new(tweet: &Tweet, facts: &Facts, shape: &Shape) -> Self {
-        let (fields, subject) = (&shape.tweet, facts.tweet(tweet.subject()).unwrap_or(tweet));
-        let (text, spans) = match tweet.retweet_of.and_then(|original| facts.account(original.author)) {
-            Some(author) => retweet_text(subject, &author.profile.username),
+    pub(crate) fn of(shown: &ShownTweet, shape: &Shape) -> Self {
+        let (fields, tweet, content) = (&shape.tweet, &shown.tweet, shown.content());
+        let (text, spans) = match &shown.original {
+            Some((original, username)) => retweet_text(original, username),
             None => (tweet.text.clone(), Cow::from(&tweet.entities)),
         };
         let links =
@@ -98,7 +98,7 @@ impl TweetJson {
             links.into_iter().filter_map(|(r#type, other)| Some(Reference { r#type, id: other?.id }));
         let references = fields.pick("referenced_tweets", || non_empty(references.collect()));
         let media_keys =
-            || non_empty((0..subject.media.len()).map(|index| media_key(subject, index)).collect());
+            || non_empty((0..content.media.len()).map(|index| media_key(content, index)).collect());
         Self {
             id: tweet.id,
             edit_history_tweet_ids: [tweet.id],
@@ -109,11 +109,11 @@ impl TweetJson {
             in_reply_to_user_id: fields.pick("in_reply_to_user_id", || Some(tweet.reply_to?.author)),
             referenced_posts: references.clone(),
             referenced_tweets: references,
-            lang: fields.pick("lang", || Some(subject.lang.clone())),
+            lang: fields.pick("lang", || Some(content.lang.clone())),
             entities: fields.pick("entities", || Entities::new(&text, &spans)),
             attachments: fields.pick("attachments", || Some(Attachments { media_keys: media_keys()? })),
-            public_metrics: fields.pick("public_metrics", || Some(TweetMetrics::new(tweet, subject))),
-            withheld: fields.pick("withheld", || Withheld::new(&subject.withheld)),
+            public_metrics: fields.pick("public_metrics", || Some(TweetMetrics::new(tweet, content))),
+            withheld: fields.pick("withheld", || Withheld::new(&content.withheld)),
             possibly_sensitive: fields.pick("possibly_sensitive", || Some(false)),
             reply_settings: fields.pick("reply_settings", || Some("everyone")),
             external_id: fields.pick("external_id", || tweet.external_id.clone()),
@@ -124,10 +124,10 @@ impl TweetJson {
 }
 
 impl TweetMetrics {
-    fn new(tweet: &Tweet, subject: &Tweet) -> Self {
+    fn new(tweet: &Tweet, content: &Tweet) -> Self {
         Self {
-            retweet_count: subject.counts.retweets,
-            repost_count: subject.counts.retweets,
+            retweet_count: content.counts.retweets,
+            repost_count: content.counts.retweets,
             reply_count: tweet.counts.replies,
             like_count: tweet.counts.likes,
             quote_count: tweet.counts.quotes,

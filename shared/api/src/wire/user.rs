@@ -1,4 +1,5 @@
-use flockline_model::{Account, Facts, UserId};
+use flockline_engine::read::{Relation, ShownAccount};
+use flockline_model::UserId;
 use serde::Serialize;
 use serde_json::value::RawValue;
 use serde_with::skip_serializing_none;
@@ -41,7 +42,7 @@ struct UserMetrics {
 }
 
 impl UserJson {
-    pub fn new(account: &Account, facts: &Facts, shape: &Shape) -> Self {
+    pub(crate) fn of(ShownAccount { account, relation }: &ShownAccount, shape: &Shape) -> Self {
         let (fields, profile, counts) = (&shape.user, &account.profile, account.counts);
         let metrics = UserMetrics {
             followers_count: counts.followers,
@@ -61,7 +62,7 @@ impl UserJson {
                 Some(profile.profile_image_url.clone()).filter(|url| !url.is_empty())
             }),
             public_metrics: fields.pick("public_metrics", || Some(metrics)),
-            connection_status: fields.pick("connection_status", || connections(account.id, facts)),
+            connection_status: fields.pick("connection_status", || relation.map(connection_status)),
             withheld: fields.pick("withheld", || Withheld::new(&account.withheld)),
             protected: fields.pick("protected", || Some(false)),
             verified: fields.pick("verified", || Some(false)),
@@ -71,13 +72,12 @@ impl UserJson {
     }
 }
 
-fn connections(account: UserId, facts: &Facts) -> Option<Vec<&'static str>> {
-    let (edge, back) = (facts.edges.get(&account)?, facts.edges_back.get(&account)?);
-    let relations = [
-        ("following", edge.following),
-        ("followed_by", back.following),
-        ("blocking", edge.blocking),
-        ("muting", edge.muting),
+fn connection_status(Relation { from_viewer, to_viewer }: Relation) -> Vec<&'static str> {
+    let ties = [
+        ("following", from_viewer.following),
+        ("followed_by", to_viewer.following),
+        ("blocking", from_viewer.blocking),
+        ("muting", from_viewer.muting),
     ];
-    Some(relations.into_iter().filter_map(|(name, since)| since.map(|_| name)).collect())
+    ties.into_iter().filter_map(|(name, since)| since.map(|_| name)).collect()
 }

@@ -38,7 +38,7 @@ impl HomeView {
         let entries: Vec<_> =
             merged.by_ref().take(MOST_ENTRIES).take_while(|entry| entry.id > floor).collect();
         floor = floor.max(merged.next().map_or(floor, |left_out| left_out.id));
-        let retweets = entries.iter().copied().filter(Entry::is_retweet).into_group_map_by(Entry::subject);
+        let retweets = entries.iter().copied().filter(Entry::is_retweet).into_group_map_by(Entry::content_id);
         Self { entries, retweets, floor }
     }
 
@@ -47,9 +47,9 @@ impl HomeView {
         self.entries[start..].iter().take_while(move |entry| entry.id >= window.oldest)
     }
 
-    /// The retweets of `subject` that are newer than `id`, newest first.
-    pub fn retweets_above(&self, subject: TweetId, id: TweetId) -> &[Entry] {
-        let retweets = self.retweets.get(&subject).map_or(&[][..], Vec::as_slice);
+    /// The retweets of `original` that are newer than `id`, newest first.
+    pub fn retweets_above(&self, original: TweetId, id: TweetId) -> &[Entry] {
+        let retweets = self.retweets.get(&original).map_or(&[][..], Vec::as_slice);
         &retweets[..retweets.partition_point(|retweet| retweet.id > id)]
     }
 

@@ -83,12 +83,12 @@ pub fn judge(surface: Surface, viewer: &Viewer, id: TweetId, facts: &Facts) -> V
     rules.belongs(&tweet.into())?;
 
     let through = |through| move |reason| Hidden { reason, through: Some(through) };
-    let subject = match tweet.retweet_of {
+    let content = match tweet.retweet_of {
         Some(original) => rules.tweet(original.id).map_err(through(Through::Retweet))?,
         None => tweet,
     };
     // Authors keep sight of their own words, whatever became of the tweet they quoted.
-    let quoted = subject.quote_of.filter(|_| viewer.id != Some(subject.author));
+    let quoted = content.quote_of.filter(|_| viewer.id != Some(content.author));
     match quoted.map(|quoted| rules.tweet(quoted.id)) {
         None | Some(Ok(_) | Err(Reason::NotFound | Reason::Deleted | Reason::AuthorSuspended)) => Ok(()),
         Some(Err(reason)) => Err(through(Through::Quote)(reason)),

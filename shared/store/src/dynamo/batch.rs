@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use super::{Consistency, Item, Key, Table, from_item};
 use crate::call::Call;
 use crate::concurrency::Patience;
-use crate::{Error, Result, Store, each, map};
+use crate::{Error, Pending, Result, Store, each, map};
 
 const KEYS_PER_GET: usize = 100;
 const ITEMS_PER_WRITE: usize = 25;
@@ -19,22 +19,29 @@ impl Store {
         key: &Key,
         consistency: Consistency,
     ) -> Result<Option<T>> {
-        let request =
-            self.dynamo.get_item().table_name(&self.tables[&key.table]).set_key(Some(key.attributes()));
-        let request = request.consistent_read(consistency == Consistency::Strong);
-        let answer = request.call().await;
-        answer.map_err(|error| Error::from_sdk("GetItem", error))?.item.map(from_item).transpose()
+        self.get_item(key, consistency).await?.map(from_item).transpose()
+    }
+
+    fn get_item<'a>(&'a self, key: &'a Key, consistency: Consistency) -> Pending<'a, Option<Item>> {
+        Box::pin(async move {
+            let request =
+                self.dynamo.get_item().table_name(&self.tables[&key.table]).set_key(Some(key.attributes()));
+            let answer = request.consistent_read(consistency == Consistency::Strong).call().await;
+            Ok(answer.map_err(|error| Error::from_sdk("GetItem", error))?.item)
+        })
     }
 
     /// The items that exist. Keys may repeat, and may be of several tables.
-    pub(crate) async fn get_all(
+    pub(crate) fn get_all(
         &self,
         keys: Vec<Key>,
         consistency: Consistency,
-    ) -> Result<HashMap<Key, Item>> {
-        let keys: Vec<_> = keys.iter().unique().collect();
-        let batches = keys.chunks(KEYS_PER_GET).map(|keys| self.get_batch(keys, consistency));
-        Ok(map(BATCHES_AT_ONCE, batches).await?.into_iter().flatten().collect())
+    ) -> Pending<'_, HashMap<Key, Item>> {
+        Box::pin(async move {
+            let keys: Vec<_> = keys.iter().unique().collect();
+            let batches = keys.chunks(KEYS_PER_GET).map(|keys| self.get_batch(keys, consistency));
+            Ok(map(BATCHES_AT_ONCE, batches).await?.into_iter().flatten().collect())
+        })
     }
 
     async fn get_batch(&self, keys: &[&Key], consistency: Consistency) -> Result<Vec<(Key, Item)>> {
@@ -90,12 +97,14 @@ impl Store {
         self.write_all(table, keys.iter().unique().map(delete).collect::<Result<_>>()?).await
     }
 
-    async fn write_all(&self, table: Table, requests: Vec<WriteRequest>) -> Result<()> {
-        each(
-            BATCHES_AT_ONCE,
-            requests.chunks(ITEMS_PER_WRITE).map(|batch| self.write_batch(table, batch.to_vec())),
-        )
-        .await
+    fn write_all(&self, table: Table, requests: Vec<WriteRequest>) -> Pending<'_, ()> {
+        Box::pin(async move {
+            each(
+                BATCHES_AT_ONCE,
+                requests.chunks(ITEMS_PER_WRITE).map(|batch| self.write_batch(table, batch.to_vec())),
+            )
+            .await
+        })
     }
 
     async fn write_batch(&self, table: Table, mut pending: Vec<WriteRequest>) -> Result<()> {

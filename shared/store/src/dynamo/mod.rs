@@ -2,6 +2,7 @@
 //! any batch can be partial, any page short, and any write can conflict with a transaction.
 
 mod batch;
+mod fields;
 mod query;
 mod scan;
 mod transaction;
@@ -32,7 +33,8 @@ pub enum Consistency {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Table {
     Accounts,
-    Feeds,
+    /// The template's `FeedsTable`.
+    Authored,
     Graph,
     Inbox,
     Index,
@@ -48,7 +50,7 @@ impl Table {
     pub fn names(variables: Variables) -> Result<HashMap<Self, String>, InvalidSetting> {
         let tables = [
             (Self::Accounts, "ACCOUNTS_TABLE"),
-            (Self::Feeds, "FEEDS_TABLE"),
+            (Self::Authored, "FEEDS_TABLE"),
             (Self::Graph, "GRAPH_TABLE"),
             (Self::Inbox, "INBOX_TABLE"),
             (Self::Index, "INDEX_TABLE"),

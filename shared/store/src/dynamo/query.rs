@@ -5,7 +5,7 @@ use futures::{Stream, stream};
 
 use super::{Consistency, Item, Key, Table, attribute_names, string, text};
 use crate::call::Call;
-use crate::{Error, Result, Store};
+use crate::{Error, Pending, Result, Store};
 
 /// The items of one partition, from the highest sort key down.
 #[derive(Clone)]
@@ -32,28 +32,31 @@ impl Query {
         Self { range: Some(range), ..self }
     }
 
-    pub async fn page(&self, store: &Store, limit: usize, resume: Option<Item>) -> Result<Page> {
-        let (partition, sort) = self.index.map_or(("pk", "sk"), |index| (index.partition, index.sort));
-        let mut condition = format!("#{partition} = :partition");
-        let mut values = Item::from([(":partition".into(), string(&self.partition))]);
-        if let Some(range) = &self.range {
-            condition += &format!(" AND #{sort} BETWEEN :low AND :high");
-            values.extend([(":low".into(), string(range.start())), (":high".into(), string(range.end()))]);
-        }
-        let request = store
-            .dynamo
-            .query()
-            .table_name(&store.tables[&self.table])
-            .set_index_name(self.index.map(|index| index.name.into()))
-            .set_expression_attribute_names(attribute_names([condition.as_str()]))
-            .key_condition_expression(condition)
-            .set_expression_attribute_values(Some(values))
-            .scan_index_forward(false)
-            .consistent_read(self.consistency == Consistency::Strong)
-            .set_limit(limit.try_into().ok())
-            .set_exclusive_start_key(resume);
-        let answer = request.call().await.map_err(|error| Error::from_sdk("Query", error))?;
-        Ok(Page { items: answer.items.unwrap_or_default(), resume: answer.last_evaluated_key })
+    pub fn page<'a>(&'a self, store: &'a Store, limit: usize, resume: Option<Item>) -> Pending<'a, Page> {
+        Box::pin(async move {
+            let (partition, sort) = self.index.map_or(("pk", "sk"), |index| (index.partition, index.sort));
+            let mut condition = format!("#{partition} = :partition");
+            let mut values = Item::from([(":partition".into(), string(&self.partition))]);
+            if let Some(range) = &self.range {
+                condition += &format!(" AND #{sort} BETWEEN :low AND :high");
+                values
+                    .extend([(":low".into(), string(range.start())), (":high".into(), string(range.end()))]);
+            }
+            let request = store
+                .dynamo
+                .query()
+                .table_name(&store.tables[&self.table])
+                .set_index_name(self.index.map(|index| index.name.into()))
+                .set_expression_attribute_names(attribute_names([condition.as_str()]))
+                .key_condition_expression(condition)
+                .set_expression_attribute_values(Some(values))
+                .scan_index_forward(false)
+                .consistent_read(self.consistency == Consistency::Strong)
+                .set_limit(limit.try_into().ok())
+                .set_exclusive_start_key(resume);
+            let answer = request.call().await.map_err(|error| Error::from_sdk("Query", error))?;
+            Ok(Page { items: answer.items.unwrap_or_default(), resume: answer.last_evaluated_key })
+        })
     }
 
     /// The first `limit` items. Fewer means that there are no more.

@@ -3,7 +3,10 @@ use aws_sdk_dynamodb::operation::transact_write_items::TransactWriteItemsError;
 use super::Write;
 use crate::call::Call;
 use crate::concurrency::Patience;
-use crate::{Error, Result, Store};
+use crate::{Error, Pending, Result, Store};
+
+const OPERATION: &str = "TransactWriteItems";
+const CONDITION_FAILED: &str = "ConditionalCheckFailed";
 
 /// Writes that happen together or not at all. Each conditional one names what its refusal means.
 pub(crate) struct Transaction<Refusal>(Vec<(Write, Option<Refusal>)>);
@@ -28,26 +31,33 @@ impl<Refusal> Transaction<Refusal> {
     }
 
     /// The inner error is the first refusal. The SDK's request token makes its own retries harmless.
-    pub async fn commit(mut self, store: &Store) -> Result<Result<(), Refusal>> {
-        let parts: Vec<_> =
-            self.0.iter().map(|(write, _)| write.in_transaction(store)).collect::<Result<_>>()?;
-        let mut patience = Patience::new("TransactWriteItems");
+    pub async fn commit(self, store: &Store) -> Result<Result<(), Refusal>> {
+        let (writes, mut refusals): (Vec<_>, Vec<_>) = self.0.into_iter().unzip();
+        let Some(refused) = transact(store, writes).await? else { return Ok(Ok(())) };
+        let unforeseen = || Error::Rejected { operation: OPERATION, cause: CONDITION_FAILED.into() };
+        refusals.get_mut(refused).and_then(Option::take).map(Err).ok_or_else(unforeseen)
+    }
+}
+
+/// The place of the first write whose condition failed, if one did.
+fn transact(store: &Store, writes: Vec<Write>) -> Pending<'_, Option<usize>> {
+    Box::pin(async move {
+        let parts: Vec<_> = writes.iter().map(|write| write.in_transaction(store)).collect::<Result<_>>()?;
+        let mut patience = Patience::new(OPERATION);
         loop {
             let request = store.dynamo.transact_write_items().set_transact_items(Some(parts.clone()));
-            let Err(error) = request.call().await else {
-                return Ok(Ok(()));
-            };
+            let Err(error) = request.call().await else { return Ok(None) };
             let Some(TransactWriteItemsError::TransactionCanceledException(cancelled)) =
                 error.as_service_error()
             else {
-                return Err(Error::from_sdk("TransactWriteItems", error));
+                return Err(Error::from_sdk(OPERATION, error));
             };
-            for (reason, (_, refusal)) in cancelled.cancellation_reasons().iter().zip(&mut self.0) {
-                match (reason.code(), refusal.is_some()) {
-                    (Some("ConditionalCheckFailed"), true) => return Ok(refusal.take().map_or(Ok(()), Err)),
-                    (Some(code @ ("ConditionalCheckFailed" | "ValidationError")), _) => {
+            for (place, reason) in cancelled.cancellation_reasons().iter().enumerate() {
+                match reason.code() {
+                    Some(CONDITION_FAILED) => return Ok(Some(place)),
+                    Some(code @ "ValidationError") => {
                         let cause = format!("{code}: {}", reason.message().unwrap_or_default());
-                        return Err(Error::Rejected { operation: "TransactWriteItems", cause });
+                        return Err(Error::Rejected { operation: OPERATION, cause });
                     }
                     _ => {}
                 }
@@ -55,5 +65,5 @@ impl<Refusal> Transaction<Refusal> {
             // What is left is a conflict or throttling, neither of which the SDK retries here.
             patience.pause().await?;
         }
-    }
+    })
 }

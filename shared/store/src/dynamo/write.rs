@@ -1,10 +1,11 @@
 use aws_sdk_dynamodb::error::ProvideErrorMetadata;
 use aws_sdk_dynamodb::types::{AttributeValue, Delete, Put, ReturnValue, TransactWriteItem, Update};
+use itertools::Itertools;
 
 use super::{Item, Key, attribute_names};
 use crate::call::Call;
 use crate::concurrency::Patience;
-use crate::{Error, Result, Store};
+use crate::{Error, Pending, Result, Store};
 
 /// A change to one item, to be applied alone or in a transaction.
 #[derive(Clone)]
@@ -93,6 +94,12 @@ impl Write {
         Self { condition: Some(condition.into()), ..self }
     }
 
+    /// Neither this condition nor the one before may have an `OR` outside parentheses.
+    pub fn and_when(self, condition: &str) -> Self {
+        let all = self.condition.as_deref().into_iter().chain([condition]).join(" AND ");
+        self.when(all)
+    }
+
     pub fn unconditional(self) -> Self {
         Self { condition: None, ..self }
     }
@@ -102,14 +109,16 @@ impl Write {
         self
     }
 
-    pub async fn apply(&self, store: &Store) -> Result<Outcome> {
-        let mut patience = Patience::new("a write");
-        loop {
-            match self.attempt(store).await? {
-                Some(outcome) => return Ok(outcome),
-                None => patience.pause().await?,
+    pub fn apply<'a>(&'a self, store: &'a Store) -> Pending<'a, Outcome> {
+        Box::pin(async move {
+            let mut patience = Patience::new("a write");
+            loop {
+                match self.attempt(store).await? {
+                    Some(outcome) => return Ok(outcome),
+                    None => patience.pause().await?,
+                }
             }
-        }
+        })
     }
 
     /// `None` if a transaction held the item.

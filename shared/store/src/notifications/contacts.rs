@@ -3,11 +3,11 @@
 //! An unconfirmed contact also holds `tries`, `unsent` until its code has gone out, and a `ttl` at which both
 //! the code and the row expire.
 
-use flockline_model::outside::{Contact, Destination, Medium};
+use flockline_model::contacts::{Contact, Destination, Medium};
 use flockline_model::{Job, UserId, token};
 use jiff::{SignedDuration, Timestamp};
 
-use super::book;
+use super::address_book;
 use crate::dynamo::{Key, Transaction, Write, boolean, from_item, number, string, to_item};
 use crate::{Result, Store, limits, outbox};
 
@@ -30,7 +30,7 @@ pub enum Unconfirmed {
 }
 
 fn key(account: UserId, medium: Medium) -> Key {
-    book::key(account, &Destination::Contact(medium))
+    address_book::key(account, &Destination::Contact(medium))
 }
 
 /// Replaces the account's contact on this medium with an unconfirmed one, and has a code sent to it.

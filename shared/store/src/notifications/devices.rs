@@ -4,10 +4,10 @@
 use std::fmt::Display;
 
 use flockline_model::UserId;
-use flockline_model::outside::{Destination, Device, DeviceId};
+use flockline_model::contacts::{Destination, Device, DeviceId};
 use serde::{Deserialize, Serialize};
 
-use super::book;
+use super::address_book;
 use crate::Consistency::Strong;
 use crate::concurrency::Patience;
 use crate::dynamo::{Key, Table, Transaction, Write, string, to_item};
@@ -19,7 +19,7 @@ struct Owner {
 }
 
 fn key(account: UserId, id: &DeviceId) -> Key {
-    book::key(account, &Destination::Device(id.clone()))
+    address_book::key(account, &Destination::Device(id.clone()))
 }
 
 fn owner_key(id: impl Display) -> Key {

@@ -19,7 +19,7 @@ fn fans_of(author: UserId) -> String {
     format!("fans#{author}")
 }
 
-fn idols_of(fan: UserId) -> String {
+fn requests_of(fan: UserId) -> String {
     format!("idols#{fan}")
 }
 
@@ -27,25 +27,25 @@ fn fan_key(author: UserId, fan: UserId) -> Key {
     Table::Inbox.key(fans_of(author), fan)
 }
 
-fn idol_key(author: UserId, fan: UserId) -> Key {
-    Table::Inbox.key(idols_of(fan), author)
+fn request_key(author: UserId, fan: UserId) -> Key {
+    Table::Inbox.key(requests_of(fan), author)
 }
 
 pub async fn add(store: &Store, author: UserId, fan: Fan) -> Result<()> {
     let transaction = Transaction::<()>::new()
         .with(Write::put(fan_key(author, fan.account), to_item(&fan)?))
-        .with(Write::put(idol_key(author, fan.account), Item::new()));
+        .with(Write::put(request_key(author, fan.account), Item::new()));
     transaction.commit(store).await.map(drop)
 }
 
 pub async fn remove(store: &Store, author: UserId, fan: UserId) -> Result<()> {
-    let removals = [fan_key(author, fan), idol_key(author, fan)].map(Write::delete);
+    let removals = [fan_key(author, fan), request_key(author, fan)].map(Write::delete);
     Transaction::<()>::new().with_all(removals).commit(store).await.map(drop)
 }
 
 /// The authors whose every tweet `fan` has asked to hear of, and the requests themselves.
 pub(crate) async fn requests_by(store: &Store, fan: UserId) -> Result<Vec<(UserId, Fan)>> {
-    let rows = Query::partition(Table::Inbox, idols_of(fan), Strong).all(store).await?;
+    let rows = Query::partition(Table::Inbox, requests_of(fan), Strong).all(store).await?;
     let authors: Vec<UserId> = rows.iter().map(|row| Ok(text(row, "sk")?.parse()?)).collect::<Result<_>>()?;
     let mut requests =
         store.get_all(authors.iter().map(|author| fan_key(*author, fan)).collect(), Strong).await?;
@@ -85,11 +85,11 @@ async fn remove_lapsed(store: &Store, author: UserId, fan: Fan) -> Result<()> {
     let lapsed = Write::delete(fan_key(author, fan.account)).when("#follow = :follow");
     let transaction = Transaction::new()
         .unless((), lapsed.bind(":follow", string(fan.follow)))
-        .with(Write::delete(idol_key(author, fan.account)));
+        .with(Write::delete(request_key(author, fan.account)));
     transaction.commit(store).await.map(drop)
 }
 
 pub(super) async fn erase(store: &Store, account: UserId) -> Result<()> {
-    super::clear(store, idols_of(account), |row| Ok(Some(fan_key(row.sk.parse()?, account)))).await?;
-    super::clear(store, fans_of(account), |row| Ok(Some(idol_key(account, row.sk.parse()?)))).await
+    super::clear(store, requests_of(account), |row| Ok(Some(fan_key(row.sk.parse()?, account)))).await?;
+    super::clear(store, fans_of(account), |row| Ok(Some(request_key(account, row.sk.parse()?)))).await
 }

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use flockline_model::outside::Destination;
+use flockline_model::contacts::Destination;
 use flockline_model::{Notification, NotificationKind, Stamp, UserId};
 use jiff::SignedDuration;
 use serde::Deserialize;
 
-use super::book;
+use super::address_book;
 use crate::Consistency::Strong;
 use crate::dynamo::{Index, Item, Key, Table, Write, number, string, string_set};
 use crate::{Error, Result, Store};
@@ -68,7 +68,7 @@ pub async fn add(
         ("arrived".into(), string(notification.id.sortable())),
         ("ttl".into(), number((notification.id.time() + LIFETIME).as_second())),
     ]);
-    row.extend((!due.is_empty()).then(|| ("due".into(), string_set(due.iter().map(book::name)))));
+    row.extend((!due.is_empty()).then(|| ("due".into(), string_set(due.iter().map(address_book::name)))));
     let insert = Write::put(key(account, notification), row)
         .when("attribute_not_exists(pk) OR #ttl <= :now")
         .bind(":now", number(store.now().as_second()));
@@ -78,7 +78,7 @@ pub async fn add(
     let Some(first) = store.get::<Row>(&key(account, notification), Strong).await? else {
         return Ok(Receipt::default());
     };
-    due.retain(|destination| first.due.contains(&book::name(destination)));
+    due.retain(|destination| first.due.contains(&address_book::name(destination)));
     // What refused the insert may be the SDK's own first attempt.
     Ok(Receipt { id: first.arrived, is_new: first.arrived == notification.id, due })
 }
@@ -92,8 +92,8 @@ pub async fn claim(
 ) -> Result<bool> {
     let claim = Write::update(key(account, notification), "DELETE #due :names")
         .when("contains(#due, :name)")
-        .bind(":names", string_set([book::name(to)]))
-        .bind(":name", string(book::name(to)));
+        .bind(":names", string_set([address_book::name(to)]))
+        .bind(":name", string(address_book::name(to)));
     Ok(claim.apply(store).await?.is_applied())
 }
 
@@ -105,7 +105,7 @@ pub async fn release(
     to: &Destination,
 ) -> Result<()> {
     let release = Write::update(key(account, notification), "ADD #due :names").when("attribute_exists(pk)");
-    release.bind(":names", string_set([book::name(to)])).apply(store).await.map(drop)
+    release.bind(":names", string_set([address_book::name(to)])).apply(store).await.map(drop)
 }
 
 /// Up to `limit` notifications with ids up to `at_most`, newest first.

@@ -5,15 +5,15 @@
 //! | `inbox#account` | `kind#actor#tweet` | `arrived`; `due`: the destinations that it has yet to be sent to |
 //! | `inbox#account` | `read` | `up_to` |
 //! | `book#account` | `choices` | a list of kinds for each channel |
-//! | `book#account` | `contact#medium` | a [`Contact`](flockline_model::outside::Contact), and its code's state |
-//! | `book#account` | `device#id` | a [`Device`](flockline_model::outside::Device) |
+//! | `book#account` | `contact#medium` | a [`Contact`](flockline_model::contacts::Contact), and its code's state |
+//! | `book#account` | `device#id` | a [`Device`](flockline_model::contacts::Device) |
 //! | `device#id` | `owner` | `account` |
 //! | `fans#author` | the fan's id | a [`Fan`](flockline_model::Fan) |
-//! | `idols#fan` | the author's id | nothing more |
+//! | `idols#fan` | the author's id | nothing more: it leads from a fan to their requests |
 //!
 //! A sparse index lists an inbox by `arrived`.
 
-pub mod book;
+pub mod address_book;
 pub mod contacts;
 pub mod devices;
 pub mod fans;
@@ -23,17 +23,18 @@ use flockline_model::UserId;
 
 use crate::Consistency::Strong;
 use crate::dynamo::{Key, Query, Table};
+pub use crate::released::notifications::*;
 use crate::{Result, Store};
 
 const ROWS_PER_PAGE: usize = 400;
 
 pub(crate) fn partitions(account: UserId) -> [String; 2] {
-    [inbox::partition(account), book::partition(account)]
+    [inbox::partition(account), address_book::partition(account)]
 }
 
 /// A device in an export stays with whoever has registered it here since.
 pub(crate) async fn may_restore(store: &Store, account: UserId, row: &Key) -> Result<bool> {
-    match row.sk.strip_prefix("device#").filter(|_| row.pk == book::partition(account)) {
+    match row.sk.strip_prefix("device#").filter(|_| row.pk == address_book::partition(account)) {
         Some(device) => devices::claim_if_free(store, account, device).await,
         None => Ok(true),
     }
@@ -42,10 +43,10 @@ pub(crate) async fn may_restore(store: &Store, account: UserId, row: &Key) -> Re
 /// Removes the account's contacts, devices, choices, inbox and requests to hear of every tweet, by it and of it.
 /// If it is cut short, calling it again goes on with what is left.
 pub async fn erase(store: &Store, account: UserId) -> Result<()> {
-    for device in book::get(store, account).await?.devices {
+    for device in address_book::get(store, account).await?.devices {
         devices::remove(store, account, &device.id()).await?;
     }
-    clear(store, book::partition(account), |_| Ok(None)).await?;
+    clear(store, address_book::partition(account), |_| Ok(None)).await?;
     fans::erase(store, account).await?;
     clear(store, inbox::partition(account), |_| Ok(None)).await
 }

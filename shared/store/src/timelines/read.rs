@@ -7,7 +7,7 @@ use super::items::{body_from, body_key, get_head, get_heads, head_from, head_key
 use super::rebuild;
 use crate::Consistency::Eventual;
 use crate::dynamo::{Write, number};
-use crate::{Consistency, Result, Store, map};
+use crate::{Consistency, Pending, Result, Store, map};
 
 const REBUILDS_AT_ONCE: usize = 8;
 
@@ -16,24 +16,26 @@ pub async fn load(store: &Store, id: TimelineId, consistency: Consistency) -> Re
     Ok(load_all(store, &[id], consistency).await?.pop().flatten())
 }
 
-async fn load_all(
-    store: &Store,
-    ids: &[TimelineId],
+fn load_all<'a>(
+    store: &'a Store,
+    ids: &'a [TimelineId],
     consistency: Consistency,
-) -> Result<Vec<Option<Timeline>>> {
-    let mut items = store
-        .get_all(ids.iter().flat_map(|id| [head_key(*id), body_key(*id)]).collect(), consistency)
-        .await?;
-    let join = |id: &TimelineId| {
-        let head = items
-            .remove(&head_key(*id))
-            .map(head_from)
-            .transpose()?
-            .filter(|head| head.is_current(store.now()));
-        let body = items.remove(&body_key(*id)).map(body_from).transpose()?;
-        Ok(head.zip(body).and_then(|(head, body)| Timeline::join(head, body)))
-    };
-    ids.iter().map(join).collect()
+) -> Pending<'a, Vec<Option<Timeline>>> {
+    Box::pin(async move {
+        let mut items = store
+            .get_all(ids.iter().flat_map(|id| [head_key(*id), body_key(*id)]).collect(), consistency)
+            .await?;
+        let join = |id: &TimelineId| {
+            let head = items
+                .remove(&head_key(*id))
+                .map(head_from)
+                .transpose()?
+                .filter(|head| head.is_current(store.now()));
+            let body = items.remove(&body_key(*id)).map(body_from).transpose()?;
+            Ok(head.zip(body).and_then(|(head, body)| Timeline::join(head, body)))
+        };
+        ids.iter().map(join).collect()
+    })
 }
 
 /// The head alone, if it is current.

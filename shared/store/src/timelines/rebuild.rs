@@ -5,7 +5,7 @@ use super::items::{body_key, get_body, get_head, put_body, put_head};
 use crate::Consistency::Strong;
 use crate::concurrency::Patience;
 use crate::dynamo::{Write, number};
-use crate::{Error, Result, Store, authored, celebrities, graph};
+use crate::{Error, Pending, Result, Store, authored, celebrities, graph};
 
 /// The items of a timeline that nothing has been delivered to yet.
 pub(crate) fn empty(store: &Store, id: TimelineId) -> Result<[Write; 2]> {
@@ -20,20 +20,22 @@ pub(crate) fn empty(store: &Store, id: TimelineId) -> Result<[Write; 2]> {
 ///
 /// The head comes first and the authors are read after it, so a tweet posted meanwhile is either delivered
 /// to that head or found here. A head left without its body by a crash is simply joined.
-pub async fn rebuild(store: &Store, id: TimelineId) -> Result<Timeline> {
-    let head = current_head(store, id).await?;
-    let body = match get_body(store, id).await? {
-        Some(body) if body.continues_in(&head) => body,
-        stale => {
-            let (authors, marks) = authors(store, id).await?;
-            let mut tweets = authored::merged(store, &authors, Window::ALL, CAPACITY + 1, Strong);
-            let body = Body { marks, ..Body::rebuilt(&head, tweets.take(CAPACITY + 1, |_| true).await?) };
-            // If another rebuild got there first, its body is as good as this one.
-            put_body(store, id, &body, &head, stale.map(|body| body.version))?.apply(store).await?;
-            body
-        }
-    };
-    Timeline::join(head, body).ok_or_else(|| Error::contended("a rebuild"))
+pub fn rebuild(store: &Store, id: TimelineId) -> Pending<'_, Timeline> {
+    Box::pin(async move {
+        let head = current_head(store, id).await?;
+        let body = match get_body(store, id).await? {
+            Some(body) if body.continues_in(&head) => body,
+            stale => {
+                let (authors, marks) = authors(store, id).await?;
+                let mut tweets = authored::merged(store, &authors, Window::ALL, CAPACITY + 1, Strong);
+                let body = Body { marks, ..Body::rebuilt(&head, tweets.take(CAPACITY + 1, |_| true).await?) };
+                // If another rebuild got there first, its body is as good as this one.
+                put_body(store, id, &body, &head, stale.map(|body| body.version))?.apply(store).await?;
+                body
+            }
+        };
+        Timeline::join(head, body).ok_or_else(|| Error::contended("a rebuild"))
+    })
 }
 
 /// Rebuilds a timeline that looks whole. It keeps its head, and with it its sockets and recent sync tokens.

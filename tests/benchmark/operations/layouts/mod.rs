@@ -13,7 +13,7 @@ use aws_sdk_dynamodb::Client;
 use aws_sdk_dynamodb::types::{
     AttributeDefinition, BillingMode, KeySchemaElement, KeyType, ScalarAttributeType,
 };
-use flockline_api::Reader;
+use flockline_engine::read::Reader;
 use flockline_model::timeline::{HomeView, TimelineId, Watermark};
 use flockline_model::visibility::{Surface, Viewer};
 use flockline_model::{Entry, FollowerShard, TweetId, UserId, Window};

@@ -1,0 +1,92 @@
+//! The body of `POST /2/tweets`.
+
+use flockline_api::Id;
+use flockline_engine::tweets;
+use flockline_model::{Media, MediaKind, TweetId, UserId};
+use jiff::Timestamp;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use utoipa::ToSchema;
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(example = json!({"text": "Hello, #Flockline"}))]
+pub struct NewTweet {
+    /// May be left out if there is media.
+    text: Option<String>,
+    media: Option<NewMedia>,
+    reply: Option<Reply>,
+    #[schema(value_type = Option<Id>)]
+    quote_tweet_id: Option<TweetId>,
+    /// The app's own id for the post: unique among its author's for good.
+    external_id: Option<String>,
+    /// The app's own object, up to 2 KB.
+    #[schema(value_type = Option<Object>)]
+    custom: Option<Box<RawValue>>,
+    import: Option<Import>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct NewMedia {
+    #[schema(max_items = 4)]
+    items: Vec<NewMediaItem>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct NewMediaItem {
+    #[schema(value_type = String, pattern = "^(photo|video|animated_gif)$")]
+    r#type: MediaKind,
+    /// Hosted by the app, and never fetched.
+    #[schema(pattern = "^https?://")]
+    url: String,
+    width: Option<u32>,
+    height: Option<u32>,
+    #[schema(max_length = 1000)]
+    alt_text: Option<String>,
+}
+
+impl From<NewMediaItem> for Media {
+    fn from(NewMediaItem { r#type, url, width, height, alt_text }: NewMediaItem) -> Self {
+        Self { kind: r#type, url, width, height, alt_text }
+    }
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Reply {
+    #[schema(value_type = Id)]
+    in_reply_to_tweet_id: TweetId,
+    /// Accepted for X's clients. A reply mentions no one but those in its text.
+    #[serde(default, rename = "exclude_reply_user_ids")]
+    #[schema(value_type = Option<Vec<Id>>)]
+    _excluded: Option<Vec<UserId>>,
+}
+
+/// For services only. An imported post notifies no one.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Import {
+    /// Makes the import repeatable for a post that has no `external_id`.
+    key: Option<String>,
+    #[schema(value_type = Option<String>, format = DateTime)]
+    created_at: Option<Timestamp>,
+    lang: Option<String>,
+}
+
+impl NewTweet {
+    pub fn into_command(self, idempotency_key: Option<String>) -> tweets::NewTweet {
+        let Self { text, media, reply, quote_tweet_id, external_id, custom, import } = self;
+        tweets::NewTweet {
+            text: text.unwrap_or_default(),
+            media: media.into_iter().flat_map(|media| media.items).map(Media::from).collect(),
+            parent: reply.map(|reply| reply.in_reply_to_tweet_id),
+            quoted: quote_tweet_id,
+            external_id,
+            custom,
+            idempotency_key,
+            import: import.map(|Import { key, created_at, lang }| tweets::Import { key, created_at, lang }),
+        }
+    }
+}

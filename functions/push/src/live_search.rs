@@ -1,0 +1,32 @@
+//! A search that stays open on a socket: where it is listed, and which tweets it takes.
+
+use flockline_engine::read::Reader;
+use flockline_model::TweetId;
+use flockline_model::socket::{Channel, Topic};
+use flockline_store::sockets::listeners;
+use flockline_store::{Result, Store, accounts};
+use flockline_text::{Document, Query, QueryError};
+
+use crate::anchors;
+
+const LONGEST_QUERY: usize = 1024;
+
+pub async fn plan(store: &Store, text: String) -> Result<Result<(Channel, Vec<Topic>), QueryError>> {
+    let query = match Query::parse(&text, LONGEST_QUERY) {
+        Ok(query) => query,
+        Err(error) => return Ok(Err(error)),
+    };
+    let names = accounts::ids_by_username(store, &query.usernames()).await?;
+    let plan = query.resolve(&names).plan();
+    let loads = listeners::loads(store, &anchors::candidates(&plan)).await?;
+    Ok(Ok((Channel::Search { query: text, names }, anchors::choose(&plan, &loads))))
+}
+
+/// The firehose is the search that takes everything.
+pub fn matches(channel: &Channel, id: TweetId, reader: &Reader) -> bool {
+    let Channel::Search { query, names } = channel else { return *channel == Channel::Firehose };
+    let (query, tweet) = (Query::parse(query, LONGEST_QUERY).ok(), reader.facts.tweet(id));
+    query.zip(tweet).is_some_and(|(query, tweet)| {
+        query.resolve(names).matches(&Document::new(tweet, reader.facts.tweet(tweet.content_id())))
+    })
+}

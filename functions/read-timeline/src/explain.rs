@@ -1,0 +1,53 @@
+use flockline_api::{Acting, Answer, FromQuery, Id, Params, Path, RawQuery, Result};
+use flockline_engine::timelines::home::{self, Why};
+use flockline_engine::use_case::ExplainHome;
+use flockline_model::visibility::Through;
+use flockline_model::{TweetId, UserId};
+use serde::Serialize;
+use utoipa::{PartialSchema, ToSchema};
+
+pub struct Explained(TweetId);
+
+impl FromQuery for Explained {
+    fn from_query(query: &mut RawQuery) -> Result<Self> {
+        query.parameter("tweet_id", "The tweet to explain.").required(Id::schema).map(Self)
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Explanation {
+    #[schema(value_type = Id)]
+    tweet_id: TweetId,
+    /// Whether paging through home shows this tweet, itself or as `shown_as`.
+    in_home: bool,
+    /// Why it shows: `own`, `following` or `retweeted`. Why not: `in_transit`, `not_found`, `deleted`,
+    /// `author_suspended`, `tweet_withheld`, `author_withheld`, `blocking`, `blocked_by`, `muting`,
+    /// `not_following` or `reply_to_stranger`.
+    #[schema(value_type = String)]
+    reason: Why,
+    /// `retweet` or `quote`, if the reason lies with a tweet that this one shows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<String>)]
+    through: Option<Through>,
+    /// The retweet that takes its place.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Id>)]
+    shown_as: Option<TweetId>,
+    detail: String,
+}
+
+/// Explain why a tweet is, or is not, in one's home timeline
+#[utoipa::path(
+    get, path = "/2/users/{id}/timelines/explain", tag = "timelines", params(Params<Explained>),
+    responses((status = OK, body = Answer<Explanation>))
+)]
+pub async fn explain(
+    Acting(actor): Acting<ExplainHome>,
+    Path(id): Path<UserId>,
+    Params(Explained(tweet_id)): Params<Explained>,
+) -> Result<Answer<Explanation>> {
+    let explanation = home::explain(actor.must_own(id)?, tweet_id).await?;
+    let (in_home, detail) = (explanation.is_in_home(), explanation.sentence());
+    let home::Explanation { why: reason, through, shown_as } = explanation;
+    Ok(Answer::of(Explanation { tweet_id, in_home, reason, through, shown_as, detail }))
+}

@@ -1,0 +1,68 @@
+//! The status of each of the engine's refusals, and other words for those that HTTP has its own names for.
+
+use axum::http::StatusCode;
+use flockline_engine::{Invalid, Refusal};
+use flockline_model::visibility::Reason;
+
+use crate::problem::Problem;
+
+impl From<Refusal> for Problem {
+    fn from(refusal: Refusal) -> Self {
+        use Refusal::*;
+        match refusal {
+            Failed(error) => error.into(),
+
+            Invalid(_) => Self::invalid(refusal),
+            ForeignPageToken(token) => {
+                Self::invalid_parameter("pagination_token", &token, "it is not a `next_token` of this list")
+            }
+            ForeignSyncToken(token) => {
+                Self::invalid_parameter("sync_token", &token, "it is not one of this timeline's")
+            }
+            SyncTokenWithBounds(token) => Self::invalid_parameter(
+                "sync_token",
+                &token,
+                "it cannot be combined with a page token, an id or a time",
+            ),
+
+            NoSuchAccount(_)
+            | AccountGone
+            | NoSuchTweet(_)
+            | UnknownLink
+            | TweetHidden { reason: Reason::NotFound | Reason::Deleted, .. } => Self::not_found(refusal),
+
+            NoAccount => Self::forbidden(format!("{refusal} Create it with POST /2/users.")),
+            NotOwnAccount { own } => Self::forbidden(format!("The id in the path must be your own, {own}.")),
+            NeedsModerator => Self::forbidden("This route needs a moderator's token."),
+            Suspended
+            | NeedsService(_)
+            | Blocked
+            | TooManyFollows { .. }
+            | NotFollowing
+            | TweetHidden { .. }
+            | NotAuthor
+            | ChannelOff { .. } => Self::forbidden(refusal),
+
+            UsernameTaken(_)
+            | ClaimedByOtherTweet { .. }
+            | ClaimedByDeletedTweet(_)
+            | TooManyDevices { .. } => Self::conflict(refusal),
+            IdempotencyKeyReused => Self::new(
+                StatusCode::UNPROCESSABLE_ENTITY,
+                "This Idempotency-Key was used for a different body.",
+            ),
+
+            TooManyCodes { .. } => Self::new(StatusCode::TOO_MANY_REQUESTS, refusal),
+            RateLimited { limit } => Self::new(
+                StatusCode::TOO_MANY_REQUESTS,
+                format!("This route takes {limit} requests in 15 minutes from one account."),
+            ),
+        }
+    }
+}
+
+impl From<Invalid> for Problem {
+    fn from(fault: Invalid) -> Self {
+        Self::invalid(fault)
+    }
+}

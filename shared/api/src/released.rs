@@ -1,0 +1,411 @@
+//! Public paths of earlier releases, from before the engine. Nothing in the project uses them.
+
+#![allow(deprecated, reason = "these are the deprecated items")]
+
+use std::fmt::Display;
+use std::ops::{Deref, DerefMut};
+use std::str::FromStr;
+
+use axum::extract::{FromRequestParts, MatchedPath};
+use axum::http::Method;
+use axum::http::request::Parts;
+use flockline_engine::read::{self, Candidate, Name, PageRequest, ShownAccount, ShownTweet};
+use flockline_engine::use_case::Terms;
+use flockline_engine::{Identity, Refusal};
+use flockline_model::visibility::{Surface, Viewer};
+use flockline_model::{Account, Entry, Facts, Notification, Tweet, TweetId, UserId, Window, token};
+use flockline_store::{Lists, Result as Stored, Store};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use utoipa::IntoParams;
+use utoipa::openapi::path::{Parameter, ParameterIn};
+
+use crate::describe::text;
+use crate::request::{acting, allowance};
+use crate::{
+    Answer, Bounds, Excluded, FromQuery, Ids, Includes, Paging, Problem, RawQuery, Result, Shape, TweetJson,
+    UserJson,
+};
+
+#[deprecated(note = "use `flockline_engine::check`")]
+pub mod check {
+    use flockline_engine::check;
+
+    macro_rules! with_problems {
+        ($($name:ident($($argument:ident: $type:ty),*) -> $value:ty;)*) => {$(
+            pub fn $name($($argument: $type),*) -> crate::Result<$value> {
+                Ok(check::$name($($argument),*)?)
+            }
+        )*};
+    }
+
+    with_problems! {
+        key(what: &str, key: &str) -> String;
+        subject(subject: &str) -> String;
+        length(what: &str, text: &str, most: usize) -> ();
+        web_url(what: &str, url: &str) -> ();
+        email_address(what: &str, address: &str) -> ();
+        phone_number(what: &str, number: &str) -> ();
+        custom(custom: &serde_json::value::RawValue) -> String;
+    }
+}
+
+#[deprecated(note = "use `Acting`")]
+pub struct Caller {
+    pub subject: String,
+    pub viewer: Viewer,
+    is_service: bool,
+    pub is_moderator: bool,
+}
+
+impl Caller {
+    pub fn account(&self) -> Result<UserId> {
+        Ok(self.viewer.id.ok_or(Refusal::NoAccount)?)
+    }
+
+    pub fn must_own(&self, id: UserId) -> Result<UserId> {
+        let own = self.account()?;
+        Ok((own == id).then_some(own).ok_or(Refusal::NotOwnAccount { own })?)
+    }
+
+    pub fn must_be_service(&self, what: &str) -> Result<()> {
+        self.is_service
+            .then_some(())
+            .ok_or_else(|| Problem::forbidden(format!("{what} needs a service token.")))
+    }
+
+    pub fn must_be_moderator(&self) -> Result<()> {
+        Ok(self.is_moderator.then_some(()).ok_or(Refusal::NeedsModerator)?)
+    }
+}
+
+impl FromRequestParts<Store> for Caller {
+    type Rejection = Problem;
+
+    /// It names no use case, so its limit goes by its route.
+    async fn from_request_parts(parts: &mut Parts, store: &Store) -> Result<Self> {
+        let route = parts.extensions.get::<MatchedPath>().map_or("", MatchedPath::as_str);
+        let limit = match (&parts.method, route.rsplit('/').next().unwrap_or_default()) {
+            (&Method::GET, "recent" | "all") => Some(300),
+            (&Method::GET, "discover" | "suggestions") => Some(75),
+            (&Method::GET | &Method::HEAD, _) => None,
+            (&Method::POST, "likes" | "retweets" | "following" | "tickets") => Some(50),
+            (&Method::POST, "clicks" | "read") => Some(900),
+            _ => Some(100),
+        };
+        let (identity, name) =
+            (acting::identify(parts, &store.settings)?, &format!("{} {route}", parts.method));
+        let admission = identity.admit(store, Terms { name, limit }).await;
+        let Identity { subject, country, is_service, is_moderator } = identity;
+        Ok(Self {
+            subject,
+            viewer: Viewer { id: allowance::report(parts, admission)?, country },
+            is_service,
+            is_moderator,
+        })
+    }
+}
+
+#[deprecated(note = "use `flockline_engine::read::Reader`, and render with a `Shape`")]
+pub struct Reader(read::Reader);
+
+impl Deref for Reader {
+    type Target = read::Reader;
+
+    fn deref(&self) -> &read::Reader {
+        &self.0
+    }
+}
+
+impl DerefMut for Reader {
+    fn deref_mut(&mut self) -> &mut read::Reader {
+        &mut self.0
+    }
+}
+
+impl FromRequestParts<Store> for Reader {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, store: &Store) -> Result<Self> {
+        Ok(Self::new(store, &Caller::from_request_parts(parts, store).await?.viewer))
+    }
+}
+
+type Tweets = Answer<Vec<TweetJson>>;
+type Users = Answer<Vec<UserJson>>;
+
+impl Reader {
+    pub fn new(store: &Store, viewer: &Viewer) -> Self {
+        Self(read::Reader::new(store, viewer))
+    }
+
+    pub fn strong(store: &Store, viewer: &Viewer) -> Self {
+        Self(read::Reader::strong(store, viewer))
+    }
+
+    pub async fn take_visible<T: Send + Sync>(
+        &mut self,
+        surface: Surface,
+        ranked: &mut Vec<T>,
+        limit: usize,
+        id: fn(&T) -> TweetId,
+    ) -> Stored<Vec<T>> {
+        read::take_visible(self, surface, ranked, limit, |item| Candidate::Tweet(id(item))).await
+    }
+
+    pub async fn present(&mut self, ids: &[TweetId], shape: &Shape) -> Stored<Tweets> {
+        Ok(shape.lookup(self.show_tweets(ids, shape.expansions).await?, "id"))
+    }
+
+    pub async fn present_page(
+        &mut self,
+        ids: &[TweetId],
+        shape: &Shape,
+        next_token: Option<String>,
+    ) -> Stored<Tweets> {
+        Ok(shape.timeline(self.show_tweets(ids, shape.expansions).await?.paged(next_token)))
+    }
+
+    pub async fn look_up_tweets(
+        &mut self,
+        ids: &[TweetId],
+        parameter: &'static str,
+        shape: &Shape,
+    ) -> Stored<Tweets> {
+        Ok(shape.lookup(self.0.look_up_tweets(ids, shape.expansions).await?, parameter))
+    }
+
+    pub async fn look_up_users(
+        &mut self,
+        named: Vec<(String, Option<UserId>)>,
+        parameter: &'static str,
+        shape: &Shape,
+    ) -> Stored<Users> {
+        let named = named.into_iter().map(|(name, id)| (Name::Username(name), id)).collect();
+        Ok(shape.lookup(self.look_up_accounts(named, shape.expansions).await?, parameter))
+    }
+
+    pub async fn list_users(&mut self, ids: &[UserId], shape: &Shape) -> Stored<Users> {
+        Ok(shape.lookup(self.list_accounts(ids, shape.expansions).await?, "id"))
+    }
+
+    pub async fn refusal_for_account<T>(&mut self, id: UserId) -> Stored<Option<Answer<Vec<T>>>> {
+        Ok(self.unavailable_account(id).await?.map(refusal))
+    }
+
+    pub async fn refusal_for_tweet<T>(&mut self, id: TweetId) -> Stored<Option<Answer<Vec<T>>>> {
+        Ok(self.unavailable_tweet(id).await?.map(refusal))
+    }
+
+    pub async fn includes_for(&mut self, notifications: &[Notification], shape: &Shape) -> Stored<Includes> {
+        Ok(shape.includes(&self.related_to(notifications, shape.expansions).await?))
+    }
+}
+
+fn refusal<T>(unavailable: read::Unavailable) -> Answer<Vec<T>> {
+    Answer::missing(crate::Missing::unavailable(&unavailable, "id")).paged(None)
+}
+
+#[deprecated(note = "use `flockline_engine::read::Source`")]
+pub trait Source: Send {
+    fn surface(&self) -> Surface;
+
+    fn select(
+        &mut self,
+        count: usize,
+        reader: &mut Reader,
+    ) -> impl Future<Output = Stored<Vec<Entry>>> + Send;
+
+    fn refine(
+        &mut self,
+        visible: Vec<TweetId>,
+        _: &mut Reader,
+    ) -> impl Future<Output = Stored<Vec<TweetId>>> + Send {
+        async { Ok(visible) }
+    }
+
+    fn rest(&mut self) -> Option<TweetId>;
+}
+
+/// Lends the engine's reader to a [`Source`], by swapping it with a spare.
+struct Lending<'a, S>(&'a mut S, Reader);
+
+impl<S: Source> read::Source for Lending<'_, S> {
+    fn surface(&self) -> Surface {
+        self.0.surface()
+    }
+
+    async fn select(&mut self, count: usize, reader: &mut read::Reader) -> Stored<Vec<Entry>> {
+        std::mem::swap(reader, &mut self.1);
+        let selected = self.0.select(count, &mut self.1).await;
+        std::mem::swap(reader, &mut self.1);
+        selected
+    }
+
+    async fn refine(&mut self, visible: Vec<TweetId>, reader: &mut read::Reader) -> Stored<Vec<TweetId>> {
+        std::mem::swap(reader, &mut self.1);
+        let refined = self.0.refine(visible, &mut self.1).await;
+        std::mem::swap(reader, &mut self.1);
+        refined
+    }
+
+    fn rest(&mut self) -> Option<TweetId> {
+        self.0.rest()
+    }
+}
+
+#[deprecated(note = "use `flockline_engine::read::Page`")]
+pub struct Page {
+    pub tweets: Vec<TweetId>,
+    pub rest: Option<TweetId>,
+}
+
+impl Page {
+    pub async fn fill(source: &mut impl Source, limit: usize, reader: &mut Reader) -> Stored<Self> {
+        let mut source = Lending(source, Reader::new(&reader.store, &reader.viewer));
+        let read::Page { tweets, rest } = read::Page::fill(&mut source, limit, reader).await?;
+        Ok(Self { tweets, rest })
+    }
+
+    pub async fn answer(self, scope: &str, shape: &Shape, reader: &mut Reader) -> Result<Tweets> {
+        Ok(reader.present_page(&self.tweets, shape, self.next_token(scope)?).await?)
+    }
+
+    pub fn next_token(&self, scope: &str) -> Result<Option<String>> {
+        Ok(self.rest.map(|rest| token::encode(scope, &rest)).transpose()?)
+    }
+}
+
+#[deprecated(note = "use `flockline_engine::read::ListSource`")]
+pub struct ListSource<Admits> {
+    pub lists: Lists,
+    pub surface: Surface,
+    pub exclude: Exclude,
+    pub admits: Admits,
+}
+
+impl<Admits: Fn(&Tweet) -> bool + Send + Sync> Source for ListSource<Admits> {
+    fn surface(&self) -> Surface {
+        self.surface
+    }
+
+    async fn select(&mut self, count: usize, reader: &mut Reader) -> Stored<Vec<Entry>> {
+        self.lists
+            .take(count, |entry| self.exclude.keeps(entry) && !reader.rules_out(self.surface, entry))
+            .await
+    }
+
+    async fn refine(&mut self, mut visible: Vec<TweetId>, reader: &mut Reader) -> Stored<Vec<TweetId>> {
+        visible.retain(|id| reader.facts.tweet(*id).is_some_and(&self.admits));
+        Ok(visible)
+    }
+
+    fn rest(&mut self) -> Option<TweetId> {
+        self.lists.rest()
+    }
+}
+
+#[deprecated(note = "use `Excluded`")]
+#[derive(Clone, Copy, Default)]
+pub struct Exclude {
+    pub replies: bool,
+    pub retweets: bool,
+}
+
+impl Exclude {
+    pub fn keeps(self, entry: &Entry) -> bool {
+        read::Exclude { replies: self.replies, retweets: self.retweets }.keeps(entry)
+    }
+}
+
+impl FromQuery for Exclude {
+    fn from_query(query: &mut RawQuery) -> Result<Self> {
+        Excluded::from_query(query)
+            .map(|Excluded(read::Exclude { replies, retweets })| Self { replies, retweets })
+    }
+}
+
+impl<const DEFAULT: usize, const MOST: usize> Paging<DEFAULT, MOST> {
+    #[deprecated(note = "use `PageRequest::cursor`")]
+    pub fn cursor<T: DeserializeOwned>(&self, scope: &str) -> Result<Option<T>> {
+        Ok(self.request().cursor(scope)?)
+    }
+
+    #[deprecated(note = "use `PageRequest::window`")]
+    pub fn window(&self, scope: &str, window: Window) -> Result<Window> {
+        Ok(self.request().window(scope, window)?)
+    }
+
+    #[deprecated(note = "use `PageRequest::cut`")]
+    pub fn cut<Place: Serialize, T>(
+        &self,
+        scope: &str,
+        rows: Vec<(Place, T)>,
+    ) -> Result<(Vec<T>, Option<String>)> {
+        Ok(self.request().cut(scope, rows)?)
+    }
+
+    fn request(&self) -> PageRequest {
+        Self { limit: self.limit, token: self.token.clone() }.of(&Shape::default())
+    }
+}
+
+impl RawQuery {
+    #[deprecated(note = "use `parameter`")]
+    pub fn take(&mut self, name: &str) -> Option<String> {
+        self.parameter(name, "").text()
+    }
+
+    #[deprecated(note = "use `parameter`")]
+    pub fn parse<T: FromStr<Err: Display>>(&mut self, name: &str) -> Result<Option<T>> {
+        self.parameter(name, "").optional(text)
+    }
+
+    #[deprecated(note = "use `parameter`")]
+    pub fn required<T: FromStr<Err: Display>>(&mut self, name: &str) -> Result<T> {
+        self.parameter(name, "").required(text)
+    }
+
+    #[deprecated(note = "use `parameter`")]
+    pub fn lookup_list<T: FromStr<Err: Display>>(&mut self, name: &str) -> Result<Vec<T>> {
+        self.parameter(name, "").lookup_list(text)
+    }
+
+    #[deprecated(note = "use `parameter`")]
+    pub fn choices(&mut self, name: &str, known: &[&'static str]) -> Result<Vec<&'static str>> {
+        self.parameter(name, "").any_of(known)
+    }
+}
+
+/// Each group could stand in `params(…)` by itself.
+macro_rules! into_params {
+    ($([$($generics:tt)*] $group:ty => $reader:ty;)*) => {$(
+        impl<$($generics)*> IntoParams for $group {
+            fn into_params(_: impl Fn() -> Option<ParameterIn>) -> Vec<Parameter> {
+                RawQuery::declared_by(<$reader>::from_query)
+            }
+        }
+    )*};
+}
+
+into_params! {
+    [const DEFAULT: usize, const MOST: usize] Paging<DEFAULT, MOST> => Self;
+    [T] Ids<T> => Ids<String>;
+    [] Bounds => Self;
+    [] Exclude => Self;
+    [] Shape => Self;
+}
+
+impl TweetJson {
+    #[deprecated(note = "use `Render`")]
+    pub fn new(tweet: &Tweet, facts: &Facts, shape: &Shape) -> Self {
+        Self::of(&ShownTweet::new(tweet, facts), shape)
+    }
+}
+
+impl UserJson {
+    #[deprecated(note = "use `Render`")]
+    pub fn new(account: &Account, facts: &Facts, shape: &Shape) -> Self {
+        Self::of(&ShownAccount::new(account, facts), shape)
+    }
+}

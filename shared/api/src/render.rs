@@ -1,0 +1,91 @@
+//! Turns what the engine found into answers.
+
+use flockline_engine::notifications::inbox::{Inbox, ShownNotification};
+use flockline_engine::read::{Found, Related, ShownAccount, ShownTweet};
+use flockline_engine::search::Discovery;
+use flockline_engine::timelines::home::HomePage;
+
+use crate::{
+    Answer, DiscoveryJson, Includes, MediaJson, Meta, Missing, NotificationJson, Shape, TweetJson, UserJson,
+};
+
+pub trait Render {
+    type Json;
+
+    fn render(&self, shape: &Shape) -> Self::Json;
+}
+
+impl Shape {
+    /// What the request named by `parameter`.
+    pub fn lookup<T: Render>(&self, found: Found<T>, parameter: &'static str) -> Answer<Vec<T::Json>> {
+        let includes = self.includes(&found.related);
+        Answer {
+            includes: (!includes.is_empty()).then_some(includes),
+            errors: found.unavailable.iter().map(|it| Missing::unavailable(it, parameter)).collect(),
+            ..Answer::list(found.items.iter().map(|item| item.render(self)).collect())
+        }
+    }
+
+    pub fn page<T: Render>(&self, mut found: Found<T>) -> Answer<Vec<T::Json>> {
+        let next_token = found.next_token.take();
+        self.lookup(found, "id").paged(next_token)
+    }
+
+    /// A page that also gives its newest and oldest ids.
+    pub fn timeline(&self, found: Found<ShownTweet>) -> Answer<Vec<TweetJson>> {
+        let ids = || found.items.iter().map(|shown| shown.tweet.id);
+        let (newest_id, oldest_id) = (ids().max(), ids().min());
+        self.page(found).with_meta(|meta| Meta { newest_id, oldest_id, ..meta })
+    }
+
+    pub fn home(&self, HomePage { tweets, sync_token, gap, more }: HomePage) -> Answer<Vec<TweetJson>> {
+        let (sync_token, gap, more) = (Some(sync_token), gap.then_some(true), more.then_some(true));
+        self.timeline(tweets).with_meta(|meta| Meta { sync_token, gap, more, ..meta })
+    }
+
+    pub fn inbox(&self, Inbox { page, unread_count }: Inbox) -> Answer<Vec<NotificationJson>> {
+        self.page(page).with_meta(|meta| Meta { unread_count: Some(unread_count), ..meta })
+    }
+
+    pub fn includes(&self, related: &Related) -> Includes {
+        let tweets: Vec<_> = related.tweets.iter().map(|tweet| tweet.render(self)).collect();
+        Includes {
+            users: related.accounts.iter().map(|account| account.render(self)).collect(),
+            posts: tweets.clone(),
+            tweets,
+            media: related.with_media.iter().flat_map(|tweet| MediaJson::all_of(tweet, self)).collect(),
+        }
+    }
+}
+
+impl Render for ShownTweet {
+    type Json = TweetJson;
+
+    fn render(&self, shape: &Shape) -> TweetJson {
+        TweetJson::of(self, shape)
+    }
+}
+
+impl Render for ShownAccount {
+    type Json = UserJson;
+
+    fn render(&self, shape: &Shape) -> UserJson {
+        UserJson::of(self, shape)
+    }
+}
+
+impl Render for Discovery {
+    type Json = DiscoveryJson;
+
+    fn render(&self, shape: &Shape) -> DiscoveryJson {
+        DiscoveryJson::new(self.tweet.render(shape), &self.why)
+    }
+}
+
+impl Render for ShownNotification {
+    type Json = NotificationJson;
+
+    fn render(&self, _: &Shape) -> NotificationJson {
+        NotificationJson::new(&self.notification, self.is_unread)
+    }
+}

@@ -1,0 +1,54 @@
+use std::str::FromStr;
+
+use flockline_model::{Profile, is_valid_username};
+use serde_json::value::RawValue;
+
+use crate::refusal::UsernameRule;
+use crate::{Invalid, check};
+
+const LONGEST_NAME: usize = 50;
+const LONGEST_DESCRIPTION: usize = 160;
+
+pub struct Username(pub(super) String);
+
+impl FromStr for Username {
+    type Err = UsernameRule;
+
+    fn from_str(name: &str) -> Result<Self, UsernameRule> {
+        is_valid_username(name).then(|| Self(name.into())).ok_or(UsernameRule)
+    }
+}
+
+/// A field that is `None` stays as it is.
+#[derive(Default)]
+pub struct ProfileChanges {
+    pub username: Option<String>,
+    pub name: Option<String>,
+    pub description: Option<String>,
+    pub profile_image_url: Option<String>,
+    pub custom: Option<Box<RawValue>>,
+}
+
+impl ProfileChanges {
+    pub(super) fn applied_to(&self, old: Profile) -> Result<Profile, Invalid> {
+        let username = self.username.clone().unwrap_or(old.username);
+        let name = self.name.clone().unwrap_or(old.name);
+        let profile = Profile {
+            name: if flockline_text::is_blank(&name) { username.clone() } else { name },
+            username,
+            description: self.description.clone().unwrap_or(old.description),
+            profile_image_url: self.profile_image_url.clone().unwrap_or(old.profile_image_url),
+            custom: self.custom.as_deref().map_or(Ok(old.custom), check::custom)?,
+        };
+        Username::from_str(&profile.username)?;
+        if profile.name.contains(char::is_control) {
+            return Err(Invalid::NameNotOneLine);
+        }
+        check::length("`name`", &profile.name, LONGEST_NAME)?;
+        check::length("`description`", &profile.description, LONGEST_DESCRIPTION)?;
+        if !profile.profile_image_url.is_empty() {
+            check::web_url("`profile_image_url`", &profile.profile_image_url)?;
+        }
+        Ok(profile)
+    }
+}

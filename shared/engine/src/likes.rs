@@ -1,0 +1,52 @@
+use flockline_model::visibility::Surface;
+use flockline_model::{Stamp, TweetId, UserId};
+use flockline_store::likes;
+
+use crate::read::{Found, PageRequest, ShownAccount, ShownTweet};
+use crate::tweets::target;
+use crate::use_case::{Like, ListLikes, Unlike};
+use crate::{Actor, Result};
+
+pub async fn add(actor: &Actor<Like>, tweet: TweetId) -> Result<()> {
+    let account = actor.account()?;
+    let tweet = target::visible(&mut actor.strong_reader(), tweet, "like").await?;
+    Ok(likes::like(&actor.store, account, tweet.id).await?)
+}
+
+pub async fn remove(actor: &Actor<Unlike>, tweet: TweetId) -> Result<()> {
+    Ok(likes::unlike(&actor.store, actor.account()?, target::to_undo(&actor.store, tweet).await?).await?)
+}
+
+/// The tweets that an account likes, latest like first.
+pub async fn by_account(
+    actor: &Actor<ListLikes>,
+    account: UserId,
+    page: PageRequest,
+) -> Result<Found<ShownTweet>> {
+    let (scope, mut reader) = (format!("likes of {account}"), actor.reader());
+    let at_most = page.cursor(&scope)?.unwrap_or(Stamp::MAX);
+    if let Some(unavailable) = reader.unavailable_account(account).await? {
+        return Ok(unavailable.into());
+    }
+    let rows = likes::by_account(&actor.store, account, at_most, page.limit + 1).await?;
+    let (mut ids, next_token) = page.cut(&scope, rows)?;
+    reader.hydrate(&ids, Vec::new()).await?;
+    ids.retain(|id| reader.judge(Surface::Requested, *id).is_ok());
+    Ok(reader.show_tweets(&ids, page.expansions).await?.paged(next_token))
+}
+
+/// Who likes a tweet, latest first.
+pub async fn of_tweet(
+    actor: &Actor<ListLikes>,
+    tweet: TweetId,
+    page: PageRequest,
+) -> Result<Found<ShownAccount>> {
+    let (scope, mut reader) = (format!("likers of {tweet}"), actor.reader());
+    let at_most = page.cursor(&scope)?.unwrap_or(Stamp::MAX);
+    if let Some(unavailable) = reader.unavailable_tweet(tweet).await? {
+        return Ok(unavailable.into());
+    }
+    let rows = likes::of_tweet(&actor.store, tweet, at_most, page.limit + 1).await?;
+    let (ids, next_token) = page.cut(&scope, rows)?;
+    Ok(reader.list_accounts(&ids, page.expansions).await?.paged(next_token))
+}

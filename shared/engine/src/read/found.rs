@@ -1,0 +1,150 @@
+//! What a read returns. It holds only what its viewer may see, so no wire format can leak the rest.
+
+use std::fmt;
+
+use flockline_model::visibility::Reason;
+use flockline_model::{Account, Edge, Facts, Tweet, TweetId, UserId};
+
+pub struct Found<T> {
+    pub items: Vec<T>,
+    pub related: Related,
+    pub unavailable: Vec<Unavailable>,
+    /// Present while a list may hold more.
+    pub next_token: Option<String>,
+}
+
+/// What the expansions led to.
+#[derive(Default)]
+pub struct Related {
+    pub tweets: Vec<ShownTweet>,
+    pub accounts: Vec<ShownAccount>,
+    /// The tweets whose media were asked for.
+    pub with_media: Vec<Tweet>,
+}
+
+pub struct ShownTweet {
+    pub tweet: Tweet,
+    /// For a retweet: its original, and the username of that one's author.
+    pub original: Option<(Tweet, String)>,
+}
+
+pub struct ShownAccount {
+    pub account: Account,
+    pub relation: Option<Relation>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Relation {
+    pub from_viewer: Edge,
+    pub to_viewer: Edge,
+}
+
+/// Something that was asked for and cannot be shown.
+pub struct Unavailable {
+    pub name: Name,
+    /// Set if it was an expansion that led to it.
+    pub link: Option<Link>,
+    pub reason: Reason,
+}
+
+#[derive(Clone)]
+pub enum Name {
+    Tweet(TweetId),
+    ExternalId(String),
+    Account(UserId),
+    Username(String),
+    Subject(String),
+}
+
+#[derive(Clone, Copy)]
+pub enum Link {
+    Author,
+    AnsweredAccount,
+    MentionedAccount,
+    Reference,
+    ReferenceAuthor,
+}
+
+impl<T> Found<T> {
+    pub fn of(items: Vec<T>) -> Self {
+        Self { items, related: Related::default(), unavailable: Vec::new(), next_token: None }
+    }
+
+    pub fn paged(self, next_token: Option<String>) -> Self {
+        Self { next_token, ..self }
+    }
+
+    /// Joins each item with what else is known of it.
+    pub fn zip<Other, Joined>(self, others: Vec<Other>, join: fn(T, Other) -> Joined) -> Found<Joined> {
+        let Self { items, related, unavailable, next_token } = self;
+        let items = items.into_iter().zip(others).map(|(item, other)| join(item, other)).collect();
+        Found { items, related, unavailable, next_token }
+    }
+}
+
+/// In place of a list that belongs to something which the viewer may not see.
+impl<T> From<Unavailable> for Found<T> {
+    fn from(unavailable: Unavailable) -> Self {
+        Self { unavailable: vec![unavailable], ..Self::of(Vec::new()) }
+    }
+}
+
+impl ShownTweet {
+    /// A retweet's original is looked for in `facts`.
+    pub fn new(tweet: &Tweet, facts: &Facts) -> Self {
+        let original = tweet.retweet_of.and_then(|original| {
+            Some((
+                facts.tweet(original.id)?.clone(),
+                facts.account(original.author)?.profile.username.clone(),
+            ))
+        });
+        Self { tweet: tweet.clone(), original }
+    }
+
+    /// The tweet whose content this one shows: its original, or itself.
+    pub fn content(&self) -> &Tweet {
+        self.original.as_ref().map_or(&self.tweet, |(original, _)| original)
+    }
+}
+
+impl ShownAccount {
+    pub fn new(account: &Account, facts: &Facts) -> Self {
+        let edges = facts.edges.get(&account.id).copied().zip(facts.edges_back.get(&account.id).copied());
+        let relation = edges.map(|(from_viewer, to_viewer)| Relation { from_viewer, to_viewer });
+        Self { account: account.clone(), relation }
+    }
+}
+
+/// As its owner sees it.
+impl From<Account> for ShownAccount {
+    fn from(account: Account) -> Self {
+        Self { account, relation: None }
+    }
+}
+
+impl Unavailable {
+    pub fn new(name: Name, reason: Reason) -> Self {
+        Self { name, link: None, reason }
+    }
+
+    pub fn behind(self, link: Link) -> Self {
+        Self { link: Some(link), ..self }
+    }
+}
+
+impl Name {
+    /// Accounts that are named by their ids.
+    pub fn of_accounts(ids: &[UserId]) -> Vec<(Self, Option<UserId>)> {
+        ids.iter().map(|id| (Self::Account(*id), Some(*id))).collect()
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Tweet(id) => id.fmt(formatter),
+            Self::Account(id) => id.fmt(formatter),
+            Self::ExternalId(text) | Self::Username(text) | Self::Subject(text) => text.fmt(formatter),
+        }
+    }
+}

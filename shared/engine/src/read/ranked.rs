@@ -1,0 +1,103 @@
+//! Pages through a ranking. The page token holds the rest of it, in its order, so what happens between two pages
+//! can neither repeat an item nor skip one, and later pages cost no new ranking. Each item is judged when its turn
+//! comes, so a delete or a block still counts.
+
+use flockline_model::visibility::{Surface, judge_account};
+use flockline_model::{Fact, TweetId, UserId, token};
+use flockline_store::Result;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::reader::Reader;
+use super::request::PageRequest;
+
+/// A ranking puts before the viewer what they did not ask for by name.
+const SURFACE: Surface = Surface::Unsolicited;
+
+/// What an item of a ranking would put before the viewer.
+#[derive(Clone, Copy)]
+pub enum Candidate {
+    Tweet(TweetId),
+    Account(UserId),
+}
+
+pub trait Ranker: Sync {
+    type Item: Serialize + DeserializeOwned + Send + Sync;
+    /// Where the next block starts, for a ranking that is made a block at a time.
+    type Rest: Serialize + DeserializeOwned + Send + Sync;
+    /// The most items that a token holds. Each costs a read, so a forged token may hold no more.
+    const MOST: usize;
+
+    fn candidate(item: &Self::Item) -> Candidate;
+
+    fn goes_on(_rest: &Self::Rest) -> bool {
+        false
+    }
+
+    /// The first block, or the one at `rest`: up to [`Self::MOST`] items, best first, or `wanted` if that is more.
+    fn rank(
+        &self,
+        rest: Option<Self::Rest>,
+        wanted: usize,
+        reader: &mut Reader,
+    ) -> impl Future<Output = Result<(Vec<Self::Item>, Self::Rest)>> + Send;
+}
+
+#[derive(Serialize, Deserialize)]
+struct Place<Item, Rest> {
+    ranked: Vec<Item>,
+    rest: Rest,
+}
+
+impl PageRequest {
+    /// The visible items of this page, and the token of the next.
+    pub async fn ranked<R: Ranker>(
+        &self,
+        scope: &str,
+        ranker: &R,
+        reader: &mut Reader,
+    ) -> crate::Result<(Vec<R::Item>, Option<String>)> {
+        let (mut page, mut place) = (Vec::new(), self.cursor::<Place<R::Item, R::Rest>>(scope)?);
+        if let Some(Place { ranked, .. }) = &mut place {
+            if ranked.len() > R::MOST {
+                return Err(self.foreign_token());
+            }
+            page = take_visible(reader, SURFACE, ranked, self.limit, R::candidate).await?;
+        }
+        let wanted = self.limit - page.len();
+        if wanted > 0 && place.as_ref().is_none_or(|place| R::goes_on(&place.rest)) {
+            let (mut ranked, rest) = ranker.rank(place.map(|place| place.rest), wanted, reader).await?;
+            page.extend(take_visible(reader, SURFACE, &mut ranked, wanted, R::candidate).await?);
+            place = Some(Place { ranked, rest });
+        }
+        let next = place.filter(|place| !place.ranked.is_empty() || R::goes_on(&place.rest));
+        Ok((page, next.map(|place| token::encode(scope, &place)).transpose()?))
+    }
+}
+
+/// Takes from the front of a ranking until `limit` visible items have been found.
+pub async fn take_visible<T: Send + Sync>(
+    reader: &mut Reader,
+    surface: Surface,
+    ranked: &mut Vec<T>,
+    limit: usize,
+    candidate: impl Fn(&T) -> Candidate + Send + Sync,
+) -> Result<Vec<T>> {
+    let mut page = Vec::new();
+    while page.len() < limit && !ranked.is_empty() {
+        let batch: Vec<_> = ranked.drain(..ranked.len().min(limit - page.len())).collect();
+        let (mut tweets, mut accounts) = (Vec::new(), Vec::new());
+        for item in &batch {
+            match candidate(item) {
+                Candidate::Tweet(id) => tweets.push(id),
+                Candidate::Account(id) => accounts.extend(Fact::about(id)),
+            }
+        }
+        reader.hydrate(&tweets, accounts).await?;
+        page.extend(batch.into_iter().filter(|item| match candidate(item) {
+            Candidate::Tweet(id) => reader.judge(surface, id).is_ok(),
+            Candidate::Account(id) => judge_account(surface, &reader.viewer, id, &reader.facts).is_ok(),
+        }));
+    }
+    Ok(page)
+}

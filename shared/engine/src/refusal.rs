@@ -1,0 +1,128 @@
+use flockline_model::visibility::Reason;
+use flockline_model::{Malformed, TweetId, UserId};
+use jiff::Timestamp;
+
+pub type Result<T, E = Refusal> = std::result::Result<T, E>;
+
+/// Why a use case was not carried out. The messages are for the one who asked.
+#[derive(Debug, thiserror::Error)]
+pub enum Refusal {
+    #[error(transparent)]
+    Invalid(#[from] Invalid),
+    #[error("The page token is not one of this list's.")]
+    ForeignPageToken(String),
+    #[error("The sync token is not one of this timeline's.")]
+    ForeignSyncToken(String),
+    #[error("A sync token cannot be combined with a page token, an id or a time.")]
+    SyncTokenWithBounds(String),
+
+    #[error("This subject has no account yet.")]
+    NoAccount,
+    #[error("This account is suspended.")]
+    Suspended,
+    #[error("Only your own account, {own}, may be named here.")]
+    NotOwnAccount { own: UserId },
+    #[error("{0} needs a service token.")]
+    NeedsService(&'static str),
+    #[error("This needs a moderator's token.")]
+    NeedsModerator,
+    #[error("One account may do this {limit} times in 15 minutes.")]
+    RateLimited { limit: u32 },
+
+    #[error("There is no account {0}.")]
+    NoSuchAccount(UserId),
+    #[error("This account is gone.")]
+    AccountGone,
+    #[error("The username {0} is taken.")]
+    UsernameTaken(String),
+    #[error("You cannot follow this account: one of you blocks the other.")]
+    Blocked,
+    #[error("An account may follow at most {most} others.")]
+    TooManyFollows { most: u64 },
+    #[error("You must follow this account first.")]
+    NotFollowing,
+
+    #[error("There is no tweet {0}.")]
+    NoSuchTweet(TweetId),
+    #[error("You cannot {action} tweet {tweet}: {reason}.")]
+    TweetHidden { action: &'static str, tweet: TweetId, reason: Reason },
+    #[error("Only its author or a moderator can delete a tweet.")]
+    NotAuthor,
+    #[error("This idempotency key was used for a different tweet.")]
+    IdempotencyKeyReused,
+    #[error("This `{field}` belongs to tweet {tweet}, which differs.")]
+    ClaimedByOtherTweet { field: &'static str, tweet: TweetId },
+    #[error("This `external_id` belongs to tweet {0}, which was deleted.")]
+    ClaimedByDeletedTweet(TweetId),
+
+    #[error("The {channel} channel is off. The operator turns it on with {parameter}.")]
+    ChannelOff { channel: &'static str, parameter: &'static str },
+    #[error("Too many codes have been asked for. Try again at {until:.3}.")]
+    TooManyCodes { until: Timestamp },
+    #[error("An account has at most {most} devices. Remove one.")]
+    TooManyDevices { most: usize },
+    #[error("This link is not for an address that gets notifications.")]
+    UnknownLink,
+
+    /// Its message is for the log.
+    #[error(transparent)]
+    Failed(#[from] flockline_store::Error),
+}
+
+impl From<Malformed> for Refusal {
+    fn from(error: Malformed) -> Self {
+        Self::Failed(error.into())
+    }
+}
+
+/// What is wrong with a command. `what` names the value at fault.
+#[derive(Debug, thiserror::Error)]
+pub enum Invalid {
+    #[error("{what} must be 1 to {most} bytes long, without control characters.")]
+    Key { what: String, most: usize },
+    #[error("{what} has {length} characters; the most is {most}.")]
+    TooLong { what: String, length: usize, most: usize },
+    #[error("{what} must be an http or https URL of at most {most} bytes.")]
+    Url { what: String, most: usize },
+    #[error("{what} must be one plain email address in ASCII, such as ada@example.com.")]
+    EmailAddress { what: String },
+    #[error("{what} must be a phone number in E.164 form, such as +15555550100.")]
+    PhoneNumber { what: String },
+    #[error("`custom` must be a JSON object.")]
+    CustomNotAnObject,
+    #[error("`custom` is not valid: {0}.")]
+    CustomMalformed(serde_json::Error),
+    #[error("`custom` has {size} bytes; the most is {most}.")]
+    CustomTooLarge { size: usize, most: usize },
+
+    #[error("`username` is not valid: {0}.")]
+    Username(#[from] UsernameRule),
+    #[error("`name` must be one line, without control characters.")]
+    NameNotOneLine,
+    #[error("You cannot {action} yourself.")]
+    Oneself { action: &'static str },
+
+    #[error("The tweet is empty: it needs `text` or `media`.")]
+    EmptyTweet,
+    #[error("`text` is not valid: {0}.")]
+    Text(flockline_text::InvalidText),
+    #[error("`media` has {count} items; the most is {most}.")]
+    TooManyMedia { count: usize, most: usize },
+    #[error("`created_at` must lie between the start of 2006 and now.")]
+    CreatedAt,
+    #[error("`lang` must be a language code, such as `en` or `zh-TW`.")]
+    Language,
+    #[error("`country_codes` holds {0:?}, which is not a two-letter code.")]
+    CountryCode(String),
+
+    #[error("`token` must be 1 to {most} {digits}.")]
+    DeviceToken { most: usize, digits: &'static str },
+    #[error("The code is wrong.")]
+    WrongCode,
+    #[error("No code is waiting: it has expired or was tried too often. Ask for a new one.")]
+    NoCode,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("a username is 1 to 15 letters, digits or underscores")]
+pub struct UsernameRule;

@@ -1,0 +1,16 @@
+//! Search, and the searches that are made for a reader: Discover and suggestions.
+
+mod circle;
+mod discover;
+mod matches;
+mod relevancy;
+mod suggestions;
+mod tweets;
+
+pub use discover::{Discovery, Why, discover};
+use jiff::SignedDuration;
+pub use suggestions::suggest_accounts;
+pub use tweets::{Order, Search, all, recent};
+
+const WEEK: SignedDuration = SignedDuration::from_hours(7 * 24);
+const QUERIES_AT_ONCE: usize = 32;

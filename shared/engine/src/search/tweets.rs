@@ -1,0 +1,65 @@
+use flockline_model::{TweetId, Window};
+use flockline_store::accounts;
+use flockline_text::Query;
+
+use super::WEEK;
+use super::matches::Matches;
+use super::relevancy::Relevancy;
+use crate::read::{Found, Page, PageRequest, Reader, ShownTweet};
+use crate::use_case::{SearchAll, SearchRecent};
+use crate::{Actor, Result};
+
+pub struct Search {
+    /// The query as it was written. A page token is good for the same text alone.
+    pub text: String,
+    pub query: Query,
+    pub order: Order,
+}
+
+#[derive(Clone, Copy, Default)]
+pub enum Order {
+    #[default]
+    Recency,
+    Relevancy,
+}
+
+/// In the last seven days.
+pub async fn recent(
+    actor: &Actor<SearchRecent>,
+    search: Search,
+    window: Window,
+    page: PageRequest,
+) -> Result<Found<ShownTweet>> {
+    search.run(window.at_least(TweetId::first_at(actor.store.now() - WEEK)), page, &mut actor.reader()).await
+}
+
+pub async fn all(
+    actor: &Actor<SearchAll>,
+    search: Search,
+    window: Window,
+    page: PageRequest,
+) -> Result<Found<ShownTweet>> {
+    search.run(window, page, &mut actor.reader()).await
+}
+
+impl Search {
+    async fn run(self, window: Window, page: PageRequest, reader: &mut Reader) -> Result<Found<ShownTweet>> {
+        let query =
+            &self.query.resolve(&accounts::ids_by_username(&reader.store, &self.query.usernames()).await?);
+        Ok(match self.order {
+            Order::Recency => {
+                let scope = format!("search {}", self.text);
+                let mut matches = Matches::open(query, page.window(&scope, window)?, reader).await?;
+                Page::fill(&mut matches, page.limit, reader)
+                    .await?
+                    .show(&scope, page.expansions, reader)
+                    .await?
+            }
+            Order::Relevancy => {
+                let scope = format!("relevancy {}", self.text);
+                let (tweets, next_token) = page.ranked(&scope, &Relevancy { query, window }, reader).await?;
+                reader.show_tweets(&tweets, page.expansions).await?.paged(next_token)
+            }
+        })
+    }
+}

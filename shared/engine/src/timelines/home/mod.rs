@@ -1,0 +1,12 @@
+//! The home timeline: pages by id, and polls by order of arrival.
+
+mod explain;
+mod page;
+mod parents;
+mod poll;
+mod repeats;
+mod source;
+
+pub use explain::{Explanation, Why, explain};
+pub use page::{HomePage, page};
+pub use poll::poll;

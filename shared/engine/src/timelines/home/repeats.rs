@@ -1,0 +1,68 @@
+//! A tweet shows once in home: in the newest place where it is visible, as a retweet or as itself.
+//!
+//! That can be told from the timeline alone, so no page token has to remember what has been shown.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use flockline_model::visibility::Surface;
+use flockline_model::{Entry, Facts, Tweet, TweetId};
+use flockline_store::{Result, map, retweets};
+
+use super::source::Home;
+use crate::read::Reader;
+
+const LOOKUPS_AT_ONCE: usize = 16;
+
+impl Home {
+    /// For those of these hydrated tweets that have one, the newest visible retweet that takes their place.
+    pub(super) async fn newer_appearances(
+        &self,
+        ids: &[TweetId],
+        reader: &mut Reader,
+    ) -> Result<HashMap<TweetId, TweetId>> {
+        let tweets = ids.iter().filter_map(|id| reader.facts.tweet(*id)).filter(|_| !self.exclude.retweets);
+        let mut undecided =
+            map(LOOKUPS_AT_ONCE, tweets.map(|tweet| async { Ok((tweet.id, self.rivals(tweet).await?)) }))
+                .await?;
+        let (mut superseded, mut wave) = (HashMap::new(), 1);
+        // The newest rival nearly always settles it, so the others are fetched only if it is hidden.
+        loop {
+            undecided.retain(|(id, rivals)| !rivals.is_empty() && !superseded.contains_key(id));
+            if undecided.is_empty() {
+                return Ok(superseded);
+            }
+            let tried: Vec<_> =
+                undecided.iter().flat_map(|(_, rivals)| rivals.iter().take(wave)).copied().collect();
+            let mut visible = reader.visible(Surface::Home, &tried).await?;
+            visible.retain(|id| self.counted_on_first_page(*id, &reader.facts));
+            for (id, rivals) in &mut undecided {
+                let winner = rivals.drain(..wave.min(rivals.len())).find(|rival| visible.contains(&rival.id));
+                superseded.extend(winner.map(|winner| (*id, winner.id)));
+            }
+            wave *= 4;
+        }
+    }
+
+    /// False for a retweet by an account that was followed or unmuted after the first page. It may lie above the
+    /// cursor without having been shown, so it takes no tweet's place, and gets none of its own.
+    pub(super) fn counted_on_first_page(&self, id: TweetId, facts: &Facts) -> bool {
+        let retweeter = facts.tweet(id).filter(|tweet| tweet.retweet_of.is_some()).map(|tweet| tweet.author);
+        retweeter
+            .and_then(|author| facts.edges.get(&author)?.heard_since())
+            .is_none_or(|since| since < self.began)
+    }
+
+    /// The newer retweets of what `tweet` shows, newest first.
+    async fn rivals(&self, tweet: &Tweet) -> Result<Vec<Entry>> {
+        let mut rivals = self.view.retweets_above(tweet.content_id(), tweet.id).to_vec();
+        if tweet.id <= self.view.floor && (tweet.retweet_of.is_some() || tweet.counts.retweets > 0) {
+            let mut uncached =
+                retweets::by_any(&self.store, tweet.content_id(), self.authors().await?).await?;
+            uncached.retain(|rival| tweet.id < rival.id && rival.id <= self.view.floor.min(self.top));
+            uncached.sort_unstable_by_key(|rival| Reverse(rival.id));
+            rivals.extend(uncached);
+        }
+        Ok(rivals)
+    }
+}

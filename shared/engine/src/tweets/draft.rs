@@ -1,0 +1,113 @@
+//! A tweet as it is asked for, and all that can be checked about it without reading anything.
+
+use flockline_model::{Media, Origin, Settings, Tweet, TweetId, UserId, token};
+use flockline_store::claims::ClaimKey;
+use jiff::{SignedDuration, Timestamp};
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+use crate::{Invalid, check};
+
+const MOST_MEDIA: usize = 4;
+const LONGEST_ALT_TEXT: usize = 1000;
+/// How far an importer's clock may be ahead of ours.
+const CLOCK_SKEW: SignedDuration = SignedDuration::from_mins(1);
+
+#[derive(Default)]
+pub struct NewTweet {
+    pub text: String,
+    pub media: Vec<Media>,
+    pub parent: Option<TweetId>,
+    pub quoted: Option<TweetId>,
+    /// The app's own id for the post: unique among its author's for good.
+    pub external_id: Option<String>,
+    pub custom: Option<Box<RawValue>>,
+    /// The same key within 24 hours gives the same tweet.
+    pub idempotency_key: Option<String>,
+    /// For services only. An imported post notifies no one.
+    pub import: Option<Import>,
+}
+
+#[derive(Default)]
+pub struct Import {
+    /// Makes the import repeatable for a post that has no `external_id`.
+    pub key: Option<String>,
+    pub created_at: Option<Timestamp>,
+    pub lang: Option<String>,
+}
+
+/// A tweet that lacks only its id and what must be looked up.
+pub(super) struct Draft {
+    pub tweet: Tweet,
+    pub parent: Option<TweetId>,
+    pub quoted: Option<TweetId>,
+    pub claims: Vec<ClaimKey>,
+    pub origin: Origin,
+    pub created_at: Option<Timestamp>,
+}
+
+impl NewTweet {
+    pub(super) fn check(self, author: UserId, settings: &Settings, now: Timestamp) -> Result<Draft, Invalid> {
+        let Self { text, media, parent, quoted, external_id, custom, idempotency_key, import } = self;
+        if media.is_empty() && flockline_text::is_blank(&text) {
+            return Err(Invalid::EmptyTweet);
+        }
+        flockline_text::validate(&text, settings.max_tweet_length).map_err(Invalid::Text)?;
+        check_media(&media)?;
+
+        let origin = if import.is_some() { Origin::Imported } else { Origin::Live };
+        let Import { key: import_key, created_at, lang } = import.unwrap_or_default();
+        if created_at.is_some_and(|time| time < TweetId::MIN.time() || time > now + CLOCK_SKEW) {
+            return Err(Invalid::CreatedAt);
+        }
+        let lang = match lang {
+            None => flockline_text::language(&text).to_owned(),
+            Some(code) => flockline_text::canonical_language(&code).ok_or(Invalid::Language)?,
+        };
+        let checked = |what, key: Option<String>| key.map(|key| check::key(what, &key)).transpose();
+        let (external_id, import_key) =
+            (checked("`external_id`", external_id)?, checked("`import.key`", import_key)?);
+        let custom = custom.as_deref().map(check::custom).transpose()?;
+        let claims = [
+            checked("Idempotency-Key", idempotency_key)?.map(ClaimKey::Idempotency),
+            external_id.clone().map(ClaimKey::ExternalId),
+            import_key.map(ClaimKey::Import),
+        ];
+        let entities = flockline_text::entities(&text);
+        let tweet = Tweet { author, text, lang, entities, media, external_id, custom, ..Tweet::default() };
+        Ok(Draft {
+            tweet,
+            parent,
+            quoted,
+            claims: claims.into_iter().flatten().collect(),
+            origin,
+            created_at,
+        })
+    }
+}
+
+fn check_media(media: &[Media]) -> Result<(), Invalid> {
+    if media.len() > MOST_MEDIA {
+        return Err(Invalid::TooManyMedia { count: media.len(), most: MOST_MEDIA });
+    }
+    media.iter().try_for_each(|item| {
+        check::web_url("A media item's `url`", &item.url)?;
+        check::length(
+            "A media item's `alt_text`",
+            item.alt_text.as_deref().unwrap_or_default(),
+            LONGEST_ALT_TEXT,
+        )
+    })
+}
+
+impl Draft {
+    /// The same for two requests that mean the same, however their JSON is spaced or ordered. Claims keep it
+    /// for good, so a request's fingerprint must be the same in every release.
+    pub fn fingerprint(&self) -> String {
+        let Tweet { text, media, external_id, custom, .. } = &self.tweet;
+        let custom = custom.as_deref().and_then(|json| serde_json::from_str::<Value>(json).ok());
+        let mut meaning = json!([text, media, external_id, custom, self.parent, self.quoted]);
+        meaning.sort_all_objects();
+        token::digest::<12>(meaning.to_string())
+    }
+}

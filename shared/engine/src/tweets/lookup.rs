@@ -1,0 +1,28 @@
+use flockline_model::visibility::Reason;
+use flockline_model::{TweetId, UserId};
+use flockline_store::claims::{self, ClaimKey};
+
+use crate::read::{Expansions, Found, Name, ShownTweet, Unavailable};
+use crate::use_case::LookUpTweets;
+use crate::{Actor, Result, check};
+
+pub async fn look_up(
+    actor: &Actor<LookUpTweets>,
+    ids: &[TweetId],
+    expansions: Expansions,
+) -> Result<Found<ShownTweet>> {
+    Ok(actor.reader().look_up_tweets(ids, expansions).await?)
+}
+
+pub async fn look_up_by_external_id(
+    actor: &Actor<LookUpTweets>,
+    author: UserId,
+    external_id: String,
+    expansions: Expansions,
+) -> Result<Found<ShownTweet>> {
+    let keys = [ClaimKey::ExternalId(check::key("The external id", &external_id)?)];
+    match claims::find(&actor.store, author, &keys).await? {
+        Some((_, claim)) => look_up(actor, &[claim.tweet], expansions).await,
+        None => Ok(Unavailable::new(Name::ExternalId(external_id), Reason::NotFound).into()),
+    }
+}

@@ -1,0 +1,82 @@
+use flockline_model::{Entity, EntityKind, Origin, Tweet, TweetId};
+use flockline_store::claims::{self, ClaimKey};
+use flockline_store::{Error, Store, accounts, tweets};
+
+use super::draft::{Draft, NewTweet};
+use super::{mint, target};
+use crate::read::{Reader, ShownTweet};
+use crate::use_case::PostTweet;
+use crate::{Actor, Refusal, Result, TRIES};
+
+/// A repeat of an earlier request gives the same id, and writes nothing.
+pub async fn post(actor: &Actor<PostTweet>, new: NewTweet) -> Result<ShownTweet> {
+    if new.import.is_some() {
+        actor.must_be_service("`import`")?;
+    }
+    let mut draft = new.check(actor.account()?, &actor.store.settings, actor.store.now())?;
+    let id = publish(&mut draft, &mut actor.strong_reader()).await?;
+    Ok(ShownTweet { tweet: Tweet { id, ..draft.tweet }, original: None })
+}
+
+async fn publish(draft: &mut Draft, reader: &mut Reader) -> Result<TweetId> {
+    let (store, fingerprint) = (reader.store.clone(), draft.fingerprint());
+    for _ in 0..TRIES {
+        // A repeat is recognised first, since its parent may have gone since.
+        if let Some(id) = earlier_tweet(&store, draft, &fingerprint).await? {
+            return Ok(id);
+        }
+        link(draft, reader).await?;
+        draft.tweet.id = match draft.created_at {
+            Some(time) => mint::id_at(time, &draft.tweet),
+            None => mint::live_id(store.now(), &draft.tweet),
+        };
+        if tweets::create(&store, &draft.tweet, Some((&draft.claims, &fingerprint)), draft.origin)
+            .await?
+            .is_ok()
+        {
+            return Ok(draft.tweet.id);
+        }
+    }
+    Err(Error::contended("posting").into())
+}
+
+/// The tweet that this very request made before, if it did.
+async fn earlier_tweet(store: &Store, draft: &Draft, fingerprint: &str) -> Result<Option<TweetId>> {
+    let Some((key, claim)) = claims::find(store, draft.tweet.author, &draft.claims).await? else {
+        return Ok(None);
+    };
+    let (tweet, is_repeat) = (claim.tweet, claim.fingerprint == fingerprint);
+    match key {
+        ClaimKey::Idempotency(_) if !is_repeat => Err(Refusal::IdempotencyKeyReused),
+        ClaimKey::ExternalId(_) if !is_repeat => {
+            Err(Refusal::ClaimedByOtherTweet { field: "external_id", tweet })
+        }
+        ClaimKey::Import(_) if !is_repeat => Err(Refusal::ClaimedByOtherTweet { field: "import.key", tweet }),
+        ClaimKey::ExternalId(_)
+            if draft.origin == Origin::Live
+                && tweets::get(store, tweet).await?.is_none_or(|it| it.deleted) =>
+        {
+            Err(Refusal::ClaimedByDeletedTweet(tweet))
+        }
+        _ => Ok(Some(tweet)),
+    }
+}
+
+/// Ties the draft to the accounts that it mentions and the tweets that it answers and quotes.
+async fn link(draft: &mut Draft, reader: &mut Reader) -> Result<()> {
+    let Tweet { text, entities, .. } = &mut draft.tweet;
+    let mut mentions: Vec<&mut Entity> =
+        entities.iter_mut().filter(|entity| entity.kind == EntityKind::Mention).collect();
+    let names: Vec<_> = mentions.iter().map(|mention| mention.value(text).to_ascii_lowercase()).collect();
+    let ids = accounts::ids_by_username(&reader.store, &names).await?;
+    mentions.iter_mut().zip(&names).for_each(|(mention, name)| mention.user = ids.get(name).copied());
+
+    if let Some(parent) = draft.parent {
+        let parent = target::visible(reader, parent, "reply to").await?;
+        (draft.tweet.reply_to, draft.tweet.root) = (Some(parent.reference()), Some(parent.conversation()));
+    }
+    if let Some(quoted) = draft.quoted {
+        draft.tweet.quote_of = Some(target::visible(reader, quoted, "quote").await?.reference());
+    }
+    Ok(())
+}

@@ -1,0 +1,35 @@
+use flockline_model::{Origin, Tweet, TweetId};
+use flockline_store::{Error, retweets, tweets};
+
+use super::{mint, target};
+use crate::use_case::{Retweet, Unretweet};
+use crate::{Actor, Result, TRIES};
+
+/// Returns the actor's retweet, which may be an earlier one.
+pub async fn retweet(actor: &Actor<Retweet>, tweet: TweetId) -> Result<Tweet> {
+    let (store, author) = (&actor.store, actor.account()?);
+    let original = target::visible(&mut actor.strong_reader(), tweet, "retweet").await?;
+    let mut retweet = Tweet { author, retweet_of: Some(original.reference()), ..Tweet::default() };
+    for _ in 0..TRIES {
+        if let Some(id) = retweets::by(store, original.id, author).await? {
+            return Ok(Tweet { id, ..retweet });
+        }
+        retweet.id = mint::live_id(store.now(), &retweet);
+        if tweets::create(store, &retweet, None, Origin::Live).await?.is_ok() {
+            return Ok(retweet);
+        }
+    }
+    Err(Error::contended("retweeting").into())
+}
+
+/// Returns the original's id.
+pub async fn unretweet(actor: &Actor<Unretweet>, tweet: TweetId) -> Result<TweetId> {
+    let (store, author) = (&actor.store, actor.account()?);
+    let original = target::to_undo(store, tweet).await?;
+    if let Some(id) = retweets::by(store, original, author).await?
+        && let Some(retweet) = tweets::get(store, id).await?
+    {
+        tweets::delete(store, &retweet).await?;
+    }
+    Ok(original)
+}

@@ -1,0 +1,115 @@
+//! The jobs that each consumer knows. It matches on its own type, so it can overlook none, and any other fails.
+
+use super::Job;
+use crate::contacts::{Destination, Medium};
+use crate::socket::{Arrival, ConnectionId, Listener};
+use crate::timeline::{Epoch, Position};
+use crate::{Entry, Event, Fan, FollowerShard, Notification, TweetId, TweetRef, UserId};
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the job is not a {0}")]
+pub struct ForeignJob(&'static str);
+
+/// Declares enums that each hold some of [`Job`]'s variants.
+macro_rules! job_types {
+    ($($name:ident { $($variant:ident { $($field:ident: $type:ty),* },)* })*) => {$(
+        #[derive(Clone, Debug, PartialEq, Eq)]
+        pub enum $name {
+            $($variant { $($field: $type),* },)*
+        }
+
+        impl TryFrom<Job> for $name {
+            type Error = ForeignJob;
+
+            fn try_from(job: Job) -> Result<Self, ForeignJob> {
+                match job {
+                    $(Job::$variant { $($field),* } => Ok(Self::$variant { $($field),* }),)*
+                    _ => Err(ForeignJob(stringify!($name))),
+                }
+            }
+        }
+    )*};
+}
+
+job_types! {
+    FanoutJob {
+        TweetChanged { tweet: TweetId },
+        FollowChanged { follower: UserId, followee: UserId },
+        Deliver { author: UserId, shard: FollowerShard, entries: Vec<Entry>, retracted: Vec<TweetId> },
+        Promote { author: UserId, followers: u64 },
+        Mark { author: UserId, shard: FollowerShard },
+    }
+    IngestJob {
+        TweetChanged { tweet: TweetId },
+        Reindex { tweet: TweetId },
+    }
+    TallyJob {
+        TweetChanged { tweet: TweetId },
+        FollowChanged { follower: UserId, followee: UserId },
+        LikeChanged { account: UserId, tweet: TweetId },
+    }
+    EraseJob {
+        Erase { account: UserId },
+    }
+    PushJob {
+        Evict { account: UserId },
+        Arrived { arrivals: Vec<Arrival>, crowd: bool },
+        Pushed { sockets: Vec<(ConnectionId, Vec<(Epoch, Position)>)> },
+        Retracted { tweet: TweetId, sockets: Vec<ConnectionId> },
+        Resync { sockets: Vec<ConnectionId> },
+        Matched { tweet: TweetId, listeners: Vec<Listener> },
+        Notified { notification: Notification, listeners: Vec<Listener> },
+    }
+    NotifyJob {
+        Notify { event: Event },
+        NotifyFans { tweet: TweetRef, fans: Vec<Fan> },
+        Send { account: UserId, notification: Notification, to: Destination },
+        SendCode { account: UserId, medium: Medium },
+        Publish { event: Event },
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+    use crate::Queue;
+
+    /// A job of every kind, by way of the list of variants in serde's error.
+    fn all_jobs() -> Vec<Job> {
+        let error = Job::from_message(r#"{"v":1,"job":""}"#).unwrap_err().to_string();
+        let job = |name: &str| {
+            let tweet =
+                if name == "notify_fans" { json!({"id": "1", "author": "1"}) } else { Value::from("1") };
+            let message = json!({
+                "v": 1, "job": name, "tweet": tweet, "account": "1", "author": "1", "follower": "1", "followee": "1",
+                "followers": 1, "shard": FollowerShard::WHOLE, "entries": [], "arrivals": [], "sockets": [],
+                "listeners": [], "fans": [], "medium": "sms", "to": {"contact": "sms"},
+                "event": {"id": "1", "actor": "1", "action": {"like": "1"}},
+                "notification": {"id": "1", "kind": "like", "actor": "1"},
+            });
+            Job::from_message(&message.to_string()).unwrap()
+        };
+        error.split('`').skip(3).step_by(2).map(job).collect()
+    }
+
+    #[test]
+    fn every_job_is_known_to_the_consumer_of_each_of_its_queues() {
+        let jobs = all_jobs();
+        assert!(jobs.len() > 1);
+        for job in jobs {
+            for queue in job.queues() {
+                let known = match queue {
+                    Queue::Fanout | Queue::BulkFanout => FanoutJob::try_from(job.clone()).map(drop),
+                    Queue::Ingest => IngestJob::try_from(job.clone()).map(drop),
+                    Queue::Tally => TallyJob::try_from(job.clone()).map(drop),
+                    Queue::Push => PushJob::try_from(job.clone()).map(drop),
+                    Queue::Erase => EraseJob::try_from(job.clone()).map(drop),
+                    Queue::Notify | Queue::Outgoing => NotifyJob::try_from(job.clone()).map(drop),
+                };
+                assert_eq!(known, Ok(()), "{job:?}");
+            }
+        }
+    }
+}

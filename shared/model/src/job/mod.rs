@@ -1,0 +1,212 @@
+mod consumers;
+
+pub use consumers::*;
+use serde::{Deserialize, Serialize};
+
+use crate::contacts::{Destination, Medium};
+use crate::socket::{Arrival, ConnectionId, Listener};
+use crate::timeline::{Epoch, Position};
+use crate::{Entry, Event, Fan, FollowerShard, Notification, TweetId, TweetRef, UserId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Queue {
+    Fanout,
+    /// Large audiences wait here, so that small ones never wait behind them.
+    BulkFanout,
+    Ingest,
+    Tally,
+    Push,
+    Erase,
+    Notify,
+    /// Whatever calls SNS or SES waits here, so that no inbox waits for them.
+    Outgoing,
+}
+
+/// Work for a consumer. A job says what to look at: the consumer reads the truth and makes its own data
+/// agree, so jobs may repeat and arrive in any order. Only an [`Event`] says what happened.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "job", rename_all = "snake_case")]
+pub enum Job {
+    TweetChanged {
+        tweet: TweetId,
+    },
+    FollowChanged {
+        follower: UserId,
+        followee: UserId,
+    },
+    LikeChanged {
+        account: UserId,
+        tweet: TweetId,
+    },
+    /// One shard of a large fanout.
+    Deliver {
+        author: UserId,
+        shard: FollowerShard,
+        entries: Vec<Entry>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        retracted: Vec<TweetId>,
+    },
+    /// Builds a new celebrity's feed and queues a `Mark` for every shard.
+    Promote {
+        author: UserId,
+        followers: u64,
+    },
+    /// Tells one shard of followers to merge the author's feed when they read.
+    Mark {
+        author: UserId,
+        shard: FollowerShard,
+    },
+    /// Indexes a tweet again, without handing it to live searches.
+    Reindex {
+        tweet: TweetId,
+    },
+    /// Removes some of what an erased account left behind.
+    Erase {
+        account: UserId,
+    },
+    /// Closes the sockets of an account that has been suspended or erased.
+    Evict {
+        account: UserId,
+    },
+    /// Deliveries to timelines that have a socket open.
+    Arrived {
+        arrivals: Vec<Arrival>,
+        /// Set for part of a large audience, the rest of which may still be waiting.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        crowd: bool,
+    },
+    /// Positions that have gone down these sockets, and have yet to be recorded.
+    Pushed {
+        sockets: Vec<(ConnectionId, Vec<(Epoch, Position)>)>,
+    },
+    /// A tweet that may be in these sockets' homes has been deleted.
+    Retracted {
+        tweet: TweetId,
+        sockets: Vec<ConnectionId>,
+    },
+    /// These sockets' homes have changed other than by a delivery.
+    Resync {
+        sockets: Vec<ConnectionId>,
+    },
+    /// A new or deleted tweet has a term that these live searches are listed under.
+    Matched {
+        tweet: TweetId,
+        listeners: Vec<Listener>,
+    },
+    Notified {
+        notification: Notification,
+        listeners: Vec<Listener>,
+    },
+    Notify {
+        event: Event,
+    },
+    /// Some of those who hear of the author's every tweet.
+    NotifyFans {
+        tweet: TweetRef,
+        fans: Vec<Fan>,
+    },
+    /// One email, text message or mobile push.
+    Send {
+        account: UserId,
+        notification: Notification,
+        to: Destination,
+    },
+    SendCode {
+        account: UserId,
+        medium: Medium,
+    },
+    /// For the topic of events.
+    Publish {
+        event: Event,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+struct Envelope<J> {
+    v: Format,
+    #[serde(flatten)]
+    job: J,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(try_from = "u8", into = "u8")]
+struct Format;
+
+impl From<Format> for u8 {
+    fn from(_: Format) -> Self {
+        1
+    }
+}
+
+impl TryFrom<u8> for Format {
+    type Error = String;
+
+    fn try_from(version: u8) -> Result<Self, String> {
+        (version == u8::from(Self)).then_some(Self).ok_or_else(|| format!("unknown message format {version}"))
+    }
+}
+
+impl Job {
+    pub fn queues(&self) -> &'static [Queue] {
+        match self {
+            Self::TweetChanged { .. } => &[Queue::Fanout, Queue::Ingest, Queue::Tally],
+            Self::FollowChanged { .. } => &[Queue::Fanout, Queue::Tally],
+            Self::LikeChanged { .. } => &[Queue::Tally],
+            Self::Deliver { .. } | Self::Promote { .. } | Self::Mark { .. } => &[Queue::BulkFanout],
+            Self::Reindex { .. } => &[Queue::Ingest],
+            Self::Erase { .. } => &[Queue::Erase],
+            Self::Arrived { .. }
+            | Self::Evict { .. }
+            | Self::Pushed { .. }
+            | Self::Retracted { .. }
+            | Self::Resync { .. }
+            | Self::Matched { .. }
+            | Self::Notified { .. } => &[Queue::Push],
+            Self::Notify { .. } | Self::NotifyFans { .. } => &[Queue::Notify],
+            Self::Send { .. } | Self::SendCode { .. } | Self::Publish { .. } => &[Queue::Outgoing],
+        }
+    }
+
+    /// Work that can wait steps aside for a moment.
+    pub fn delay_seconds(&self) -> Option<i32> {
+        matches!(self, Self::Pushed { .. }).then_some(1)
+    }
+
+    /// The author or channel whose jobs should yield to the others' when they crowd a queue.
+    pub fn tenant(&self) -> Option<String> {
+        match self {
+            Self::Deliver { author, .. } | Self::Mark { author, .. } => Some(author.to_string()),
+            Self::NotifyFans { tweet, .. } => Some(tweet.author.to_string()),
+            Self::Send { to, .. } => Some(to.channel().name().into()),
+            Self::Publish { .. } => Some("events".into()),
+            _ => None,
+        }
+    }
+
+    pub fn to_message(&self) -> serde_json::Result<String> {
+        serde_json::to_string(&Envelope { v: Format, job: self })
+    }
+
+    pub fn from_message(body: &str) -> serde_json::Result<Self> {
+        serde_json::from_str(body).map(|envelope: Envelope<Self>| envelope.job)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_message_format_stays_as_it_is() {
+        let (job, message) =
+            (Job::TweetChanged { tweet: TweetId::new(20) }, r#"{"v":1,"job":"tweet_changed","tweet":"20"}"#);
+        assert_eq!(job.to_message().unwrap(), message);
+        assert_eq!(Job::from_message(message).unwrap(), job);
+    }
+
+    #[test]
+    fn a_message_from_a_later_release_is_not_misread() {
+        let error = Job::from_message(r#"{"v":2,"job":"tweet_changed","tweet":"20"}"#).unwrap_err();
+        assert!(error.to_string().contains("unknown message format 2"));
+    }
+}

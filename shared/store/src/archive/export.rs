@@ -1,0 +1,69 @@
+use std::collections::HashMap;
+use std::pin::pin;
+
+use flockline_model::{Account, Edge, Record as _, Stamp, Standing, TweetId, UserId, Window};
+use futures::TryStreamExt;
+
+use super::Record;
+use crate::Consistency::Strong;
+use crate::dynamo::{Item, Query, from_item};
+use crate::notifications::fans;
+use crate::{Result, Store, accounts, authored, graph, likes, personal, tweets};
+
+const ROWS_PER_PAGE: usize = 500;
+
+/// Hands over every record of one account, a page at a time.
+pub async fn export<E: From<crate::Error>>(
+    store: &Store,
+    account: Account,
+    write: &mut impl FnMut(Record) -> Result<(), E>,
+) -> Result<(), E> {
+    let id = account.id;
+    write(Record::Account(account.without_derived()))?;
+    let mut entries = authored::merged(store, &[id], Window::ALL, ROWS_PER_PAGE, Strong);
+    while entries.rest().is_some() {
+        let page = entries.take(ROWS_PER_PAGE, |_| true).await?.iter().map(|entry| entry.id).collect();
+        for tweet in tweets::get_all(store, page).await?.into_iter().filter(|tweet| !tweet.deleted) {
+            write(Record::Tweet(tweet.without_derived()))?;
+        }
+    }
+    // What points at something that is gone is left out with it.
+    for edges in graph::edges_from(store, id, Strong).await?.chunks(ROWS_PER_PAGE) {
+        let others = accounts::get_all(store, edges.iter().map(|(other, _)| *other).collect()).await?;
+        // Every field is named, so that a new one does not compile until it is exported or passed over.
+        for &(to, Edge { following, muting, blocking, unmuted: _, blocked_by: _, counted: _ }) in edges {
+            let is_live = others.iter().any(|other| other.id == to && other.standing != Standing::Erased);
+            if is_live && following.or(muting).or(blocking).is_some() {
+                write(Record::Edge { from: id, to, following, muting, blocking })?;
+            }
+        }
+    }
+    let mut pages = pin!(likes::rows_of(id).pages(store, ROWS_PER_PAGE));
+    while let Some(rows) = pages.try_next().await? {
+        live_likes(store, id, rows).await?.into_iter().try_for_each(&mut *write)?;
+    }
+    for (author, fan) in fans::requests_by(store, id).await? {
+        write(Record::Notifying { author, fan })?;
+    }
+    for (table, partition) in personal::partitions(id) {
+        let mut pages = pin!(Query::partition(table, partition, Strong).pages(store, ROWS_PER_PAGE));
+        while let Some(rows) = pages.try_next().await? {
+            rows.into_iter().try_for_each(|item| write(Record::Row { account: id, item: item.into() }))?;
+        }
+    }
+    Ok(())
+}
+
+async fn live_likes(store: &Store, account: UserId, rows: Vec<Item>) -> Result<Vec<Record>> {
+    let mut liked = HashMap::<TweetId, Stamp>::new();
+    for row in rows {
+        let tweet = likes::tweet_in(&row)?;
+        let likes::Like { liked: at, counted: _ } = from_item(row)?;
+        liked.extend(at.map(|at| (tweet, at)));
+    }
+    let live = tweets::get_all(store, liked.keys().copied().collect())
+        .await?
+        .into_iter()
+        .filter(|tweet| !tweet.deleted);
+    Ok(live.map(|tweet| Record::Like { account, tweet: tweet.id, at: liked[&tweet.id] }).collect())
+}

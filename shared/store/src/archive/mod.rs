@@ -1,0 +1,11 @@
+//! An account's data as records that can be written out, and read back into any stack with the same ids.
+//!
+//! Only what cannot be derived is kept. Counters, timelines, postings and celebrity are worked out again.
+
+mod export;
+mod record;
+mod restore;
+
+pub use export::export;
+pub use record::Record;
+pub use restore::{Skipped, announce, restore};

@@ -1,0 +1,101 @@
+use flockline_model::Origin::Imported;
+use flockline_model::{Job, Standing, TweetId};
+
+use super::Record;
+use crate::dynamo::{Item, Key, Write, text};
+use crate::notifications::fans;
+use crate::{Result, Store, accounts, graph, likes, notifications, personal, queues, tweets};
+
+/// Why a record was not restored.
+#[derive(Debug, thiserror::Error)]
+pub enum Skipped {
+    #[error("its {0} belongs to something else here")]
+    Taken(&'static str),
+    #[error("the {0} that it refers to is not here")]
+    Dangling(&'static str),
+    #[error("one of its accounts blocks the other here")]
+    Blocked,
+}
+
+impl From<accounts::Taken> for Skipped {
+    fn from(taken: accounts::Taken) -> Self {
+        Self::Taken(match taken {
+            accounts::Taken::Subject => "subject",
+            accounts::Taken::Username => "username",
+            accounts::Taken::Id => "id",
+        })
+    }
+}
+
+impl From<tweets::Taken> for Skipped {
+    fn from(taken: tweets::Taken) -> Self {
+        Self::Taken(match taken {
+            tweets::Taken::Claim => "original",
+            tweets::Taken::Id => "id",
+        })
+    }
+}
+
+/// Leaves alone what is there already. Accounts must come first, then tweets, then the rest.
+pub async fn restore(store: &Store, record: &Record) -> Result<Result<(), Skipped>> {
+    let people = match *record {
+        Record::Account(ref account) => {
+            return Ok(accounts::restore(store, account).await?.map_err(Skipped::from));
+        }
+        Record::Tweet(ref tweet) => vec![tweet.author],
+        Record::Edge { from, to, .. } if from == to => return Ok(Err(Skipped::Dangling("other account"))),
+        Record::Edge { from, to, .. } => vec![from, to],
+        Record::Notifying { author, fan } => vec![author, fan.account],
+        Record::Like { account, .. } | Record::Row { account, .. } => vec![account],
+    };
+    let present = accounts::get_all(store, people.clone())
+        .await?
+        .into_iter()
+        .filter(|it| it.standing != Standing::Erased);
+    if present.count() < people.len() {
+        return Ok(Err(Skipped::Dangling("account")));
+    }
+    match *record {
+        Record::Account(_) => {}
+        Record::Tweet(ref tweet) => return Ok(tweets::restore(store, tweet).await?.map_err(Skipped::from)),
+        Record::Edge { from, to, following, muting, blocking } => {
+            if let Some(since) = blocking {
+                graph::block(store, from, to, since).await?;
+            }
+            if let Some(since) = muting {
+                graph::mute(store, from, to, since).await?;
+            }
+            if let Some(since) = following
+                && graph::follow_since(store, from, to, since, Imported).await?.is_err()
+            {
+                return Ok(Err(Skipped::Blocked));
+            }
+        }
+        Record::Like { tweet, .. } if tweets::get(store, tweet).await?.is_none() => {
+            return Ok(Err(Skipped::Dangling("tweet")));
+        }
+        Record::Like { account, tweet, at } => likes::like_at(store, account, tweet, at, Imported).await?,
+        Record::Notifying { author, fan } => fans::add(store, author, fan).await?,
+        Record::Row { account, ref item } => {
+            let item: Item = item.clone().into();
+            let partition = text(&item, "pk")?;
+            let Some((table, _)) =
+                personal::partitions(account).into_iter().find(|(_, own)| own == partition)
+            else {
+                return Ok(Err(Skipped::Taken("key")));
+            };
+            let key = Key::of(table, &item)?;
+            if notifications::may_restore(store, account, &key).await? {
+                Write::insert(key, item).apply(store).await?;
+            }
+        }
+    }
+    Ok(Ok(()))
+}
+
+/// Has restored tweets counted, indexed and delivered. It must wait until all are in, or a reply could be
+/// counted before its parent is there.
+pub async fn announce(store: &Store, tweets: &[TweetId]) -> Result<()> {
+    queues::send(store, &tweets.iter().map(|tweet| Job::TweetChanged { tweet: *tweet }).collect::<Vec<_>>())
+        .await
+}

@@ -1,0 +1,13 @@
+//! Rows that are exported, restored and erased as they are, whatever they hold.
+
+use flockline_model::UserId;
+
+use crate::dynamo::Table;
+use crate::{claims, clicks, notifications};
+
+/// The partitions that hold nothing but one account's own rows, each with a key of its own.
+pub(crate) fn partitions(account: UserId) -> Vec<(Table, String)> {
+    let claims = claims::partitions(account).map(|partition| (Table::Authored, partition));
+    let inbox = notifications::partitions(account).map(|partition| (Table::Inbox, partition));
+    claims.into_iter().chain(inbox).chain([(Table::Likes, clicks::partition(account))]).collect()
+}
