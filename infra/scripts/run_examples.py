@@ -18,7 +18,7 @@ from local_stack import CheckError, Server, serve
 
 PAGES = ["README.md", "docs/clients.md", "docs/existing-app.md"]
 USUAL_URL = "http://127.0.0.1:8080"
-START = "cargo run --release"
+START = "cargo run"
 # Too slow to run twice, or meant for AWS. Each must stand in the file that does run it.
 RUN_ELSEWHERE = {
     "cargo test --workspace": (".ci/run", "cargo test --workspace"),
