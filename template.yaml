@@ -645,7 +645,7 @@ Resources:
           - Restored
           - !Sub arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${RestoredTables}Tweets
           - !GetAtt TweetsTable.Arn
-        - &Feeds !If
+        - &Authored !If
           - Restored
           - !Sub arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${RestoredTables}Feeds
           - !GetAtt FeedsTable.Arn
@@ -714,10 +714,10 @@ Resources:
             Statement:
               - *log
               - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Tweets, *Accounts]}
-              - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph, *Feeds]}
-              - {Effect: Allow, Action: dynamodb:PutItem, Resource: [*Tweets, *Feeds, *Likes, *Outbox]}
+              - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph, *Authored]}
+              - {Effect: Allow, Action: dynamodb:PutItem, Resource: [*Tweets, *Authored, *Likes, *Outbox]}
               - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Tweets, *Accounts, *Likes, *Limits]}
-              - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: [*Feeds, *Outbox]}
+              - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: [*Authored, *Outbox]}
               - {Effect: Allow, Action: sqs:SendMessage*, Resource: [*Fanout, *Ingest, *Tally, *Notify, *Outgoing]}
 
   ReadTimelineRole:
@@ -733,8 +733,8 @@ Resources:
               - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Accounts, *Graph, *Timelines, *Index]}
               - Effect: Allow
                 Action: dynamodb:BatchGetItem
-                Resource: [*Tweets, *Accounts, *Graph, *Feeds, *Timelines]
-              - {Effect: Allow, Action: dynamodb:Query, Resource: [*Feeds, *Graph, *LikesIndexes, *Index]}
+                Resource: [*Tweets, *Accounts, *Graph, *Authored, *Timelines]
+              - {Effect: Allow, Action: dynamodb:Query, Resource: [*Authored, *Graph, *LikesIndexes, *Index]}
               - {Effect: Allow, Action: dynamodb:PutItem, Resource: [*Timelines]}
               - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Timelines]}
 
@@ -752,7 +752,7 @@ Resources:
               - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph]}
               - Effect: Allow
                 Action: dynamodb:Query
-                Resource: [*Feeds, *Graph, *GraphIndexes, *Likes, *LikesIndexes, *Index]
+                Resource: [*Authored, *Graph, *GraphIndexes, *Likes, *LikesIndexes, *Index]
               - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Limits]}
 
   FanoutRole:
@@ -767,7 +767,7 @@ Resources:
               - *log
               - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Accounts, *Graph, *Timelines, *Sockets]}
               - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Timelines]}
-              - {Effect: Allow, Action: dynamodb:Query, Resource: [*Feeds, *Graph, *Sockets]}
+              - {Effect: Allow, Action: dynamodb:Query, Resource: [*Authored, *Graph, *Sockets]}
               - {Effect: Allow, Action: dynamodb:PutItem, Resource: [*Timelines, *Outbox]}
               - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Accounts, *Graph, *Timelines]}
               - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: [*Timelines, *Outbox]}
@@ -826,7 +826,7 @@ Resources:
               - Effect: Allow
                 Action: dynamodb:BatchGetItem
                 Resource: [*Tweets, *Accounts, *Graph, *Timelines, *Sockets]
-              - {Effect: Allow, Action: dynamodb:Query, Resource: [*Feeds, *Graph]}
+              - {Effect: Allow, Action: dynamodb:Query, Resource: [*Authored, *Graph]}
               - {Effect: Allow, Action: dynamodb:PutItem, Resource: [*Timelines, *Sockets]}
               - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Timelines, *Sockets]}
               - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: [*Sockets]}
@@ -902,11 +902,11 @@ Resources:
               - *log
               - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Accounts]}
               - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph, *Likes]}
-              - {Effect: Allow, Action: dynamodb:Query, Resource: [*Feeds, *Graph, *Likes, *Inbox, *Timelines]}
+              - {Effect: Allow, Action: dynamodb:Query, Resource: [*Authored, *Graph, *Likes, *Inbox, *Timelines]}
               - {Effect: Allow, Action: dynamodb:PutItem, Resource: [*Outbox]}
               - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Tweets, *Accounts, *Graph, *Likes]}
-              - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: [*Feeds, *Graph, *Inbox, *Outbox]}
-              - {Effect: Allow, Action: dynamodb:BatchWriteItem, Resource: [*Feeds, *Graph, *Likes, *Inbox, *Timelines]}
+              - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: [*Authored, *Graph, *Inbox, *Outbox]}
+              - {Effect: Allow, Action: dynamodb:BatchWriteItem, Resource: [*Authored, *Graph, *Likes, *Inbox, *Timelines]}
               - {Effect: Allow, Action: *consume, Resource: [*Erase]}
               - {Effect: Allow, Action: sqs:SendMessage*, Resource: [*Fanout, *Ingest, *Tally, *Outgoing]}
 

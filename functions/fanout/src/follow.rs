@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use flockline_model::timeline::{CAPACITY, TimelineId};
 use flockline_model::{UserId, Window};
 use flockline_store::Consistency::Strong;
-use flockline_store::{Result, Store, accounts, authored, celebrities, graph, timelines};
+use flockline_store::{Result, Store, accounts, authored, graph, marks, timelines};
 
 use crate::deliveries::resync;
 
@@ -16,7 +16,7 @@ pub async fn reconcile(store: &Store, follower: UserId, followee: UserId) -> Res
     if reach.has_feed() {
         // A job for the opposite change may be marking at the same time, so the last to write looks again.
         loop {
-            celebrities::set_mark(store, follower, followee, follows).await?;
+            marks::set(store, follower, followee, follows).await?;
             let marked =
                 std::mem::replace(&mut follows, graph::edge(store, follower, followee).await?.follows());
             if marked == follows {

@@ -2,7 +2,7 @@
 
 use flockline_model::timeline::TimelineId;
 use flockline_model::{FollowerShard, Job, UserId};
-use flockline_store::{Result, Store, celebrities, graph, queues, timelines};
+use flockline_store::{Result, Store, celebrities, graph, marks, queues, timelines};
 
 use crate::Pace;
 use crate::deliveries::resync;
@@ -16,7 +16,7 @@ pub async fn begin(store: &Store, author: UserId, followers: u64) -> Result<()> 
 
 pub async fn mark(store: &Store, author: UserId, shard: FollowerShard) -> Result<()> {
     let followers = graph::followers(store, author, shard, usize::MAX).await?;
-    let marks = followers.iter().map(|follower| celebrities::set_mark(store, *follower, author, true));
+    let marks = followers.iter().map(|follower| marks::set(store, *follower, author, true));
     Pace::bulk().run(marks.collect(), 0).await?;
     resync(store, &followers).await?;
     celebrities::finish_shard(store, author, shard).await

@@ -8,7 +8,7 @@ use flockline_model::visibility::Surface::Home;
 use flockline_model::{Job, UserId};
 use flockline_store::Consistency::Strong;
 use flockline_store::sockets::{connections, listeners};
-use flockline_store::{Result, Store, celebrities, home, queues, timelines};
+use flockline_store::{Result, Store, home, marks, queues, timelines};
 
 use crate::events;
 use crate::frame::Event;
@@ -103,7 +103,7 @@ pub async fn listen(store: &Store, connection: &mut Connection) -> Result<Backlo
         home::ends(store, account).await?;
         timelines::set_socket(store, account, &connection.id, true).await?;
     }
-    let mut feeds = celebrities::marks(store, account, Strong).await?.authors;
+    let mut feeds = marks::get(store, account, Strong).await?.authors;
     feeds.truncate(Watermark::MOST_FEEDS);
     let only_in = |these: &[UserId], others: &[UserId]| {
         these.iter().filter(|it| !others.contains(it)).copied().map(Topic::Feed).collect::<Vec<_>>()

@@ -1,16 +1,20 @@
 use flockline_api::{Acting, Answer, FromQuery, Id, Params, Path, RawQuery, Result};
-use flockline_engine::timelines::home::{self, Why};
+use flockline_engine::timelines::home::{self, Placement};
 use flockline_engine::use_case::ExplainHome;
 use flockline_model::visibility::Through;
 use flockline_model::{TweetId, UserId};
 use serde::Serialize;
-use utoipa::{PartialSchema, ToSchema};
+use utoipa::ToSchema;
+use utoipa::openapi::Ref;
 
 pub struct Explained(TweetId);
 
 impl FromQuery for Explained {
     fn from_query(query: &mut RawQuery) -> Result<Self> {
-        query.parameter("tweet_id", "The tweet to explain.").required(Id::schema).map(Self)
+        query
+            .parameter("tweet_id", "The tweet to explain.")
+            .required(|| Ref::from_schema_name(Id::name()))
+            .map(Self)
     }
 }
 
@@ -24,7 +28,7 @@ pub struct Explanation {
     /// `author_suspended`, `tweet_withheld`, `author_withheld`, `blocking`, `blocked_by`, `muting`,
     /// `not_following` or `reply_to_stranger`.
     #[schema(value_type = String)]
-    reason: Why,
+    reason: Placement,
     /// `retweet` or `quote`, if the reason lies with a tweet that this one shows.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<String>)]
@@ -48,6 +52,6 @@ pub async fn explain(
 ) -> Result<Answer<Explanation>> {
     let explanation = home::explain(actor.must_own(id)?, tweet_id).await?;
     let (in_home, detail) = (explanation.is_in_home(), explanation.sentence());
-    let home::Explanation { why: reason, through, shown_as } = explanation;
+    let home::Explanation { placement: reason, through, shown_as } = explanation;
     Ok(Answer::of(Explanation { tweet_id, in_home, reason, through, shown_as, detail }))
 }

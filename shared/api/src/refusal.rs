@@ -1,6 +1,7 @@
 //! The status of each of the engine's refusals, and other words for those that HTTP has its own names for.
 
 use axum::http::StatusCode;
+use flockline_engine::use_case::WINDOW;
 use flockline_engine::{Invalid, Refusal};
 use flockline_model::visibility::Reason;
 
@@ -55,7 +56,10 @@ impl From<Refusal> for Problem {
             TooManyCodes { .. } => Self::new(StatusCode::TOO_MANY_REQUESTS, refusal),
             RateLimited { limit } => Self::new(
                 StatusCode::TOO_MANY_REQUESTS,
-                format!("This route takes {limit} requests in 15 minutes from one account."),
+                format!(
+                    "This route takes {limit} requests in {} minutes from one account.",
+                    WINDOW.as_mins()
+                ),
             ),
         }
     }

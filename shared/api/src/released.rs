@@ -3,7 +3,7 @@
 #![allow(deprecated, reason = "these are the deprecated items")]
 
 use std::fmt::Display;
-use std::ops::{Deref, DerefMut};
+use std::mem::swap;
 use std::str::FromStr;
 
 use axum::extract::{FromRequestParts, MatchedPath};
@@ -12,8 +12,8 @@ use axum::http::request::Parts;
 use flockline_engine::read::{self, Candidate, Name, PageRequest, ShownAccount, ShownTweet};
 use flockline_engine::use_case::Terms;
 use flockline_engine::{Identity, Refusal};
-use flockline_model::visibility::{Surface, Viewer};
-use flockline_model::{Account, Entry, Facts, Notification, Tweet, TweetId, UserId, Window, token};
+use flockline_model::visibility::{self, Surface, Verdict, Viewer};
+use flockline_model::{Account, Entry, Fact, Facts, Notification, Tweet, TweetId, UserId, Window, token};
 use flockline_store::{Lists, Result as Stored, Store};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -107,20 +107,22 @@ impl FromRequestParts<Store> for Caller {
 }
 
 #[deprecated(note = "use `flockline_engine::read::Reader`, and render with a `Shape`")]
-pub struct Reader(read::Reader);
-
-impl Deref for Reader {
-    type Target = read::Reader;
-
-    fn deref(&self) -> &read::Reader {
-        &self.0
-    }
+pub struct Reader {
+    pub store: Store,
+    pub viewer: Viewer,
+    pub facts: Facts,
+    open: fn(&Store, &Viewer) -> read::Reader,
 }
 
-impl DerefMut for Reader {
-    fn deref_mut(&mut self) -> &mut read::Reader {
-        &mut self.0
-    }
+/// Calls a method of the engine's reader, which has this one's facts meanwhile.
+macro_rules! lend {
+    ($owner:expr, |$reader:ident| $call:expr) => {{
+        let mut $reader = ($owner.open)(&$owner.store, &$owner.viewer);
+        swap(&mut $reader.facts, &mut $owner.facts);
+        let outcome = $call.await;
+        $owner.facts = $reader.facts;
+        outcome?
+    }};
 }
 
 impl FromRequestParts<Store> for Reader {
@@ -136,11 +138,38 @@ type Users = Answer<Vec<UserJson>>;
 
 impl Reader {
     pub fn new(store: &Store, viewer: &Viewer) -> Self {
-        Self(read::Reader::new(store, viewer))
+        Self {
+            store: store.clone(),
+            viewer: viewer.clone(),
+            facts: Facts::default(),
+            open: read::Reader::new,
+        }
     }
 
     pub fn strong(store: &Store, viewer: &Viewer) -> Self {
-        Self(read::Reader::strong(store, viewer))
+        Self { open: read::Reader::strong, ..Self::new(store, viewer) }
+    }
+
+    pub async fn load(&mut self, wanted: Vec<Fact>) -> Stored<()> {
+        lend!(self, |reader| reader.load(wanted));
+        Ok(())
+    }
+
+    pub async fn hydrate(&mut self, ids: &[TweetId], foreseen: Vec<Fact>) -> Stored<()> {
+        lend!(self, |reader| reader.hydrate(ids, foreseen));
+        Ok(())
+    }
+
+    pub fn judge(&self, surface: Surface, id: TweetId) -> Verdict {
+        visibility::judge(surface, &self.viewer, id, &self.facts)
+    }
+
+    pub fn rules_out(&self, surface: Surface, entry: &Entry) -> bool {
+        visibility::rules_out(surface, &self.viewer, entry, &self.facts)
+    }
+
+    pub async fn visible(&mut self, surface: Surface, entries: &[Entry]) -> Stored<Vec<TweetId>> {
+        Ok(lend!(self, |reader| reader.visible(surface, entries)))
     }
 
     pub async fn take_visible<T: Send + Sync>(
@@ -150,11 +179,12 @@ impl Reader {
         limit: usize,
         id: fn(&T) -> TweetId,
     ) -> Stored<Vec<T>> {
-        read::take_visible(self, surface, ranked, limit, |item| Candidate::Tweet(id(item))).await
+        let candidate = |item: &T| Candidate::Tweet(id(item));
+        Ok(lend!(self, |reader| read::take_visible(&mut reader, surface, ranked, limit, candidate)))
     }
 
     pub async fn present(&mut self, ids: &[TweetId], shape: &Shape) -> Stored<Tweets> {
-        Ok(shape.lookup(self.show_tweets(ids, shape.expansions).await?, "id"))
+        Ok(shape.lookup(lend!(self, |reader| reader.show_tweets(ids, shape.expansions)), "id"))
     }
 
     pub async fn present_page(
@@ -163,7 +193,7 @@ impl Reader {
         shape: &Shape,
         next_token: Option<String>,
     ) -> Stored<Tweets> {
-        Ok(shape.timeline(self.show_tweets(ids, shape.expansions).await?.paged(next_token)))
+        Ok(shape.timeline(lend!(self, |reader| reader.show_tweets(ids, shape.expansions)).paged(next_token)))
     }
 
     pub async fn look_up_tweets(
@@ -172,7 +202,7 @@ impl Reader {
         parameter: &'static str,
         shape: &Shape,
     ) -> Stored<Tweets> {
-        Ok(shape.lookup(self.0.look_up_tweets(ids, shape.expansions).await?, parameter))
+        Ok(shape.lookup(lend!(self, |reader| reader.look_up_tweets(ids, shape.expansions)), parameter))
     }
 
     pub async fn look_up_users(
@@ -182,23 +212,23 @@ impl Reader {
         shape: &Shape,
     ) -> Stored<Users> {
         let named = named.into_iter().map(|(name, id)| (Name::Username(name), id)).collect();
-        Ok(shape.lookup(self.look_up_accounts(named, shape.expansions).await?, parameter))
+        Ok(shape.lookup(lend!(self, |reader| reader.look_up_accounts(named, shape.expansions)), parameter))
     }
 
     pub async fn list_users(&mut self, ids: &[UserId], shape: &Shape) -> Stored<Users> {
-        Ok(shape.lookup(self.list_accounts(ids, shape.expansions).await?, "id"))
+        Ok(shape.lookup(lend!(self, |reader| reader.list_accounts(ids, shape.expansions)), "id"))
     }
 
     pub async fn refusal_for_account<T>(&mut self, id: UserId) -> Stored<Option<Answer<Vec<T>>>> {
-        Ok(self.unavailable_account(id).await?.map(refusal))
+        Ok(lend!(self, |reader| reader.unavailable_account(id)).map(refusal))
     }
 
     pub async fn refusal_for_tweet<T>(&mut self, id: TweetId) -> Stored<Option<Answer<Vec<T>>>> {
-        Ok(self.unavailable_tweet(id).await?.map(refusal))
+        Ok(lend!(self, |reader| reader.unavailable_tweet(id)).map(refusal))
     }
 
     pub async fn includes_for(&mut self, notifications: &[Notification], shape: &Shape) -> Stored<Includes> {
-        Ok(shape.includes(&self.related_to(notifications, shape.expansions).await?))
+        Ok(shape.includes(&lend!(self, |reader| reader.related_to(notifications, shape.expansions))))
     }
 }
 
@@ -227,7 +257,7 @@ pub trait Source: Send {
     fn rest(&mut self) -> Option<TweetId>;
 }
 
-/// Lends the engine's reader to a [`Source`], by swapping it with a spare.
+/// Lends the facts of the engine's reader to a [`Source`].
 struct Lending<'a, S>(&'a mut S, Reader);
 
 impl<S: Source> read::Source for Lending<'_, S> {
@@ -236,16 +266,16 @@ impl<S: Source> read::Source for Lending<'_, S> {
     }
 
     async fn select(&mut self, count: usize, reader: &mut read::Reader) -> Stored<Vec<Entry>> {
-        std::mem::swap(reader, &mut self.1);
+        swap(&mut reader.facts, &mut self.1.facts);
         let selected = self.0.select(count, &mut self.1).await;
-        std::mem::swap(reader, &mut self.1);
+        swap(&mut reader.facts, &mut self.1.facts);
         selected
     }
 
     async fn refine(&mut self, visible: Vec<TweetId>, reader: &mut read::Reader) -> Stored<Vec<TweetId>> {
-        std::mem::swap(reader, &mut self.1);
+        swap(&mut reader.facts, &mut self.1.facts);
         let refined = self.0.refine(visible, &mut self.1).await;
-        std::mem::swap(reader, &mut self.1);
+        swap(&mut reader.facts, &mut self.1.facts);
         refined
     }
 
@@ -262,8 +292,10 @@ pub struct Page {
 
 impl Page {
     pub async fn fill(source: &mut impl Source, limit: usize, reader: &mut Reader) -> Stored<Self> {
-        let mut source = Lending(source, Reader::new(&reader.store, &reader.viewer));
-        let read::Page { tweets, rest } = read::Page::fill(&mut source, limit, reader).await?;
+        let mut source =
+            Lending(source, Reader { open: reader.open, ..Reader::new(&reader.store, &reader.viewer) });
+        let read::Page { tweets, rest } =
+            lend!(reader, |lent| read::Page::fill(&mut source, limit, &mut lent));
         Ok(Self { tweets, rest })
     }
 

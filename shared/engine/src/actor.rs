@@ -75,27 +75,25 @@ impl<U> Actor<U> {
 }
 
 impl Identity {
-    /// Counts one use, and finds the subject's account.
+    /// Counts one use, and finds the subject's account. Only the released `Caller` brings terms of its own.
+    #[doc(hidden)]
     pub async fn admit(&self, store: &Store, terms: Terms<'_>) -> Admission<Option<UserId>> {
-        let (allowance, owner) = match self.count_and_find(store, terms).await {
-            Ok(found) => found,
-            Err(refusal) => return Admission { allowance: None, outcome: Err(refusal) },
+        let mut allowance = None;
+        let within_limit = async {
+            allowance = self.count(store, terms).await?;
+            allowance
+                .filter(|it| !it.granted)
+                .map_or(Ok(()), |it| Err(Refusal::RateLimited { limit: it.limit }))
         };
-        let outcome = match (allowance, owner) {
-            (Some(Allowance { granted: false, limit, .. }), _) => Err(Refusal::RateLimited { limit }),
-            (_, Some(owner)) if owner.standing != Standing::Active => Err(Refusal::Suspended),
-            _ => Ok(owner.map(|owner| owner.id)),
+        let outcome = async {
+            check::subject(&self.subject)?;
+            let owner = async { Ok(accounts::owner_of(store, &self.subject).await?) };
+            match tokio::try_join!(within_limit, owner)?.1 {
+                Some(owner) if owner.standing != Standing::Active => Err(Refusal::Suspended),
+                owner => Ok(owner.map(|owner| owner.id)),
+            }
         };
-        Admission { allowance, outcome }
-    }
-
-    async fn count_and_find(
-        &self,
-        store: &Store,
-        terms: Terms<'_>,
-    ) -> Result<(Option<Allowance>, Option<accounts::Owner>)> {
-        check::subject(&self.subject)?;
-        Ok(tokio::try_join!(self.count(store, terms), accounts::owner_of(store, &self.subject))?)
+        Admission { outcome: outcome.await, allowance }
     }
 
     fn count<'a>(&'a self, store: &'a Store, terms: Terms<'a>) -> Pending<'a, Option<Allowance>> {

@@ -2,6 +2,8 @@ use flockline_model::visibility::Reason;
 use flockline_model::{Malformed, TweetId, UserId};
 use jiff::Timestamp;
 
+use crate::use_case::WINDOW;
+
 pub type Result<T, E = Refusal> = std::result::Result<T, E>;
 
 /// Why a use case was not carried out. The messages are for the one who asked.
@@ -26,7 +28,7 @@ pub enum Refusal {
     NeedsService(&'static str),
     #[error("This needs a moderator's token.")]
     NeedsModerator,
-    #[error("One account may do this {limit} times in 15 minutes.")]
+    #[error("One account may do this {limit} times in {} minutes.", WINDOW.as_mins())]
     RateLimited { limit: u32 },
 
     #[error("There is no account {0}.")]

@@ -2,6 +2,7 @@
 
 mod account;
 mod clock;
+mod connection_id;
 pub mod contacts;
 mod edge;
 mod entry;
@@ -32,7 +33,7 @@ pub use facts::{Fact, Facts};
 pub use id::{InvalidId, Stamp, TweetId, UserId};
 pub use job::{EraseJob, FanoutJob, ForeignJob, IngestJob, Job, NotifyJob, PushJob, Queue, TallyJob};
 pub use notification::{Fan, Notification, NotificationKind};
-pub use record::Record;
+pub use record::Stored;
 pub use released::*;
 pub use settings::{ClaimRule, InvalidSetting, Settings, Variables};
 pub use signature::Signature;

@@ -2,7 +2,7 @@
 //! and a field that does not say does not compile.
 
 /// Implemented by [`record!`].
-pub trait Record: Default {
+pub trait Stored: Default {
     /// The attributes that must not outlive a delete or an erasure.
     fn content_attributes() -> Vec<&'static str>;
 
@@ -31,7 +31,7 @@ macro_rules! record {
             $($(#[$field_attribute])* pub $field: $type,)*
         }
 
-        impl $crate::Record for $name {
+        impl $crate::Stored for $name {
             fn content_attributes() -> Vec<&'static str> {
                 [$(record!(@attributes $fate $field: $type)),*].concat()
             }
@@ -44,9 +44,9 @@ macro_rules! record {
     (@attributes Lasting $field:ident: $type:ty) => { Vec::new() };
     (@attributes Derived $field:ident: $type:ty) => { Vec::new() };
     (@attributes Content $field:ident: $type:ty) => { vec![stringify!($field)] };
-    (@attributes Flattened $field:ident: $type:ty) => { <$type as $crate::Record>::content_attributes() };
+    (@attributes Flattened $field:ident: $type:ty) => { <$type as $crate::Stored>::content_attributes() };
     (@exported Derived $value:expr) => { Default::default() };
-    (@exported Flattened $value:expr) => { $crate::Record::without_derived($value) };
+    (@exported Flattened $value:expr) => { $crate::Stored::without_derived($value) };
     (@exported $kept:ident $value:expr) => { $value };
 }
 
@@ -70,10 +70,17 @@ mod tests {
         assert_eq!(famous.without_derived(), account);
     }
 
+    /// Whatever field is added, it needs a default.
+    #[test]
+    fn an_item_with_only_the_oldest_fields_opens() {
+        serde_json::from_value::<Tweet>(json!({"id": "1", "author": "2"})).unwrap();
+        serde_json::from_value::<Account>(json!({"id": "1", "subject": "ada"})).unwrap();
+    }
+
     /// A field that serde renames, or a `Content` that should be `Flattened`, would outlive its record.
     #[test]
     fn content_is_stored_under_the_names_that_are_removed() {
-        fn check<R: Record + Serialize + DeserializeOwned>() {
+        fn check<R: Stored + Serialize + DeserializeOwned>() {
             for attribute in R::content_attributes() {
                 let mut stored = json!(R::default());
                 stored[attribute] = json!([[[0.5]]]);

@@ -7,6 +7,16 @@ pub mod outside {
     pub use crate::contacts::*;
 }
 
+pub(crate) mod for_token {
+    use serde::{Deserialize, Serialize};
+
+    use crate::token::at_most;
+
+    #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+    #[serde(bound(deserialize = "T: Deserialize<'de>"))]
+    pub struct AtMost<const MOST: usize, T>(#[serde(deserialize_with = "at_most::<MOST, _, _>")] pub Vec<T>);
+}
+
 impl Tweet {
     #[deprecated(note = "use `content_id`")]
     pub fn subject(&self) -> TweetId {

@@ -5,14 +5,10 @@ use std::collections::{BTreeMap, HashMap};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+pub use crate::connection_id::ConnectionId;
 use crate::timeline::{Epoch, Position, Progress};
 use crate::visibility::Viewer;
 use crate::{Entry, UserId, token};
-
-/// API Gateway's name for a socket.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct ConnectionId(pub String);
 
 /// Whom a ticket, and then its socket, stands for.
 #[derive(Clone, Debug, Serialize, Deserialize)]

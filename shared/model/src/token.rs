@@ -11,6 +11,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::Malformed;
+pub use crate::released::for_token::*;
 
 const FORMAT: u8 = 1;
 const MALFORMED: Malformed = Malformed("token");
@@ -40,11 +41,6 @@ pub fn at_most<'de, const MOST: usize, T: Deserialize<'de>, D: Deserializer<'de>
     if list.len() <= MOST { Ok(list) } else { Err(D::Error::custom("the list is too long")) }
 }
 
-/// A token's value that is one list, read by [`at_most`].
-#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(bound(deserialize = "T: Deserialize<'de>"))]
-pub struct AtMost<const MOST: usize, T>(#[serde(deserialize_with = "at_most::<MOST, _, _>")] pub Vec<T>);
-
 /// A short name for some text that does not give the text away.
 pub fn digest<const BYTES: usize>(content: impl AsRef<[u8]>) -> String {
     URL_SAFE_NO_PAD.encode(&Sha256::digest(content)[..BYTES])
@@ -66,10 +62,13 @@ mod tests {
 
     use super::*;
 
+    #[derive(Debug, PartialEq, Deserialize)]
+    struct Pair(#[serde(deserialize_with = "at_most::<2, _, _>")] Vec<u64>);
+
     #[test]
     fn a_list_longer_than_any_that_is_handed_out_is_refused() {
-        let open = |list: Vec<u64>| decode::<AtMost<2, u64>>("ranking", &encode("ranking", &list).unwrap());
-        assert_eq!(open(vec![1, 2]), Ok(AtMost(vec![1, 2])));
+        let open = |list: Vec<u64>| decode::<Pair>("ranking", &encode("ranking", &list).unwrap());
+        assert_eq!(open(vec![1, 2]), Ok(Pair(vec![1, 2])));
         assert_eq!(open(vec![1, 2, 3]), Err(MALFORMED));
     }
 

@@ -1,56 +1,16 @@
-//! Which feeds a reader merges, and an author's way from ordinary to celebrity.
-//!
-//! | Table | `pk` | `sk` | Holds |
-//! |---|---|---|---|
-//! | Graph | `marks#reader` | `marks` | `authors`, a set, and `version`. It is durable: rebuilds leave it alone |
-//! | Accounts | the account | | `reach`, and while promoting, `marked`: the shards that are done |
+//! An author's way from ordinary to celebrity. The account's item holds `reach`, and while promoting, `marked`: the
+//! shards that are done.
 
 use flockline_model::{Account, FollowerShard, Job, Reach, UserId};
 use serde::Deserialize;
 
-use crate::dynamo::{Key, Table, Transaction, Write, from_item, number, string, string_set};
-use crate::{Consistency, Result, Store, accounts, outbox};
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Marks {
-    /// The authors whose feeds a reader merges, in order of id. One just unfollowed may still be among them.
-    pub authors: Vec<UserId>,
-    /// Rises with every write.
-    pub version: u32,
-}
+use crate::dynamo::{Transaction, Write, from_item, string, string_set};
+pub use crate::released::celebrities::*;
+use crate::{Result, Store, accounts, outbox};
 
 #[derive(Deserialize)]
 struct Progress {
     marked: Vec<String>,
-}
-
-pub(crate) fn marks_partition(reader: UserId) -> String {
-    format!("marks#{reader}")
-}
-
-fn marks_key(reader: UserId) -> Key {
-    Table::Graph.key(marks_partition(reader), "marks")
-}
-
-pub async fn marks(store: &Store, reader: UserId, consistency: Consistency) -> Result<Marks> {
-    let mut marks: Marks = store.get(&marks_key(reader), consistency).await?.unwrap_or_default();
-    marks.authors.sort_unstable();
-    Ok(marks)
-}
-
-pub async fn set_mark(store: &Store, reader: UserId, author: UserId, marked: bool) -> Result<()> {
-    let change = if marked {
-        "ADD #version :one, #authors :author"
-    } else {
-        "ADD #version :one DELETE #authors :author"
-    };
-    Write::update(marks_key(reader), change)
-        .bind(":author", string_set([author]))
-        .bind(":one", number(1))
-        .apply(store)
-        .await
-        .map(drop)
 }
 
 /// Starts the promotion of an ordinary author who has reached the threshold.

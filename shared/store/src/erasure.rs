@@ -6,8 +6,7 @@ use flockline_model::{Edge, FollowerShard, TallyJob, TweetId, UserId, Window};
 use crate::Consistency::Strong;
 use crate::dynamo::{Key, Query, Table};
 use crate::{
-    Result, Store, authored, celebrities, each, graph, likes, notifications, personal, tally, timelines,
-    tweets,
+    Result, Store, authored, each, graph, likes, marks, notifications, personal, tally, timelines, tweets,
 };
 
 const ITEMS_PER_STEP: usize = 50;
@@ -91,7 +90,7 @@ async fn other_rows(store: &Store, account: UserId) -> Result<bool> {
     notifications::erase(store, account).await?;
     let caches = [TimelineId::Home(account), TimelineId::Feed(account)]
         .map(|id| (Table::Timelines, timelines::partition(id)));
-    let derived = caches.into_iter().chain([(Table::Graph, celebrities::marks_partition(account))]);
+    let derived = caches.into_iter().chain([(Table::Graph, marks::partition(account))]);
     for (table, partition) in personal::partitions(account).into_iter().chain(derived) {
         let rows = Query::partition(table, partition, Strong).take(store, 10 * ITEMS_PER_STEP).await?;
         if !rows.is_empty() {

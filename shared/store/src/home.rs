@@ -6,8 +6,8 @@ use flockline_model::UserId;
 use flockline_model::timeline::{Arrivals, Head, Timeline, TimelineId, Watermark};
 
 use crate::Consistency::{Eventual, Strong};
-use crate::celebrities::Marks;
-use crate::{Consistency, Pending, Result, Store, celebrities, timelines};
+use crate::marks::Marks;
+use crate::{Consistency, Pending, Result, Store, marks, timelines};
 
 /// Home first, then the feeds. They hold all that a reader at `seen` was given, however far replicas lag.
 pub async fn timelines(store: &Store, owner: UserId, seen: Option<&Watermark>) -> Result<Vec<Arc<Timeline>>> {
@@ -20,16 +20,14 @@ pub async fn timelines(store: &Store, owner: UserId, seen: Option<&Watermark>) -
 
 async fn read(store: &Store, owner: UserId, consistency: Consistency) -> Result<Vec<Arc<Timeline>>> {
     let id = TimelineId::Home(owner);
-    let (home, mut marks) = tokio::try_join!(
-        timelines::load(store, id, consistency),
-        celebrities::marks(store, owner, consistency)
-    )?;
+    let (home, mut marks) =
+        tokio::try_join!(timelines::load(store, id, consistency), marks::get(store, owner, consistency))?;
     let home = match home {
         Some(home) => home,
         None => timelines::rebuild(store, id).await?,
     };
     if marks.version < home.marks {
-        marks = celebrities::marks(store, owner, Strong).await?;
+        marks = marks::get(store, owner, Strong).await?;
     }
     let ((), mut all) = tokio::try_join!(
         timelines::extend(store, owner, &home.head),
@@ -50,7 +48,7 @@ pub async fn visit(store: &Store, owner: UserId) -> Result<Head> {
 
 /// The watermark of a reader who has seen all that has been delivered so far.
 pub async fn ends(store: &Store, owner: UserId) -> Result<Watermark> {
-    let (home, marks) = tokio::try_join!(visit(store, owner), celebrities::marks(store, owner, Strong))?;
+    let (home, marks) = tokio::try_join!(visit(store, owner), marks::get(store, owner, Strong))?;
     let heads = [home].into_iter().chain(timelines::feed_heads(store, &marks.authors, Strong).await?);
     Ok(Watermark::new(heads.map(|head| (head.epoch, head.end()))))
 }
@@ -65,10 +63,8 @@ pub fn arrivals<'a>(
     Box::pin(async move {
         let id = TimelineId::Home(owner);
         let with_start = |head: Option<Head>| head.and_then(|head| Some((since.position(head.epoch)?, head)));
-        let (head, Marks { authors: marks, .. }) = tokio::try_join!(
-            timelines::head(store, id, consistency),
-            celebrities::marks(store, owner, consistency)
-        )?;
+        let (head, Marks { authors: marks, .. }) =
+            tokio::try_join!(timelines::head(store, id, consistency), marks::get(store, owner, consistency))?;
         let known = match with_start(head) {
             None => with_start(timelines::head(store, id, Strong).await?),
             known => known,

@@ -19,6 +19,7 @@ pub mod index;
 pub mod likes;
 pub mod limits;
 mod lists;
+pub mod marks;
 pub mod notifications;
 pub mod outbox;
 mod personal;

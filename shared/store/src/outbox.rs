@@ -12,12 +12,13 @@ use std::time::Duration;
 
 use flockline_model::Job;
 use futures::TryStreamExt;
+use futures::future::BoxFuture;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::Consistency::Strong;
 use crate::dynamo::{Item, Key, Query, Table, Transaction, Write, from_item, to_item};
-use crate::{Pending, Result, Store, map, queues};
+use crate::{Result, Store, map, queues};
 
 const SHARDS: u8 = 16;
 const ROWS_PER_PAGE: usize = 100;
@@ -59,12 +60,12 @@ pub(crate) async fn commit<Refusal>(
     let (key, put) = row(store, jobs)?;
     let outcome = transaction.with(put).commit(store).await?;
     if outcome.is_ok() {
-        send_or_leave(store, key, jobs).await?;
+        send_or_leave(store, key, jobs).await;
     }
     Ok(outcome)
 }
 
-fn send_or_leave<'a>(store: &'a Store, key: Key, jobs: &'a [Job]) -> Pending<'a, ()> {
+fn send_or_leave<'a>(store: &'a Store, key: Key, jobs: &'a [Job]) -> BoxFuture<'a, ()> {
     Box::pin(async move {
         let send = async {
             queues::send(store, jobs).await?;
@@ -76,7 +77,6 @@ fn send_or_leave<'a>(store: &'a Store, key: Key, jobs: &'a [Job]) -> Pending<'a,
             Ok(Err(error)) => tracing::error!(%error, "jobs are left for the sweep"),
             Err(_) => tracing::warn!("jobs are left for the sweep: sending timed out"),
         }
-        Ok(())
     })
 }
 

@@ -1,6 +1,10 @@
 //! Public paths of earlier releases. Nothing in the project uses them. Each module here is re-exported by its
 //! namesake.
 
+pub mod celebrities {
+    pub use crate::marks::{Marks, get as marks, set as set_mark};
+}
+
 pub mod notifications {
     #[deprecated(note = "use `address_book`")]
     pub mod book {

@@ -14,6 +14,7 @@ use crate::{Pending, Result, Store, authored, events, outbox, retweets};
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Taken {
+    /// One of its keys, or the author's one retweet of its original.
     Claim,
     Id,
 }

@@ -2,7 +2,6 @@
 
 use std::fmt::Debug;
 
-use flockline_model::token::AtMost;
 use flockline_model::{Stamp, TweetId, TweetRef, Window, token};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -10,7 +9,6 @@ use serde::de::DeserializeOwned;
 use crate::input::Input;
 
 const SCOPE: &str = "a list";
-const LONGEST: usize = 200;
 
 pub fn check(bytes: &[u8]) -> bool {
     let mut input = Input::new(bytes);
@@ -19,12 +17,8 @@ pub fn check(bytes: &[u8]) -> bool {
         1 => open(&input.token(SCOPE, Input::number)).map(|stamp: Stamp| check_id(TweetId::new(stamp.get()))),
         2 => {
             let ranking = |input: &mut Input| (input.list(300, Input::number), Some(input.number()));
-            open(&input.token(SCOPE, ranking)).map(
-                |(AtMost::<LONGEST, TweetId>(ranked), rest): (_, Option<_>)| {
-                    assert!(ranked.len() <= LONGEST);
-                    ranked.into_iter().chain(rest).for_each(check_id);
-                },
-            )
+            open(&input.token(SCOPE, ranking))
+                .map(|(ranked, rest): (Vec<_>, Option<_>)| ranked.into_iter().chain(rest).for_each(check_id))
         }
         _ => {
             let labelled = |input: &mut Input| (input.number(), input.number(), input.any::<String>());

@@ -16,6 +16,7 @@ const MOST_IN_A_LOOKUP: usize = 100;
 #[derive(Default)]
 pub struct RawQuery {
     values: BTreeMap<String, String>,
+    asked: usize,
     /// Collects what is read, while the document is being made.
     declared: Option<Vec<openapi::path::Parameter>>,
 }
@@ -29,6 +30,7 @@ impl RawQuery {
     pub(crate) fn read<T>(text: &str, read: fn(&mut Self) -> Result<T>) -> Result<T> {
         let mut query = Self::split(text)?;
         let group = read(&mut query)?;
+        debug_assert_eq!(query.asked, Self::default().tried_by(read).asked, "the document lacks a parameter");
         match query.values.pop_first() {
             Some((name, value)) => {
                 Err(Problem::invalid_parameter(&name, &value, "this route does not take it"))
@@ -39,10 +41,13 @@ impl RawQuery {
 
     /// The parameters that `read` asks for.
     pub(crate) fn declared_by<T>(read: fn(&mut Self) -> Result<T>) -> Vec<openapi::path::Parameter> {
-        let mut query = Self { declared: Some(Vec::new()), ..Self::default() };
-        // It fails if any is required, but only after asking for all.
-        drop(read(&mut query));
-        query.declared.unwrap_or_default()
+        Self { declared: Some(Vec::new()), ..Self::default() }.tried_by(read).declared.unwrap_or_default()
+    }
+
+    /// `read` fails if any parameter is required, but only after asking for all.
+    fn tried_by<T>(mut self, read: fn(&mut Self) -> Result<T>) -> Self {
+        drop(read(&mut self));
+        self
     }
 
     fn split(text: &str) -> Result<Self> {
@@ -141,6 +146,7 @@ impl Parameter<'_> {
         if let Some(declared) = &mut self.query.declared {
             declared.push(declare(self.name, self.description));
         }
+        self.query.asked += 1;
         self.query.values.remove(self.name)
     }
 

@@ -3,6 +3,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::Id;
+use super::shorten::shortened;
 
 const DISPLAY_URL_LENGTH: usize = 30;
 
@@ -70,8 +71,7 @@ impl Link {
             url.split_once("://").filter(|(scheme, _)| !scheme.contains('.')).map(|(_, rest)| rest);
         let expanded_url = if after_scheme.is_some() { url.clone() } else { format!("https://{url}") };
         let bare = after_scheme.unwrap_or(&url);
-        let display_url =
-            super::tweet::shortened(bare.strip_prefix("www.").unwrap_or(bare), DISPLAY_URL_LENGTH);
+        let display_url = shortened(bare.strip_prefix("www.").unwrap_or(bare), DISPLAY_URL_LENGTH);
         Self { start, end, url, expanded_url, display_url }
     }
 }

@@ -5,6 +5,7 @@ mod answer;
 mod discovery;
 mod entities;
 mod notification;
+mod shorten;
 mod tweet;
 mod user;
 

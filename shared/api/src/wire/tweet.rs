@@ -8,6 +8,7 @@ use serde_with::skip_serializing_none;
 use utoipa::ToSchema;
 
 use super::entities::Entities;
+use super::shorten::shortened;
 use super::{Id, Withheld, raw_json, wire_time};
 use crate::Shape;
 
@@ -88,8 +89,8 @@ pub struct MediaJson {
 impl TweetJson {
     pub(crate) fn of(shown: &ShownTweet, shape: &Shape) -> Self {
         let (fields, tweet, content) = (&shape.tweet, &shown.tweet, shown.content());
-        let (text, spans) = match &shown.original {
-            Some((original, username)) => retweet_text(original, username),
+        let (text, spans) = match &shown.original_username {
+            Some(username) => retweet_text(content, username),
             None => (tweet.text.clone(), Cow::from(&tweet.entities)),
         };
         let links =
@@ -175,12 +176,4 @@ fn retweet_text(original: &Tweet, username: &str) -> (String, Cow<'static, [Enti
             .chain(original.entities.iter().map(moved).filter(|span| span.end <= kept))
             .collect(),
     )
-}
-
-/// At most `length` code points, the last an ellipsis if any were cut.
-pub(super) fn shortened(text: &str, length: usize) -> String {
-    match text.chars().nth(length) {
-        None => text.to_owned(),
-        Some(_) => text.chars().take(length - 1).chain(['…']).collect(),
-    }
 }

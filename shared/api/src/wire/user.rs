@@ -72,12 +72,12 @@ impl UserJson {
     }
 }
 
-fn connection_status(Relation { from_viewer, to_viewer }: Relation) -> Vec<&'static str> {
+fn connection_status(Relation { from_viewer, follows_viewer }: Relation) -> Vec<&'static str> {
     let ties = [
-        ("following", from_viewer.following),
-        ("followed_by", to_viewer.following),
-        ("blocking", from_viewer.blocking),
-        ("muting", from_viewer.muting),
+        ("following", from_viewer.following.is_some()),
+        ("followed_by", follows_viewer),
+        ("blocking", from_viewer.blocking.is_some()),
+        ("muting", from_viewer.muting.is_some()),
     ];
-    ties.into_iter().filter_map(|(name, since)| since.map(|_| name)).collect()
+    ties.into_iter().filter_map(|(name, holds)| holds.then_some(name)).collect()
 }

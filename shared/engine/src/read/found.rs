@@ -1,4 +1,5 @@
-//! What a read returns. It holds only what its viewer may see, so no wire format can leak the rest.
+//! What a read returns. Every tweet and account in it has been judged visible. They are whole records, of which
+//! a wire format picks the public fields.
 
 use std::fmt;
 
@@ -24,8 +25,9 @@ pub struct Related {
 
 pub struct ShownTweet {
     pub tweet: Tweet,
-    /// For a retweet: its original, and the username of that one's author.
-    pub original: Option<(Tweet, String)>,
+    /// For a retweet.
+    pub original: Option<Tweet>,
+    pub original_username: Option<String>,
 }
 
 pub struct ShownAccount {
@@ -36,7 +38,7 @@ pub struct ShownAccount {
 #[derive(Clone, Copy)]
 pub struct Relation {
     pub from_viewer: Edge,
-    pub to_viewer: Edge,
+    pub follows_viewer: bool,
 }
 
 /// Something that was asked for and cannot be shown.
@@ -92,25 +94,25 @@ impl<T> From<Unavailable> for Found<T> {
 impl ShownTweet {
     /// A retweet's original is looked for in `facts`.
     pub fn new(tweet: &Tweet, facts: &Facts) -> Self {
-        let original = tweet.retweet_of.and_then(|original| {
-            Some((
-                facts.tweet(original.id)?.clone(),
-                facts.account(original.author)?.profile.username.clone(),
-            ))
-        });
-        Self { tweet: tweet.clone(), original }
+        let author = tweet.retweet_of.and_then(|original| facts.account(original.author));
+        Self {
+            tweet: tweet.clone(),
+            original: tweet.retweet_of.and_then(|original| facts.tweet(original.id)).cloned(),
+            original_username: author.map(|author| author.profile.username.clone()),
+        }
     }
 
     /// The tweet whose content this one shows: its original, or itself.
     pub fn content(&self) -> &Tweet {
-        self.original.as_ref().map_or(&self.tweet, |(original, _)| original)
+        self.original.as_ref().unwrap_or(&self.tweet)
     }
 }
 
 impl ShownAccount {
     pub fn new(account: &Account, facts: &Facts) -> Self {
         let edges = facts.edges.get(&account.id).copied().zip(facts.edges_back.get(&account.id).copied());
-        let relation = edges.map(|(from_viewer, to_viewer)| Relation { from_viewer, to_viewer });
+        let relation = edges
+            .map(|(from_viewer, to_viewer)| Relation { from_viewer, follows_viewer: to_viewer.follows() });
         Self { account: account.clone(), relation }
     }
 }

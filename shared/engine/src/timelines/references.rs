@@ -57,6 +57,8 @@ impl References {
     /// The inner error is for what they point at.
     async fn page(self, request: &TimelineRequest, reader: &mut Reader) -> Result<Result<Page, Unavailable>> {
         let window = request.page.window(&self.scope(), request.window);
+        // A foreign page token is refused first, except by a tweet's retweets.
+        let window = if matches!(self, Self::Retweets(_)) { window } else { Ok(window?) };
         let (term, surface, unavailable) = match self {
             Self::Mentions(account) => {
                 (Term::mentioning(account), Surface::Unsolicited, reader.unavailable_account(account).await?)
@@ -68,9 +70,7 @@ impl References {
                 (Term::retweets_of_tweet(id), Surface::Requested, reader.unavailable_tweet(id).await?)
             }
         };
-        // A foreign page token is refused first, except by a tweet's retweets.
-        if let Some(unavailable) = unavailable.filter(|_| window.is_ok() || matches!(self, Self::Retweets(_)))
-        {
+        if let Some(unavailable) = unavailable {
             return Ok(Err(unavailable));
         }
         let lists =

@@ -15,7 +15,7 @@ pub async fn post(actor: &Actor<PostTweet>, new: NewTweet) -> Result<ShownTweet>
     }
     let mut draft = new.check(actor.account()?, &actor.store.settings, actor.store.now())?;
     let id = publish(&mut draft, &mut actor.strong_reader()).await?;
-    Ok(ShownTweet { tweet: Tweet { id, ..draft.tweet }, original: None })
+    Ok(ShownTweet { tweet: Tweet { id, ..draft.tweet }, original: None, original_username: None })
 }
 
 async fn publish(draft: &mut Draft, reader: &mut Reader) -> Result<TweetId> {

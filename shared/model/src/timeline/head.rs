@@ -2,7 +2,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::{Epoch, Position};
 use crate::Entry;
-use crate::socket::ConnectionId;
+use crate::connection_id::ConnectionId;
 
 /// Fanout goes on this much longer than readers assume, so that no skew between clocks loses a tweet.
 const GRACE: SignedDuration = SignedDuration::from_hours(1);

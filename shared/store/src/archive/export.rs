@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 use std::pin::pin;
 
-use flockline_model::{Account, Edge, Record as _, Stamp, Standing, TweetId, UserId, Window};
+use flockline_model::{Account, Edge, Stamp, Standing, Stored, TweetId, UserId, Window};
 use futures::TryStreamExt;
 
 use super::Record;

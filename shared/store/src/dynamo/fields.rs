@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use aws_sdk_dynamodb::types::AttributeValue;
-use flockline_model::Record;
+use flockline_model::Stored;
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -12,7 +12,7 @@ use crate::Result;
 
 impl Write {
     /// Empties a record of its content, whatever that is by now, and sets the attribute that says so.
-    pub fn bury<R: Record + Serialize>(key: Key, mark: (&str, AttributeValue)) -> Result<Self> {
+    pub fn bury<R: Stored + Serialize>(key: Key, mark: (&str, AttributeValue)) -> Result<Self> {
         let mut empty = to_item(&R::default())?;
         let content = R::content_attributes().into_iter().map(|name| (name, empty.remove(name)));
         Ok(Self::assign(key, content.chain([(mark.0, Some(mark.1))]).collect()))

@@ -27,19 +27,19 @@ pub(super) fn key(account: UserId, destination: &Destination) -> Key {
 
 /// Read strongly.
 pub async fn get(store: &Store, account: UserId) -> Result<AddressBook> {
-    let mut book = AddressBook::default();
+    let mut address_book = AddressBook::default();
     for mut row in Query::partition(Table::Inbox, partition(account), Strong).all(store).await? {
         match text(&row, "sk")?.split('#').next() {
-            Some("contact") => book.contacts.push(from_item(row)?),
-            Some("device") => book.devices.push(from_item(row)?),
+            Some("contact") => address_book.contacts.push(from_item(row)?),
+            Some("device") => address_book.devices.push(from_item(row)?),
             Some(CHOICES) => {
                 row.retain(|attribute, _| attribute != "pk" && attribute != "sk");
-                book.choices = from_item(row)?;
+                address_book.choices = from_item(row)?;
             }
             _ => {}
         }
     }
-    Ok(book)
+    Ok(address_book)
 }
 
 /// Channels that `choices` leaves out stay as they are.

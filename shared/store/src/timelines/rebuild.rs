@@ -5,7 +5,7 @@ use super::items::{body_key, get_body, get_head, put_body, put_head};
 use crate::Consistency::Strong;
 use crate::concurrency::Patience;
 use crate::dynamo::{Write, number};
-use crate::{Error, Pending, Result, Store, authored, celebrities, graph};
+use crate::{Error, Pending, Result, Store, authored, graph, marks};
 
 /// The items of a timeline that nothing has been delivered to yet.
 pub(crate) fn empty(store: &Store, id: TimelineId) -> Result<[Write; 2]> {
@@ -78,10 +78,8 @@ async fn authors(store: &Store, id: TimelineId) -> Result<(Vec<UserId>, u32)> {
         TimelineId::Feed(author) => return Ok((vec![author], 0)),
         TimelineId::Home(reader) => reader,
     };
-    let (edges, marks) = tokio::try_join!(
-        graph::edges_from(store, reader, Strong),
-        celebrities::marks(store, reader, Strong)
-    )?;
+    let (edges, marks) =
+        tokio::try_join!(graph::edges_from(store, reader, Strong), marks::get(store, reader, Strong))?;
     let followed = edges
         .into_iter()
         .filter(|(other, edge)| edge.follows() && marks.authors.binary_search(other).is_err());

@@ -8,7 +8,7 @@ use crate::use_case::ExplainHome;
 use crate::{Actor, Result};
 
 pub struct Explanation {
-    pub why: Why,
+    pub placement: Placement,
     /// Set if the reason lies with a tweet that this one shows.
     pub through: Option<Through>,
     /// The retweet that takes its place.
@@ -17,7 +17,7 @@ pub struct Explanation {
 
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Why {
+pub enum Placement {
     Own,
     Following,
     Retweeted,
@@ -35,33 +35,35 @@ pub async fn explain(actor: &Actor<ExplainHome>, id: TweetId) -> Result<Explanat
     let has_arrived =
         id <= home.view.floor || home.view.within(Window { oldest: id, newest: id }).next().is_some();
     let is_own = reader.facts.tweet(id).is_some_and(|tweet| tweet.author == owner);
-    let (why, through) = match reader.judge(Surface::Home, id) {
-        _ if shown_as.is_some() => (Why::Retweeted, None),
-        Err(Hidden { reason, through }) => (Why::Hidden(reason), through),
-        Ok(()) if !has_arrived => (Why::InTransit, None),
-        Ok(()) if is_own => (Why::Own, None),
-        Ok(()) => (Why::Following, None),
+    let (placement, through) = match reader.judge(Surface::Home, id) {
+        _ if shown_as.is_some() => (Placement::Retweeted, None),
+        Err(Hidden { reason, through }) => (Placement::Hidden(reason), through),
+        Ok(()) if !has_arrived => (Placement::InTransit, None),
+        Ok(()) if is_own => (Placement::Own, None),
+        Ok(()) => (Placement::Following, None),
     };
-    Ok(Explanation { why, through, shown_as })
+    Ok(Explanation { placement, through, shown_as })
 }
 
 impl Explanation {
     /// Whether paging through home shows the tweet, itself or as a retweet.
     pub fn is_in_home(&self) -> bool {
-        !matches!(self.why, Why::InTransit | Why::Hidden(_))
+        !matches!(self.placement, Placement::InTransit | Placement::Hidden(_))
     }
 
     pub fn sentence(&self) -> String {
-        match (self.why, self.through) {
-            (Why::Own, _) => "It shows because you wrote it.".into(),
-            (Why::Following, _) => "It shows because you follow its author.".into(),
-            (Why::Retweeted, _) => "It shows once, as the newest retweet of it that you can see.".into(),
-            (Why::InTransit, _) => "It belongs in your home, and is still being delivered.".into(),
-            (Why::Hidden(reason), None) => format!("It does not show: {reason}."),
-            (Why::Hidden(reason), Some(Through::Retweet)) => {
+        match (self.placement, self.through) {
+            (Placement::Own, _) => "It shows because you wrote it.".into(),
+            (Placement::Following, _) => "It shows because you follow its author.".into(),
+            (Placement::Retweeted, _) => {
+                "It shows once, as the newest retweet of it that you can see.".into()
+            }
+            (Placement::InTransit, _) => "It belongs in your home, and is still being delivered.".into(),
+            (Placement::Hidden(reason), None) => format!("It does not show: {reason}."),
+            (Placement::Hidden(reason), Some(Through::Retweet)) => {
                 format!("It does not show, because of the tweet it retweets: {reason}.")
             }
-            (Why::Hidden(reason), Some(Through::Quote)) => {
+            (Placement::Hidden(reason), Some(Through::Quote)) => {
                 format!("It does not show, because of the tweet it quotes: {reason}.")
             }
         }

@@ -7,6 +7,6 @@ mod poll;
 mod repeats;
 mod source;
 
-pub use explain::{Explanation, Why, explain};
+pub use explain::{Explanation, Placement, explain};
 pub use page::{HomePage, page};
 pub use poll::poll;
