@@ -145,7 +145,9 @@ async fn an_uncached_tweet_shows_once_before_its_retweet_is_counted() {
     let uncount = tweet.key("sk", S("tweet".into())).update_expression("SET retweets = :none");
     uncount.expression_attribute_values(":none", N("0".into())).send().await.unwrap();
 
-    assert_eq!(ada.home_by(1).await, [retweet, between]);
+    for page_size in [1, 10] {
+        assert_eq!(ada.home_by(page_size).await, [retweet.clone(), between.clone()]);
+    }
 }
 
 /// Writes only the edges, to accounts that have never posted. Their ids sort on both sides of real ones.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use flockline_model::timeline::{HomeView, Timeline};
 use flockline_model::visibility::{Reason, Surface};
-use flockline_model::{Entry, EntryKind, TweetId, UserId, Window};
+use flockline_model::{Entry, EntryKind, Tweet, TweetId, UserId, Window};
 use flockline_store::{Lists, Result, Store, home};
 use jiff::SignedDuration;
 use tokio::sync::OnceCell;
@@ -170,9 +170,9 @@ impl Source for Home {
     async fn refine(&mut self, mut visible: Vec<TweetId>, reader: &mut Reader) -> Result<Vec<TweetId>> {
         self.anticipate_parents(&mut visible, reader).await?;
         visible.retain(|id| self.counted_on_first_page(*id, &reader.facts));
+        let content = |id: &TweetId| reader.facts.tweet(*id).map(Tweet::content_id);
+        visible.retain(|id| content(id).is_some_and(|content| self.already_shown.insert(content)));
         let superseded = self.newer_appearances(&visible, reader).await?;
-        self.already_shown
-            .extend(visible.iter().filter_map(|id| Some(reader.facts.tweet(*id)?.content_id())));
         visible.retain(|id| !superseded.contains_key(id));
         Ok(visible)
     }
