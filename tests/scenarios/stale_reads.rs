@@ -182,3 +182,21 @@ async fn a_rebuild_skips_nothing_after_more_retweets_than_a_token_remembers() {
     lose_home(&app, &ada).await;
     assert_eq!(next_page(&ada, &second).await, [middle[1].clone(), awaited]);
 }
+
+#[tokio::test]
+async fn a_retweet_that_a_rebuild_leaves_to_a_new_feed_between_two_pages_is_not_skipped() {
+    let app = TestApp::with(&[("CelebrityThreshold", "2")]).await;
+    let [ada, ben, star] = app.accounts(["ada", "ben", "star"]).await;
+    ada.follow(&star).await;
+    let retweet = star.retweet(&ben.post("by a stranger").await).await;
+    star.post("newer").await;
+    app.settle().await;
+    // The rebuild puts both into the body.
+    lose_home(&app, &ada).await;
+    let first = ada.home_page("max_results=1").await;
+
+    ben.follow(&star).await;
+    app.settle().await;
+    app.dynamodb().delete_item().table_name(TABLE).set_key(key(&ada, "body")).send().await.unwrap();
+    assert_eq!(next_page(&ada, &first).await, [retweet]);
+}

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use flockline_model::timeline::{HomeView, Timeline};
+use flockline_model::timeline::{HomeView, Position, Timeline, Watermark};
 use flockline_model::visibility::{Reason, Surface};
 use flockline_model::{Entry, EntryKind, Tweet, TweetId, UserId, Window};
 use flockline_store::{Lists, Result, Store, home};
@@ -58,9 +58,18 @@ impl Home {
             reader.read_strongly();
         }
         let mut place = place.unwrap_or_else(|| Place::start(&cached, store.now()));
+        let is_rebuilt_since_first_page = place.shown.is_from_before_a_rebuild_of(&cached.timelines);
         let Cursor { at_most, top, first_page, anticipated, .. } = &mut place.cursor;
         let timelines: Vec<_> = cached.timelines.iter().map(AsRef::as_ref).collect();
-        let mut view = HomeView::merge(&timelines, first_page, *top, |entry| exclude.keeps(entry));
+        // A rebuild leaves a new celebrity's retweets to a feed that the first page did not know.
+        let counted_up_to = |it: &&Timeline| {
+            let end = first_page.position(it.head.epoch).unwrap_or(Position::MAX);
+            (it.head.epoch, end)
+        };
+        let rebuilt =
+            is_rebuilt_since_first_page.then(|| Watermark::new(timelines.iter().map(counted_up_to)));
+        let counted = rebuilt.as_ref().unwrap_or(first_page);
+        let mut view = HomeView::merge(&timelines, counted, *top, |entry| exclude.keeps(entry));
         anticipated.retain(|parent| view.anticipate((*parent).into()));
         Ok(Self {
             store,
@@ -70,7 +79,7 @@ impl Home {
             complete_above: view.higher_floors.values().copied().fold(view.floor, TweetId::max),
             view,
             window: window.at_most(*at_most),
-            is_rebuilt_since_first_page: place.shown.is_from_before_a_rebuild_of(&cached.timelines),
+            is_rebuilt_since_first_page,
             place,
             already_shown: HashSet::new(),
             selected: Vec::new(),
