@@ -33,6 +33,7 @@ mod operating;
 mod polling;
 mod posting;
 mod queues;
+mod recounting;
 mod recursion;
 mod roles;
 mod search;

@@ -2,6 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::UserId;
 use crate::record::record;
+use crate::tweet::at_least_zero;
 
 record! {
     #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -71,9 +72,13 @@ impl Reach {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct AccountCounts {
+    #[serde(deserialize_with = "at_least_zero")]
     pub followers: u64,
+    #[serde(deserialize_with = "at_least_zero")]
     pub following: u64,
+    #[serde(deserialize_with = "at_least_zero")]
     pub tweets: u64,
+    #[serde(deserialize_with = "at_least_zero")]
     pub likes: u64,
 }
 

@@ -84,6 +84,7 @@ pub struct TweetRef {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct TweetCounts {
+    #[serde(deserialize_with = "at_least_zero")]
     pub likes: u64,
     #[serde(deserialize_with = "at_least_zero")]
     pub retweets: u64,
@@ -94,7 +95,8 @@ pub struct TweetCounts {
 }
 
 /// A reply that was imported before its parent was never added to the parent's count, but may be taken off it.
-fn at_least_zero<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
+/// Nor should any other wrong count make its record unreadable.
+pub(crate) fn at_least_zero<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
     i64::deserialize(deserializer).map(|count| count.try_into().unwrap_or(0))
 }
 

@@ -73,7 +73,8 @@ async fn recount_together(store: &Store, jobs: &[TallyJob]) -> Result<Vec<Counta
         // One account's export can hold a reply without its parent. That is too rare to look for at the first try.
         if was_refused {
             let present = store.get_all(adjustments.0.keys().cloned().collect(), Strong).await?;
-            adjustments.0.retain(|key, _| present.contains_key(key));
+            // A fact that has gone must refuse the transaction, or its counters would move without its flag.
+            adjustments.0.retain(|key, adjustment| adjustment.flag.is_some() || present.contains_key(key));
         }
         match adjustments.commit_if_any(store).await? {
             Ok(()) => return Ok(facts),
