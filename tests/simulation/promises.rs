@@ -51,10 +51,16 @@ impl<'a> Span<'a> {
         self.lasting(|world| objections(world).into_iter().filter(is_final).collect()).is_some()
     }
 
-    /// Whether it is in the viewer's home now, and nothing but their own mutes and blocks has kept it out.
+    /// Whether it is in the viewer's home now, and nothing has kept it out but mutes and blocks that they have
+    /// since undone. A quote can also show again because the quoted tweet is gone, of which no poll is told.
     pub fn owes(self, viewer: Account, tweet: Number) -> bool {
-        let is_own_doing =
-            |objection: &Objection| matches!(objection, Objection::Related(one, ..) if *one == viewer);
+        let World { relations, erased, .. } = self.last();
+        let is_own_doing = |objection: &Objection| match *objection {
+            Objection::Related(one, relation, other) => {
+                one == viewer && !relations.contains(&(one, relation, other)) && !erased.contains(&other)
+            }
+            _ => false,
+        };
         let objections =
             |world: &World| world.objections_to(&self.last().posts, viewer, Listing::Home, tweet, true);
         objections(self.last()).is_empty()
