@@ -150,6 +150,26 @@ async fn an_uncached_tweet_shows_once_before_its_retweet_is_counted() {
     }
 }
 
+#[tokio::test]
+async fn a_late_retweet_that_the_floor_passes_between_two_pages_takes_no_tweets_place() {
+    let app = TestApp::start().await;
+    let [ada, ben] = reader_and_author(&app).await;
+    let original = ada.post("original").await;
+    let between = ben.post("between").await;
+    let earlier = ada.retweet(&original).await;
+    let cursor = ben.post("ends the first page").await;
+    app.settle().await;
+    let (late, _held) = app.holding("FanoutQueue", ben.retweet(&original)).await;
+    let newest = ben.post("newest").await;
+    app.settle().await;
+    let first = ada.home_page("max_results=2").await;
+    assert_eq!(tweets_in(&first), [newest, cursor]);
+
+    raise_floor(&app, &ada, &late).await;
+    let token = first["meta"]["next_token"].as_str().unwrap();
+    assert_eq!(tweets_in(&ada.home_page(&format!("pagination_token={token}")).await), [earlier, between]);
+}
+
 /// Writes only the edges, to accounts that have never posted. Their ids sort on both sides of real ones.
 pub async fn follow_the_silent(app: &TestApp, reader: &User, count: usize) {
     let edge = |number| {

@@ -37,6 +37,8 @@ pub struct Cursor {
 pub struct Shown {
     /// Of the timelines on the first page. The first release's tokens do not say.
     builds: Option<u32>,
+    /// Home's, on the first page.
+    floor: Option<TweetId>,
     /// The end of the id of each tweet lately shown as a retweet.
     #[serde(deserialize_with = "token::at_most::<MOST_RETWEETS, _, _>")]
     retweeted: Vec<[u8; 4]>,
@@ -54,7 +56,8 @@ impl Place {
             first_page: Watermark::new(ends).after(*unhidden),
             anticipated: Vec::new(),
         };
-        Self { cursor, shown: Shown { builds: Some(builds(timelines)), retweeted: Vec::new() } }
+        let floor = timelines.first().map(|home| home.floor);
+        Self { cursor, shown: Shown { builds: Some(builds(timelines)), floor, retweeted: Vec::new() } }
     }
 
     /// `None` at the start.
@@ -82,6 +85,11 @@ impl Place {
 impl Shown {
     pub fn is_from_before_a_rebuild_of(&self, timelines: &[impl AsRef<Timeline>]) -> bool {
         self.builds.is_some_and(|first| first != builds(timelines))
+    }
+
+    /// Whether earlier pages may have looked for this id in the cache, where a late tweet was not yet.
+    pub fn was_above_the_floor(&self, id: TweetId) -> bool {
+        self.floor.is_some_and(|floor| id > floor)
     }
 
     pub fn add_retweet_of(&mut self, original: TweetId) {

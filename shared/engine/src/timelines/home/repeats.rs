@@ -1,6 +1,6 @@
 //! A tweet shows once in home: in the newest place where it is visible, as a retweet or as itself.
 //!
-//! That can be told from the timeline alone. If it is rebuilt between two pages, the page token tells.
+//! That can be told from the timeline alone. If it is rebuilt or cut between two pages, the page token tells.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -69,7 +69,10 @@ impl Home {
             };
             let uncached = retweets::by_any(&self.store, tweet.content_id(), &uncached_authors).await?;
             let is_rival = |it: &Entry| tweet.id < it.id && it.id <= self.view.floor_of(it.author).min(*top);
-            rivals.extend(uncached.into_iter().filter(is_rival));
+            let was_passed_by = |it: &Entry| {
+                it.id > *at_most && shown.was_above_the_floor(it.id) && !shown.has_retweet_of(it.content_id())
+            };
+            rivals.extend(uncached.into_iter().filter(|it| is_rival(it) && !was_passed_by(it)));
             rivals.sort_unstable_by_key(|rival| Reverse(rival.id));
         }
         if self.is_rebuilt_since_first_page && !shown.has_retweet_of(tweet.content_id()) {
