@@ -22,4 +22,4 @@ git ls-files -z --cached --others --exclude-standard -- . ':!tests/scenarios' |
 git archive "$release" tests/scenarios | tar --extract -m --directory "$copy"
 
 cd "$copy"
-cargo test --workspace --locked --test scenarios "$@"
+COLD_SCENARIOS=1 cargo test --workspace --locked --test scenarios "$@"

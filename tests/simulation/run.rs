@@ -49,7 +49,7 @@ pub async fn play(history: &History, sabotage: Option<Sabotage>, clock: Clock) -
     };
     let variables =
         owned(&[("TIMELINE_CAPACITY", &CAPACITY.to_string()), ("SHARD_SIZE", &SHARD_SIZE.to_string())]);
-    let app = TestApp::launch_with(options, Overrides { clock, variables }).await;
+    let app = TestApp::launch_with(options, Overrides { clock, variables, counts_keys: false }).await;
     let anyone = Client::anonymous(&app.stack);
     anyone.post("/local/consumers", json!({"paused": true})).await?;
     let (people, tables) =

@@ -1,6 +1,7 @@
 //! `flockline serve`.
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -35,6 +36,9 @@ pub struct Serve {
     #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
     #[arg(conflicts_with = "aws_endpoint")]
     emulator_host: IpAddr,
+    /// How many execution environments each function has, each with its own memory, taken in turn
+    #[arg(long, value_name = "N", default_value = "1", value_parser = parse_environments)]
+    environments: NonZeroUsize,
 }
 
 impl Serve {
@@ -49,6 +53,7 @@ impl Serve {
             parameters: self.parameters.into_iter().collect(),
             aws_endpoint: self.aws_endpoint,
             emulator_host: self.emulator_host,
+            environments: self.environments,
             ..Options::default()
         })
         .await?;
@@ -94,4 +99,11 @@ fn parse_endpoint(text: &str) -> Result<String, &'static str> {
         Ok(url) if url.scheme_str() == Some("http") => Ok(text.trim_end_matches('/').to_owned()),
         _ => Err("expected an emulator's plain HTTP address, such as http://127.0.0.1:4566"),
     }
+}
+
+fn parse_environments(text: &str) -> Result<NonZeroUsize, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|count: &NonZeroUsize| count.get() <= 256)
+        .ok_or("expected a number from 1 to 256")
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,7 +16,7 @@ use flockline_ops::Endpoints;
 use flockline_store::Store;
 use flockline_template::Template;
 
-use crate::aws::{Aws, Interceptor, Message, Queues, Usage, create_tables};
+use crate::aws::{Aws, Interceptor, KeyLedger, Message, Queues, Usage, create_tables};
 use crate::data::Data;
 use crate::demo::Demo;
 use crate::emulators::Emulators;
@@ -42,6 +43,8 @@ pub struct Options {
     pub interceptor: Option<Interceptor>,
     /// Has a transaction that is sent again succeed again, as on AWS. It is slow, and only lost answers need it.
     pub keeps_request_tokens: bool,
+    /// Of each function.
+    pub environments: NonZeroUsize,
 }
 
 impl Default for Options {
@@ -54,6 +57,7 @@ impl Default for Options {
             emulator_host: Ipv4Addr::LOCALHOST.into(),
             interceptor: None,
             keeps_request_tokens: false,
+            environments: NonZeroUsize::MIN,
         }
     }
 }
@@ -64,11 +68,13 @@ pub struct Overrides {
     pub clock: Clock,
     /// For every function, beside the template's.
     pub variables: BTreeMap<String, String>,
+    /// Whether `/local/usage/keys` is kept, which takes reading every call.
+    pub counts_keys: bool,
 }
 
 impl Default for Overrides {
     fn default() -> Self {
-        Self { clock: Clock::system(), variables: BTreeMap::new() }
+        Self { clock: Clock::system(), variables: BTreeMap::new(), counts_keys: true }
     }
 }
 
@@ -80,6 +86,7 @@ pub struct Stack {
     demo: Arc<Demo>,
     direct: Direct,
     direct_aws: Aws,
+    keys: KeyLedger,
     // These are dropped in this order: work ends, then the emulators, and only then is the folder free.
     tasks: OwnedTasks,
     _emulators: Option<Emulators>,
@@ -138,8 +145,16 @@ impl Stack {
             }
             _ => options.interceptor,
         };
-        let host =
-            Host { aws: &direct, queues: &queues, clock: clock.reader(), interceptor, tasks: &tasks.0 };
+        let keys = KeyLedger::open(&template.tables, &tasks.0);
+        let host = Host {
+            aws: &direct,
+            queues: &queues,
+            clock: clock.reader(),
+            interceptor,
+            tasks: &tasks.0,
+            keys: overrides.counts_keys.then(|| keys.clone()),
+            environments: options.environments,
+        };
         let lambda = Arc::new(Lambda::start(&template, &host).await?);
 
         let tokens = Arc::new(Tokens::open(&data)?);
@@ -159,6 +174,7 @@ impl Stack {
             messaging,
             switchboard,
             demo: Arc::clone(&demo),
+            keys: keys.clone(),
         };
         let router = gateway::router(api, sockets, controls);
         tasks.0.spawn(gateway::serve(listener, router.clone(), tasks.0.stopping()));
@@ -172,6 +188,7 @@ impl Stack {
             demo,
             direct,
             direct_aws,
+            keys,
             tasks,
             _emulators: emulators,
             _folder_lock: folder_lock,
@@ -234,6 +251,19 @@ impl Stack {
     /// Empties that function's caches, as a cold start would.
     pub async fn restart(&self, function: &str) -> Result<()> {
         self.lambda.function(function)?.restart().await
+    }
+
+    /// Keeps so many of a function's environments, or of every one's, from being invoked, as Lambda does with those
+    /// that it can spare.
+    pub async fn freeze(&self, only: Option<&str>, count: usize) {
+        for (_, function) in self.lambda.functions().filter(|(id, _)| only.is_none_or(|only| only == *id)) {
+            function.freeze(count).await;
+        }
+    }
+
+    /// As `/local/usage/keys`, with every key.
+    pub async fn keys(&self) -> Vec<serde_json::Value> {
+        self.keys.busiest(usize::MAX).await.iter().map(|usage| serde_json::json!(usage)).collect()
     }
 
     pub fn change_limits(&self, function: &str, change: impl FnOnce(&mut crate::Limits)) -> Result<()> {

@@ -13,11 +13,19 @@ use crate::client::Client;
 use crate::user::User;
 
 /// Any running `flockline serve`. As a [`Client`], it has no token.
-pub struct Server(Client);
+pub struct Server {
+    client: Client,
+    keeps_caches: bool,
+}
 
 impl Server {
     pub fn at(url: &str) -> Self {
-        Self(Client::new(url))
+        Self { client: Client::new(url), keeps_caches: false }
+    }
+
+    /// Settling then leaves the functions' memory as it is.
+    pub fn keep_caches(&mut self) {
+        self.keeps_caches = true;
     }
 
     /// Each name is both the subject and the username.
@@ -51,7 +59,20 @@ impl Server {
     }
 
     pub async fn settle_and_count_dead_letters(&self) -> u64 {
-        self.post_json("/local/settle", json!({})).await.success()["dead_letters"].as_u64().unwrap()
+        let request = json!({"keep_caches": self.keeps_caches});
+        self.post_json("/local/settle", request).await.success()["dead_letters"].as_u64().unwrap()
+    }
+
+    /// Settles, and empties every function's memory.
+    pub async fn settle_cold(&self) {
+        self.post_json("/local/settle", json!({})).await.success();
+    }
+
+    /// The busiest partition keys since the last call.
+    pub async fn take_busiest_keys(&self) -> Vec<Value> {
+        let keys = Vec::deserialize(&self.get("/local/usage/keys").await.success()["keys"]).unwrap();
+        self.delete("/local/usage/keys").await.success();
+        keys
     }
 
     pub async fn pause(&self) {
@@ -76,6 +97,6 @@ impl Deref for Server {
     type Target = Client;
 
     fn deref(&self) -> &Client {
-        &self.0
+        &self.client
     }
 }

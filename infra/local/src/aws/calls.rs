@@ -16,6 +16,7 @@ use parking_lot::Mutex;
 use serde_json::value::RawValue;
 use tokio::sync::Semaphore;
 
+use super::keys::KeyLedger;
 use super::queue::Queues;
 use super::reply::Reply;
 use super::usage::Usage;
@@ -126,6 +127,9 @@ impl Call {
             Reply::read(meter.connector.call(request).await?).await?
         };
         meter.usage.lock().record(self.operation(), &reply);
+        if let Some(keys) = meter.keys.as_ref().filter(|_| self.service() == "dynamodb") {
+            keys.record(self.operation(), self.body(), &reply).await;
+        }
         if self.operation().starts_with("SendMessage") {
             meter.queues.note_send(self.body());
         }
@@ -142,6 +146,7 @@ struct Metered {
     connector: SharedHttpConnector,
     interceptor: Option<Interceptor>,
     queues: Arc<Queues>,
+    keys: Option<KeyLedger>,
     slots: Semaphore,
     /// For services other than DynamoDB and SQS.
     other_slots: Semaphore,
@@ -154,6 +159,7 @@ impl MeteredConnector {
         connector: SharedHttpConnector,
         interceptor: Option<Interceptor>,
         queues: Arc<Queues>,
+        keys: Option<KeyLedger>,
     ) -> Self {
         let (function, slots) = (function.to_owned(), Semaphore::new(CALLS_AT_ONCE));
         Self(Arc::new(Metered {
@@ -161,6 +167,7 @@ impl MeteredConnector {
             connector,
             interceptor,
             queues,
+            keys,
             slots,
             other_slots: Semaphore::new(CALLS_AT_ONCE),
             usage: Mutex::default(),

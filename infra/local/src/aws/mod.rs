@@ -2,6 +2,7 @@
 
 mod calls;
 mod config;
+mod keys;
 mod queue;
 mod reply;
 mod shortcut;
@@ -10,6 +11,7 @@ mod usage;
 
 pub use calls::{Call, Interceptor, MeteredConnector};
 pub use config::Aws;
+pub use keys::KeyLedger;
 pub use queue::{Message, Queue, Queues};
 pub use reply::Reply;
 pub use shortcut::{Entrance, Shortcut};

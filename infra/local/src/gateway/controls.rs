@@ -16,12 +16,14 @@ use super::problem::{Problem, refuse_method};
 use super::sockets::Switchboard;
 use super::tokens::Tokens;
 use super::{guard, payload};
+use crate::aws::KeyLedger;
 use crate::demo::Demo;
 use crate::emulators::messaging::{Channel, Fault, Messaging};
 use crate::lambda::{Lambda, MovableClock, Settled};
 
 /// OpenID Connect's limit.
 const MAX_SUBJECT_BYTES: usize = 255;
+const KEYS_REPORTED: usize = 100;
 
 pub struct Controls {
     pub lambda: Arc<Lambda>,
@@ -31,6 +33,7 @@ pub struct Controls {
     pub messaging: Messaging,
     pub switchboard: Switchboard,
     pub demo: Arc<Demo>,
+    pub keys: KeyLedger,
 }
 
 #[derive(Serialize)]
@@ -64,6 +67,7 @@ impl Controls {
             .route("/clock", post(advance_clock))
             .route("/sockets/drop", post(drop_sockets))
             .route("/usage", get(report_usage))
+            .route("/usage/keys", get(report_keys).delete(forget_keys))
             .route("/queues", get(report_queues))
             .route("/demo", post(start_demo).get(describe_demo))
             .route("/info", get(report_info))
@@ -99,9 +103,23 @@ async fn issue_token(State(controls): Shared, Body(request): Body<TokenRequest>)
     Ok(Json(json!({"access_token": controls.tokens.issue(&request.subject, &groups)?})))
 }
 
-async fn settle(State(controls): Shared) -> Answer {
+#[derive(Default, Deserialize)]
+struct SettleRequest {
+    #[serde(default)]
+    keep_caches: bool,
+}
+
+async fn settle(State(controls): Shared, request: Request) -> Answer {
+    let body = payload::read_body(request.into_body()).await?;
+    let SettleRequest { keep_caches } =
+        if body.is_empty() { SettleRequest::default() } else { parse(&body)? };
     match controls.lambda.settle().await? {
-        Settled::Done { dead_letters } => Ok(Json(json!({"dead_letters": dead_letters}))),
+        Settled::Done { dead_letters } => {
+            for (_, function) in controls.lambda.functions().filter(|_| !keep_caches) {
+                function.restart().await?;
+            }
+            Ok(Json(json!({"dead_letters": dead_letters})))
+        }
         Settled::Paused { waiting } => Err(Problem::new(
             StatusCode::CONFLICT,
             format!(
@@ -166,6 +184,15 @@ async fn report_usage(State(controls): Shared) -> Json<Value> {
     Json(json!({"functions": controls.lambda.usage()}))
 }
 
+async fn report_keys(State(controls): Shared) -> Json<Value> {
+    Json(json!({"keys": controls.keys.busiest(KEYS_REPORTED).await}))
+}
+
+async fn forget_keys(State(controls): Shared) -> Json<Value> {
+    controls.keys.clear().await;
+    Json(json!({"keys": []}))
+}
+
 async fn report_queues(State(controls): Shared) -> Answer {
     Ok(Json(json!({"queues": controls.lambda.depths().await?})))
 }
@@ -224,8 +251,10 @@ impl<T: DeserializeOwned, S: Sync> FromRequest<S> for Body<T> {
     type Rejection = Problem;
 
     async fn from_request(request: Request, _: &S) -> Result<Self, Problem> {
-        let bytes = payload::read_body(request.into_body()).await?;
-        let Json(value) = Json::from_bytes(&bytes).map_err(|why| Problem::bad_request(why.body_text()))?;
-        Ok(Self(value))
+        parse(&payload::read_body(request.into_body()).await?).map(Self)
     }
+}
+
+fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, Problem> {
+    Ok(Json::from_bytes(body).map_err(|why| Problem::bad_request(why.body_text()))?.0)
 }

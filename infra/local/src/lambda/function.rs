@@ -1,3 +1,4 @@
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
@@ -10,9 +11,10 @@ use parking_lot::Mutex;
 use tokio::sync::RwLock;
 use tracing::Instrument;
 
+use super::environments::Environments;
 use super::limits::{Failure, Limits, MAX_PAYLOAD_BYTES};
 use super::recursion::{Lineage, Lineages, MOST_HOPS, TracingConnector};
-use crate::aws::{Aws, Interceptor, MeteredConnector, Queues};
+use crate::aws::{Aws, Interceptor, KeyLedger, MeteredConnector, Queues};
 use crate::tasks::Tasks;
 
 /// Per function. Further invocations wait their turn.
@@ -44,6 +46,9 @@ pub struct Host<'a> {
     pub clock: Clock,
     pub interceptor: Option<Interceptor>,
     pub tasks: &'a Tasks,
+    pub keys: Option<KeyLedger>,
+    /// Of each function.
+    pub environments: NonZeroUsize,
 }
 
 pub struct Function {
@@ -53,7 +58,7 @@ pub struct Function {
     may_recurse: bool,
     init: Init,
     /// Every invocation holds a read lock, so taking the write lock waits for those under way.
-    handler: Arc<RwLock<Handler>>,
+    environments: Arc<RwLock<Environments>>,
     pub meter: MeteredConnector,
     tasks: Tasks,
 }
@@ -66,6 +71,7 @@ impl Function {
             host.aws.connector.clone(),
             host.interceptor.clone(),
             Arc::clone(host.queues),
+            host.keys.clone(),
         );
         let mut variables = declared.variables().clone();
         for value in variables.values_mut() {
@@ -78,7 +84,8 @@ impl Function {
         let aws = host.aws.endpoints.sdk_config(SharedHttpConnector::new(connector));
         let environment = Environment { aws, variables, clock: host.clock.clone(), print_metric: |_| {} };
         let init = code(name)?;
-        let handler = init(&environment).map_err(|error| anyhow!("{name} cannot start: {error}"))?;
+        let environments = Environments::start(host.environments, || init(&environment))
+            .map_err(|error| anyhow!("{name} cannot start: {error}"))?;
         Ok(Self {
             name: name.to_owned(),
             environment,
@@ -91,7 +98,7 @@ impl Function {
             .into(),
             may_recurse: declared.may_recurse(),
             init,
-            handler: Arc::new(RwLock::with_max_readers(handler, INVOCATIONS_AT_ONCE)),
+            environments: Arc::new(RwLock::with_max_readers(environments, INVOCATIONS_AT_ONCE)),
             meter,
             tasks: host.tasks.clone(),
         })
@@ -124,11 +131,11 @@ impl Function {
         if event.len() > MAX_PAYLOAD_BYTES {
             return Err(Failure::EventTooLarge(event.len()));
         }
-        let handler = Arc::clone(&self.handler).read_owned().await;
+        let environments = Arc::clone(&self.environments).read_owned().await;
         let (timeout, meter) = (self.limits.lock().timeout, self.meter.clone());
         self.meter.count_invocation();
         let invocation = async move {
-            let work = meter.charge_cpu(handler.invoke(&event, SystemTime::now() + timeout));
+            let work = meter.charge_cpu(environments.next().invoke(&event, SystemTime::now() + timeout));
             tokio::time::timeout(timeout, Lineage::scope(lineage, work)).await
         };
         let most = self.limits.lock().largest_answer;
@@ -146,13 +153,18 @@ impl Function {
     }
 
     pub async fn finish_invocations(&self) {
-        drop(self.handler.write().await);
+        drop(self.environments.write().await);
     }
 
-    /// A cold start: whatever the handler had cached is gone.
+    /// A cold start: whatever its environments had cached is gone.
     pub async fn restart(&self) -> Result<()> {
-        let fresh = (self.init)(&self.environment).map_err(|error| anyhow!(error))?;
-        *self.handler.write().await = fresh;
+        let count = self.environments.read().await.count();
+        let fresh = Environments::start(count, || (self.init)(&self.environment));
+        *self.environments.write().await = fresh.map_err(|error| anyhow!(error))?;
         Ok(())
+    }
+
+    pub async fn freeze(&self, count: usize) {
+        self.environments.read().await.freeze(count);
     }
 }

@@ -1,6 +1,7 @@
 //! Lambda's part: it holds the functions, and invokes them from queues and schedules.
 
 mod clock;
+mod environments;
 mod function;
 mod limits;
 mod poller;
@@ -138,7 +139,7 @@ impl Lambda {
         paused
     }
 
-    /// Waits until all accepted work is done, then drops the functions' caches.
+    /// Waits until all accepted work is done.
     pub async fn settle(&self) -> Result<Settled> {
         for function in self.functions.values() {
             function.finish_invocations().await;
@@ -158,10 +159,12 @@ impl Lambda {
                 _ => tokio::time::sleep(SETTLE_INTERVAL).await,
             }
         }
-        for function in self.functions.values() {
-            function.restart().await?;
-        }
         Ok(Settled::Done { dead_letters: self.queues.dead_letters().await? })
+    }
+
+    /// Each with its logical id.
+    pub fn functions(&self) -> impl Iterator<Item = (&String, &Arc<Function>)> {
+        self.functions.iter()
     }
 
     /// How many messages each consumed queue holds, those being handled included.
