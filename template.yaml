@@ -57,6 +57,43 @@ Parameters:
     Default: 4
     MinValue: 1
     MaxValue: 32
+  CacheMegabytes:
+    Description: How much of tweets and accounts each execution environment remembers. 0 turns that off.
+    Type: Number
+    Default: 48
+    MinValue: 0
+    MaxValue: 256
+  StaleSeconds:
+    Description: >-
+      For how long an environment may go by its last look at the journal. With 0, a request sees every change that
+      was acknowledged before it began.
+    Type: Number
+    Default: 0
+    MinValue: 0
+    MaxValue: 2
+  TrailSeconds:
+    Description: >-
+      How far counts, celebrities' feeds and search results may trail, so that each environment reads the popular
+      ones less often. Nothing that hides a tweet trails.
+    Type: Number
+    Default: 0
+    MinValue: 0
+    MaxValue: 60
+  JournalShards:
+    Description: >-
+      The journal has this many shards for its writers, each in this many copies for its readers. Change it only
+      while CacheMegabytes is 0.
+    Type: Number
+    Default: 1
+    MinValue: 1
+    MaxValue: 16
+  CrowdThreshold:
+    Description: >-
+      From this much engagement a tweet, and from this many followers an account, has its counters and lists spread
+      over many keys, and its notifications thinned. The charts then hold nothing smaller. 0 means never.
+    Type: Number
+    Default: 0
+    MinValue: 0
   RateLimits:
     Description: Whether each account's writes and searches are limited, and it is held to AccountAllowance.
     Type: String
@@ -247,6 +284,7 @@ Conditions:
   BehindCloudFront: !Not [!Equals [!Ref CloudFront, "off"]]
   UseAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
   Prewarm: !Not [!Equals [!Ref WarmWriteUnits, "4000"]]
+  ExpectsCrowds: !Not [!Equals [!Ref CrowdThreshold, "0"]]
   Restored: !Not [!Equals [!Ref RestoredTables, ""]]
 
 Globals:
@@ -286,6 +324,11 @@ Globals:
         ACTIVE_DAYS: !Ref ActiveDays
         MAX_TWEET_LENGTH: !Ref MaxTweetLength
         SEARCH_SHARDS: !Ref SearchShards
+        CACHE_MEGABYTES: !Ref CacheMegabytes
+        STALE_SECONDS: !Ref StaleSeconds
+        TRAIL_SECONDS: !Ref TrailSeconds
+        JOURNAL_SHARDS: !Ref JournalShards
+        CROWD_THRESHOLD: !Ref CrowdThreshold
         RATE_LIMITS: !Ref RateLimits
         ACCOUNT_ALLOWANCE: !Ref AccountAllowance
         MODERATORS: !Ref Moderators
@@ -317,7 +360,7 @@ Resources:
         - {AttributeName: sk, KeyType: RANGE}
       TimeToLiveSpecification: {AttributeName: ttl, Enabled: true}
 
-  TimelinesTable: # Home timelines: a cache.
+  TimelinesTable: # Home timelines, which are a cache, and the journal.
     Type: AWS::DynamoDB::Table
     Properties:
       <<: *table
@@ -562,6 +605,8 @@ Resources:
 
   ReadTimelineFunction:
     Type: AWS::Serverless::Function
+    # In a deployment, those who write the journal and the ties are updated before those who go by them.
+    DependsOn: &writers [AccountsFunction, PostFunction, FanoutFunction, TallyFunction, EraseFunction, SweepFunction]
     Metadata: *rust
     Properties:
       Description: Home timelines, user timelines and tweet lookup
@@ -570,6 +615,7 @@ Resources:
 
   SearchFunction:
     Type: AWS::Serverless::Function
+    DependsOn: *writers
     Metadata: *rust
     Properties:
       Description: Searches every shard of the index and merges the results
@@ -614,6 +660,7 @@ Resources:
           Properties:
             Queue: !GetAtt IngestQueue.Arn
             BatchSize: 10
+            MaximumBatchingWindowInSeconds: &full-batches !If [ExpectsCrowds, 1, 0] # A batch shares its reads of hot keys.
             ScalingConfig: *capped
             FunctionResponseTypes: [ReportBatchItemFailures]
 
@@ -632,11 +679,13 @@ Resources:
           Properties:
             Queue: !GetAtt TallyQueue.Arn
             BatchSize: 10
+            MaximumBatchingWindowInSeconds: *full-batches
             ScalingConfig: *capped
             FunctionResponseTypes: [ReportBatchItemFailures]
 
   PushFunction:
     Type: AWS::Serverless::Function
+    DependsOn: *writers
     Metadata: *rust
     Properties:
       Description: Serves sockets, and sends them what they subscribe to
@@ -655,6 +704,7 @@ Resources:
 
   NotifyFunction:
     Type: AWS::Serverless::Function
+    DependsOn: *writers
     Metadata: *rust
     Properties:
       Description: Fills inboxes, and sends email, text messages, mobile pushes and events
@@ -779,9 +829,19 @@ Resources:
             Statement:
               - &log {Effect: Allow, Action: [logs:CreateLogStream, logs:PutLogEvents], Resource: !GetAtt FunctionLogs.Arn}
               - &limit {Effect: Allow, Action: [dynamodb:GetItem, dynamodb:UpdateItem], Resource: [*Limits]}
-              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Accounts, *Graph, *Inbox]}
+              - &read-journal
+                Effect: Allow
+                Action: [dynamodb:BatchGetItem, dynamodb:Query]
+                Resource: [*Timelines]
+                Condition: &journal-only {ForAllValues:StringLike: {dynamodb:LeadingKeys: [journal#*]}}
+              - &write-journal
+                Effect: Allow
+                Action: [dynamodb:UpdateItem, dynamodb:PutItem]
+                Resource: [*Timelines]
+                Condition: *journal-only
+              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Accounts, *Graph, *Inbox, *Timelines]}
               - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph]}
-              - {Effect: Allow, Action: dynamodb:Query, Resource: [*Inbox, *InboxIndexes, *GraphIndexes]}
+              - {Effect: Allow, Action: dynamodb:Query, Resource: [*Inbox, *InboxIndexes, *GraphIndexes, *Outbox]}
               - Effect: Allow
                 Action: dynamodb:PutItem
                 Resource: [*Accounts, *Graph, *Inbox, *Timelines, *Sockets, *Outbox]
@@ -801,12 +861,15 @@ Resources:
             Version: "2012-10-17"
             Statement:
               - *log
+              - *read-journal
+              - *write-journal
+              - {Effect: Allow, Action: dynamodb:Query, Resource: [*Outbox]}
               - *limit
-              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Tweets, *Accounts]}
+              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Tweets, *Accounts, *Likes]}
               - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph, *Authored]}
               - {Effect: Allow, Action: dynamodb:PutItem, Resource: [*Tweets, *Authored, *Likes, *Outbox]}
               - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Tweets, *Accounts, *Likes]}
-              - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: [*Authored, *Outbox]}
+              - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: [*Authored, *Likes, *Outbox]}
               - {Effect: Allow, Action: sqs:SendMessage*, Resource: [*Fanout, *Ingest, *Tally, *Notify, *Outgoing]}
 
   ReadTimelineRole:
@@ -819,6 +882,12 @@ Resources:
             Version: "2012-10-17"
             Statement:
               - *log
+              - *read-journal
+              - Effect: Allow # It may fill in a reader's ties, and change nothing else there.
+                Action: dynamodb:UpdateItem
+                Resource: [*Graph]
+                Condition:
+                  ForAllValues:StringLike: {dynamodb:LeadingKeys: [marks#*]}
               - *limit
               - &make-wait # It may note that a subject's allowance is spent, and change nothing else there.
                 Effect: Allow
@@ -845,6 +914,7 @@ Resources:
             Version: "2012-10-17"
             Statement:
               - *log
+              - *read-journal
               - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Accounts, *Index]}
               - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph]}
               - Effect: Allow
@@ -902,13 +972,15 @@ Resources:
             Version: "2012-10-17"
             Statement:
               - *log
+              - *write-journal
+              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Likes]}
               - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph, *Likes, *Index]}
               - {Effect: Allow, Action: dynamodb:PutItem, Resource: [*Outbox]}
               - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Tweets, *Accounts, *Graph, *Likes]}
-              - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: [*Outbox]}
+              - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: [*Likes, *Outbox]}
               - {Effect: Allow, Action: dynamodb:BatchWriteItem, Resource: [*Index]}
               - {Effect: Allow, Action: *consume, Resource: [*Tally]}
-              - {Effect: Allow, Action: sqs:SendMessage*, Resource: [*BulkFanout, *Erase]}
+              - {Effect: Allow, Action: sqs:SendMessage*, Resource: [*BulkFanout, *Tally, *Erase]}
 
   PushRole:
     Type: AWS::IAM::Role
@@ -920,6 +992,7 @@ Resources:
             Version: "2012-10-17"
             Statement:
               - *log
+              - *read-journal
               - *limit
               - *make-wait
               - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Accounts, *Graph, *Timelines, *Sockets]}
@@ -948,6 +1021,7 @@ Resources:
             Version: "2012-10-17"
             Statement:
               - *log
+              - *read-journal
               - *limit
               - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Tweets, *Inbox]}
               - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph]}
@@ -1001,12 +1075,13 @@ Resources:
             Version: "2012-10-17"
             Statement:
               - *log
-              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Accounts]}
+              - *write-journal
+              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Accounts, *Graph, *Likes]}
               - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph, *Likes, *Index]}
               - {Effect: Allow, Action: dynamodb:Query, Resource: [*Authored, *Graph, *Likes, *Inbox, *Timelines]}
               - {Effect: Allow, Action: dynamodb:PutItem, Resource: [*Outbox]}
               - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Tweets, *Accounts, *Graph, *Likes]}
-              - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: [*Authored, *Graph, *Inbox, *Outbox]}
+              - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: [*Authored, *Graph, *Likes, *Inbox, *Outbox]}
               - {Effect: Allow, Action: dynamodb:BatchWriteItem, Resource: [*Authored, *Graph, *Likes, *Inbox, *Timelines, *Index]}
               - {Effect: Allow, Action: *consume, Resource: [*Erase]}
               - {Effect: Allow, Action: sqs:SendMessage*, Resource: [*Fanout, *Ingest, *Tally, *Outgoing]}
@@ -1021,7 +1096,8 @@ Resources:
             Version: "2012-10-17"
             Statement:
               - *log
-              - {Effect: Allow, Action: dynamodb:Query, Resource: [*Outbox]}
+              - *write-journal
+              - {Effect: Allow, Action: dynamodb:Scan, Resource: [*Outbox]}
               - {Effect: Allow, Action: dynamodb:BatchWriteItem, Resource: [*Outbox]}
               - Effect: Allow
                 Action: sqs:SendMessage*

@@ -148,7 +148,7 @@ async fn a_hundred_pages_are_counted_with_at_most_one_write() {
         reader.home_page("max_results=20&expansions=author_id").await;
     }
     let spent = app.usage("read-timeline").await - before;
-    assert!(spent.read_units > 3000.0 && spent.write_units <= 1.0, "{spent:?}");
+    assert!(spent.read_units >= 250.0 && spent.write_units <= 1.0, "{spent:?}");
 }
 
 #[tokio::test]
@@ -319,7 +319,7 @@ async fn spending_that_cannot_be_stored_fails_no_request() {
     });
     let app = launch(1000, Some(interceptor)).await;
     let reader = reader_of_twenty_authors(&app).await;
-    for _ in 0..5 {
+    for _ in 0..60 {
         assert_eq!(reader.home().await.len(), 20);
     }
     assert_ne!(refusals.load(SeqCst), 0);

@@ -105,7 +105,7 @@ async fn the_firehose_is_for_moderators_and_like_a_query_carries_deletions() {
 
 #[tokio::test]
 async fn queries_that_a_tweet_does_not_match_add_nothing_to_its_cost() {
-    let app = TestApp::start().await;
+    let app = TestApp::cold(&[]).await;
     let ada = app.account("ada").await;
     let mut socket = ada.connect().await;
     socket.track("much").await;

@@ -98,6 +98,21 @@ async fn rebuild_and_reindex_bring_back_what_was_never_delivered() {
 }
 
 #[tokio::test]
+async fn a_rebuild_hides_what_a_follow_delivered_that_restored_tables_do_not_have() {
+    let app = TestApp::start().await;
+    let [ada, ben] = app.accounts(["ada", "ben"]).await;
+    ada.follow(&ben).await;
+    let hello = ben.post("hello").await;
+    app.settle().await;
+    let text = |value: &str| aws_sdk_dynamodb::types::AttributeValue::S(value.into());
+    let edge = app.dynamodb().delete_item().table_name("GraphTable").key("pk", text(&ada.id));
+    edge.key("sk", text(&ben.id)).send().await.unwrap();
+    assert_eq!(ada.home().await, [hello]);
+    flockline(&app, &["rebuild", "--all"]).await.unwrap();
+    assert_eq!(ada.home().await, []);
+}
+
+#[tokio::test]
 async fn the_operator_erases_a_suspended_account_and_restarts_an_erasure_that_was_lost() {
     let app = TestApp::start().await;
     let ben = app.account("ben").await;

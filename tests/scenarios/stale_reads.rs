@@ -200,3 +200,17 @@ async fn a_retweet_that_a_rebuild_leaves_to_a_new_feed_between_two_pages_is_not_
     app.dynamodb().delete_item().table_name(TABLE).set_key(key(&ada, "body")).send().await.unwrap();
     assert_eq!(next_page(&ada, &first).await, [retweet]);
 }
+
+#[tokio::test]
+async fn a_tweet_that_a_page_has_shown_as_a_retweet_is_not_shown_again_when_that_is_gone() {
+    let app = TestApp::start().await;
+    let [ada, ben] = reader_and_author(&app).await;
+    let oldest = ben.post("oldest").await;
+    let original = ada.post("original").await;
+    let retweet = ben.retweet(&original).await;
+    app.settle().await;
+    let first = ada.home_page("max_results=1").await;
+    assert_eq!(tweets_in(&first), [retweet]);
+    ben.undo("retweets", &original.id).await;
+    assert_eq!(next_page(&ada, &first).await, [oldest]);
+}

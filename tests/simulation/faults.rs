@@ -26,6 +26,8 @@ pub enum Sabotage {
     OutboxSweep,
     FoldVersionCheck,
     RetryOfUnprocessedKeys,
+    LookAtTheJournal,
+    StrongRefill,
 }
 
 pub struct Faults {
@@ -69,6 +71,9 @@ impl Faults {
             _ => {}
         }
         self.maybe_kill();
+        if request["Key"]["sk"]["S"] == "latest" && self.strikes("journal write lost", 0.1) {
+            kill();
+        }
         let is_slow = self.strikes("slow call", if is_fold { 0.4 } else { rate });
         let longest = match (is_slow, is_fold) {
             (true, true) => 2500,
@@ -94,10 +99,9 @@ impl Faults {
         Ok(reply)
     }
 
-    /// Unwinding ends the invocation where it stands, and only calls that are already under way still land.
     fn maybe_kill(&self) {
         if self.strikes("function killed", self.failure_rate / 10.0) {
-            std::panic::resume_unwind(Box::new("killed by the simulation"));
+            kill();
         }
     }
 
@@ -175,17 +179,20 @@ impl Faults {
             if is_changed {
                 call.set_body(request.to_string().into());
             }
+            let is_for_readers = matches!(call.function(), "read-timeline" | "search");
             let reply = self.replica.send(call, &request).await?;
             let are_on = self.are_on.load(Ordering::SeqCst);
             let may_lag = are_on && self.dice.chance(2.0 * QUIRK_RATE);
-            if !reply.status.is_success()
-                || !(may_lag || is_changed || (are_on && operation == "BatchGetItem"))
-            {
+            let is_batch = (are_on || self.sabotage.is_some()) && operation == "BatchGetItem";
+            if !reply.status.is_success() || !(may_lag || is_changed || is_batch) {
                 return Ok(reply);
             }
             let mut answer = serde_json::from_slice(&reply.body).unwrap();
             if may_lag {
                 self.replica.rewind(operation, &request, &mut answer, &self.dice);
+            }
+            if is_batch && is_for_readers {
+                self.mislead_the_cache(&mut answer["Responses"]);
             }
             answer
         };
@@ -199,6 +206,21 @@ impl Faults {
         Ok(success(&answer))
     }
 
+    fn mislead_the_cache(&self, found: &mut Value) {
+        let mut items = |table: &str| found.get_mut(table).and_then(Value::as_array_mut).map(std::mem::take);
+        match self.sabotage {
+            Some(Sabotage::LookAtTheJournal) if let Some(items) = items("TimelinesTable") => {
+                found["TimelinesTable"] = items.into_iter().filter(|it| it["sk"]["S"] != "latest").collect();
+            }
+            // No read lags further than a replica may, so only what is kept of one can break a promise.
+            Some(Sabotage::StrongRefill) if let Some(items) = items("TweetsTable") => {
+                found["TweetsTable"] =
+                    items.into_iter().map(|it| self.replica.stalest("TweetsTable", it)).collect();
+            }
+            _ => {}
+        }
+    }
+
     /// Takes some of a batch's entries out of it, but never all.
     fn withhold(&self, fault: &str, entries: &mut Value) -> Option<Vec<Value>> {
         let entries = entries.as_array_mut()?;
@@ -207,6 +229,11 @@ impl Faults {
             entries.split_off(self.dice.within(1..entries.len()))
         })
     }
+}
+
+/// Unwinding ends the invocation where it stands, and only calls that are already under way still land.
+fn kill() -> ! {
+    std::panic::resume_unwind(Box::new("killed by the simulation"))
 }
 
 fn failures(entries: &[Value]) -> Value {

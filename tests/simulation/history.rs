@@ -81,6 +81,10 @@ struct Composer {
 }
 
 impl History {
+    pub fn has_crowds(&self) -> bool {
+        self.seed % 3 == 2
+    }
+
     /// A longer one goes on from where a shorter one of the same seed ends.
     pub fn of(seed: u64, calms: usize) -> Self {
         let mut random = StdRng::seed_from_u64(seed);

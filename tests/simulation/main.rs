@@ -81,6 +81,16 @@ fn it_fails_without_the_retry_of_unprocessed_keys() {
 }
 
 #[test]
+fn it_fails_if_a_cache_ignores_the_journal() {
+    assert_caught(Sabotage::LookAtTheJournal, &["differs from the model", "despite"]);
+}
+
+#[test]
+fn it_fails_if_a_cache_is_refilled_from_a_stale_replica() {
+    assert_caught(Sabotage::StrongRefill, &["differs from the model", "despite"]);
+}
+
+#[test]
 #[ignore = "it runs for as long as it is told to"]
 fn soak() {
     let setting = |name, default| std::env::var(name).map_or(default, |value| value.parse().unwrap());

@@ -86,6 +86,13 @@ impl Replica {
         Past { overwritten: &self.state.lock().overwritten, dice }.rewind(operation, request, answer);
     }
 
+    /// The oldest version of an item that a replica may still have.
+    pub fn stalest(&self, table: &str, item: Value) -> Value {
+        let (state, place) = (self.state.lock(), place(table, &item));
+        let mut versions = state.overwritten.iter().filter(|it| it.place == place && it.at.elapsed() < LAG);
+        versions.find_map(|version| version.item.clone()).unwrap_or(item)
+    }
+
     pub fn catch_up(&self) {
         self.state.lock().overwritten.clear();
     }

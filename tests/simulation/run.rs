@@ -31,6 +31,7 @@ use crate::pump;
 use crate::replica::LAG;
 use crate::world::{Account, Change, Listing};
 
+const ENVIRONMENTS: usize = 3;
 const STEPS_AT_ONCE: usize = 32;
 const PATIENCE_PER_ROUND: Duration = Duration::from_mins(2);
 
@@ -42,9 +43,12 @@ pub async fn play(history: &History, sabotage: Option<Sabotage>, clock: Clock) -
         parameters: owned(&[
             ("ActiveDays", "1"),
             ("CelebrityThreshold", &history.celebrity_threshold.to_string()),
+            ("CrowdThreshold", if history.has_crowds() { "2" } else { "0" }),
+            ("JournalShards", if history.seed % 4 == 1 { "2" } else { "1" }),
         ]),
         interceptor: Some(Interceptor::new(move |call| Arc::clone(&shared).intercept(call))),
         keeps_request_tokens: true,
+        environments: ENVIRONMENTS.try_into()?,
         ..Options::default()
     };
     let variables =
@@ -114,6 +118,7 @@ impl Stage<'_> {
             };
             self.pumping(rounds).await?;
             self.faults.switch(false);
+            self.anyone.stack.freeze(None, 0).await;
             self.faults.replica.catch_up();
             self.settle().await?;
             self.faults.replica.check_invariants()?;
@@ -151,6 +156,10 @@ impl Stage<'_> {
         let replicated = record.ends.iter().rposition(|end| end.elapsed() > LAG);
         let horizon = replicated.max(record.last_calm).unwrap_or(0);
         record.horizons.push(horizon);
+        // A frozen environment misses what the journal says meanwhile, until another is chosen or the calm.
+        if self.faults.strikes("environments frozen or thawed", 0.1) {
+            self.anyone.stack.freeze(None, self.faults.dice.within(0..ENVIRONMENTS)).await;
+        }
         if rounds[index].hours_before > 0 {
             self.faults.dice.count("absences");
             // The gateway would have closed them after two hours.
@@ -224,7 +233,8 @@ impl Stage<'_> {
             let since = Span(&rounds[index.saturating_sub(1)..]);
             for notice in &round.notices {
                 record.inboxes.allow(notice, since);
-                if Some(index) > record.last_calm {
+                // News from a crowd is thinned.
+                if Some(index) > record.last_calm && !self.history.has_crowds() {
                     record.inboxes.expect(notice, since);
                 }
             }

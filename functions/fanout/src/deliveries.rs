@@ -1,15 +1,14 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use flockline_model::socket::{Arrival, ConnectionId, Topic};
 use flockline_model::timeline::TimelineId;
 use flockline_model::{Entry, FollowerShard, Job, TweetId, UserId};
-use flockline_store::sockets::listeners;
 use flockline_store::{Result, Store, each, queues, timelines};
 use itertools::Itertools;
 use jiff::Timestamp;
 
 use crate::Pace;
+use crate::broadcast::{self, News};
 use crate::retractions::Retractions;
 
 /// Small, so that the first sockets are served while later timelines are still being written.
@@ -102,7 +101,11 @@ impl Deliveries {
             let arrivals = timelines::deliver(store, *id, &self.entries[id]).await?;
             match *id {
                 TimelineId::Home(_) => Ok(arrivals),
-                TimelineId::Feed(author) => tell_watchers(store, author, arrivals).await.map(|()| Vec::new()),
+                TimelineId::Feed(author) => {
+                    broadcast::to_all(store, author, News { arrivals, retracted: Vec::new() })
+                        .await
+                        .map(|()| Vec::new())
+                }
             }
         });
         // Sockets are taken from the item that the append returned: one that opened a moment before is there.
@@ -122,32 +125,8 @@ impl Deliveries {
     }
 }
 
-fn sockets_per_job(entries_each: usize, most: usize) -> usize {
+pub fn sockets_per_job(entries_each: usize, most: usize) -> usize {
     (ENTRIES_PER_JOB / entries_each.max(1)).clamp(1, most)
-}
-
-/// A feed has too many sockets to name them in its head, so they are listed apart.
-pub async fn watchers(store: &Store, author: UserId) -> Result<Vec<ConnectionId>> {
-    Ok(listeners::of(store, &Topic::Feed(author))
-        .await?
-        .into_iter()
-        .map(|listener| listener.connection)
-        .collect())
-}
-
-async fn tell_watchers(store: &Store, author: UserId, arrivals: Vec<Arrival>) -> Result<()> {
-    let sockets = watchers(store, author).await?;
-    let crowd = sockets.len() > SOCKETS_PER_JOB;
-    let job = |sockets: &[ConnectionId]| Job::Arrived {
-        crowd,
-        arrivals: arrivals
-            .iter()
-            .map(|arrival| Arrival { sockets: sockets.to_vec(), ..arrival.clone() })
-            .collect(),
-    };
-    let entries = arrivals.iter().map(|arrival| arrival.entries.len()).sum();
-    let per_job = sockets_per_job(entries, 4 * SOCKETS_PER_JOB);
-    queues::send(store, &sockets.chunks(per_job).map(job).collect::<Vec<_>>()).await
 }
 
 /// Has the readers' open sockets look at their home afresh, after it has changed other than by a delivery.

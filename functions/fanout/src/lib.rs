@@ -1,5 +1,6 @@
 //! Writes each tweet's id into its readers' home timelines.
 
+mod broadcast;
 mod deliveries;
 mod follow;
 mod pace;
@@ -8,6 +9,7 @@ mod promotion;
 mod retractions;
 mod unhiding;
 
+use broadcast::News;
 use deliveries::{Deliveries, Parcel};
 use flockline_lambda::{Backlog, Environment, Error, Handler, Metrics};
 use flockline_model::{FanoutJob, Queue, TweetId};
@@ -31,7 +33,7 @@ pub fn handler(environment: &Environment) -> Result<Handler, Error> {
 }
 
 async fn consume((store, metrics): (Store, Metrics), jobs: Vec<FanoutJob>) -> Result<()> {
-    let (mut tweets, mut shards, mut graph_work) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut tweets, mut shards, mut other_work) = (Vec::new(), Vec::new(), Vec::new());
     for job in jobs {
         match job {
             FanoutJob::TweetChanged { tweet } => tweets.push(tweet),
@@ -39,19 +41,23 @@ async fn consume((store, metrics): (Store, Metrics), jobs: Vec<FanoutJob>) -> Re
                 shards.push(Shard { author, followers: shard, parcel: Parcel { entries, retracted } });
             }
             FanoutJob::FollowChanged { follower, followee } => {
-                graph_work.push(follow::reconcile(&store, follower, followee).boxed());
+                other_work.push(follow::reconcile(&store, follower, followee).boxed());
             }
-            FanoutJob::Unhidden { account } => graph_work.push(unhiding::announce(&store, account).boxed()),
+            FanoutJob::Unhidden { account } => other_work.push(unhiding::announce(&store, account).boxed()),
+            FanoutJob::Broadcast { author, part, arrivals, retracted } => {
+                other_work
+                    .push(broadcast::to_part(&store, author, part, News { arrivals, retracted }).boxed());
+            }
             FanoutJob::Promote { author, followers } => {
-                graph_work.push(promotion::begin(&store, author, followers).boxed())
+                other_work.push(promotion::begin(&store, author, followers).boxed())
             }
             FanoutJob::Mark { author, shard } => {
-                graph_work.push(promotion::mark(&store, author, shard).boxed())
+                other_work.push(promotion::mark(&store, author, shard).boxed())
             }
         }
     }
     let (delivered, followed) =
-        tokio::join!(deliver(&store, tweets, &shards, &metrics), each(JOBS_AT_ONCE, graph_work));
+        tokio::join!(deliver(&store, tweets, &shards, &metrics), each(JOBS_AT_ONCE, other_work));
     delivered.and(followed)
 }
 

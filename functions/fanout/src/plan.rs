@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use flockline_model::timeline::TimelineId::{self, Feed, Home};
 use flockline_model::{Account, Entry, FollowerShard, Job, Standing, TweetId, UserId};
 use flockline_store::sockets::listeners::Presence;
-use flockline_store::{Result, Store, accounts, celebrities, graph, map, queues, tweets};
+use flockline_store::{Result, Store, accounts, celebrities, followers, map, queues, tweets};
 
 use crate::JOBS_AT_ONCE;
 use crate::deliveries::{Deliveries, Parcel};
@@ -75,9 +75,9 @@ async fn audience(store: &Store, author: &Account) -> Result<Audience> {
     let counted = author.counts.followers;
     let most = store.settings.shard_size;
     if counted <= most as u64 {
-        let followers = graph::followers(store, author.id, FollowerShard::WHOLE, most + 1).await?;
-        if followers.len() <= most {
-            return Ok(Audience::Few(followers.into_iter().map(Home).collect()));
+        let homes = followers::homes(store, author.id, FollowerShard::WHOLE, most + 1).await?;
+        if homes.len() <= most {
+            return Ok(Audience::Few(homes));
         }
     }
     Ok(Audience::Many(FollowerShard::split(counted.max(2 * most as u64), most as u64).collect()))
@@ -92,10 +92,10 @@ pub struct Shard {
 
 pub async fn shards(store: &Store, shards: &[Shard], deliveries: &mut Deliveries) -> Result<()> {
     let audiences = shards.iter().map(|shard| async move {
-        Ok((graph::followers(store, shard.author, shard.followers, usize::MAX).await?, &shard.parcel))
+        Ok((followers::homes(store, shard.author, shard.followers, usize::MAX).await?, &shard.parcel))
     });
-    for (followers, parcel) in map(JOBS_AT_ONCE, audiences).await? {
-        deliveries.add(&followers.into_iter().map(Home).collect::<Vec<_>>(), parcel);
+    for (homes, parcel) in map(JOBS_AT_ONCE, audiences).await? {
+        deliveries.add(&homes, parcel);
     }
     Ok(())
 }

@@ -9,7 +9,8 @@ use flockline_store::{Result, Store, queues, timelines};
 use itertools::Itertools;
 
 use crate::Pace;
-use crate::deliveries::{SOCKETS_PER_JOB, watchers};
+use crate::broadcast::{self, News};
+use crate::deliveries::SOCKETS_PER_JOB;
 
 #[derive(Default)]
 pub struct Retractions(BTreeMap<TimelineId, BTreeSet<TweetId>>);
@@ -51,16 +52,15 @@ impl Retractions {
     async fn tell_sockets(&self, store: &Store) -> Result<()> {
         let mut audiences = BTreeMap::<_, Vec<_>>::new();
         for (timeline, tweets) in &self.0 {
-            tweets.iter().for_each(|tweet| audiences.entry(*tweet).or_default().push(*timeline));
-        }
-        for (tweet, audience) in audiences {
-            let mut sockets = timelines::sockets(store, &audience).await?;
-            for timeline in audience {
-                if let TimelineId::Feed(author) = timeline {
-                    sockets.extend(watchers(store, author).await?);
-                }
+            if let TimelineId::Feed(author) = *timeline {
+                let news = News { arrivals: Vec::new(), retracted: tweets.iter().copied().collect() };
+                broadcast::to_all(store, author, news).await?;
+            } else {
+                tweets.iter().for_each(|tweet| audiences.entry(*tweet).or_default().push(*timeline));
             }
-            let sockets: Vec<_> = sockets.into_iter().unique().collect();
+        }
+        for (tweet, homes) in audiences {
+            let sockets = timelines::sockets(store, &homes).await?;
             let jobs = sockets
                 .chunks(SOCKETS_PER_JOB)
                 .map(|sockets| Job::Retracted { tweet, sockets: sockets.to_vec() });

@@ -10,8 +10,13 @@ use flockline_store::{Result, Store, each, queues};
 
 const RECIPIENTS_AT_ONCE: usize = 16;
 
+/// What all recipients have in common is read by one who is no one in particular.
+pub fn anyone(store: &Store) -> Reader {
+    Reader::strong(store, &Viewer::default())
+}
+
 pub async fn deliver(
-    store: &Store,
+    mut anyone: Reader,
     actor: UserId,
     tweet: Option<TweetId>,
     recipients: &[(UserId, NotificationKind)],
@@ -20,18 +25,28 @@ pub async fn deliver(
     if recipients.is_empty() {
         return Ok(());
     }
-    // Only edges differ from one recipient to the next, so the rest is fetched once.
-    let mut anyone = Reader::strong(store, &Viewer::default());
+    let store = &anyone.store.clone();
     let accounts = recipients.iter().map(|(account, _)| *account).chain([actor]).map(Fact::Account).collect();
     anyone.hydrate(tweet.as_slice(), accounts).await?;
     let common = &Facts { tweets: anyone.facts.tweets, accounts: anyone.facts.accounts, ..Facts::default() };
 
+    let is_besieged = |account: UserId| {
+        let own_tweet = tweet.and_then(|id| common.tweet(id)).filter(|tweet| tweet.author == account);
+        own_tweet.is_some_and(|it| it.crowded) || common.account(account).is_some_and(|it| it.crowded)
+    };
     let deliveries = recipients.into_iter().map(|(account, kind)| async move {
+        // Even the edge is not read for what would be dropped, since it lies under the recipient's key.
+        let is_thinned = kind != NotificationKind::Tweet && is_besieged(account);
+        if is_thinned && !inbox::has_room_for_crowd(store, account) {
+            return Ok(());
+        }
         // No country: what is withheld in some is judged when the inbox is read.
         let mut reader = Reader::strong(store, &Viewer { id: Some(account), country: None });
         reader.facts.clone_from(common);
         let notification = Notification { id: Stamp::MIN, kind, actor, tweet };
-        if may_notify(&mut reader, account, &notification).await? {
+        if may_notify(&mut reader, account, &notification).await?
+            && (!is_thinned || inbox::take_room_for_crowd(store, account))
+        {
             enter(store, account, notification).await?;
         }
         Ok(())

@@ -1,11 +1,11 @@
 //! Whom an event concerns.
 
-use flockline_model::{Action, Event, Fan, Job, NotificationKind as Kind, Tweet, TweetRef, UserId};
+use flockline_model::{Action, Event, Fact, Fan, Job, NotificationKind as Kind, Tweet, TweetRef, UserId};
 use flockline_store::notifications::fans;
 use flockline_store::{Result, Store, queues, tweets};
 use itertools::Itertools;
 
-use crate::deliver::deliver;
+use crate::deliver::{anyone, deliver};
 
 const FANS_PER_JOB: usize = 50;
 
@@ -13,14 +13,16 @@ const FANS_PER_JOB: usize = 50;
 /// long its job waited.
 pub async fn notify_concerned(store: &Store, Event { actor, action, .. }: Event) -> Result<()> {
     match action {
-        Action::Follow(followee) => deliver(store, actor, None, &[(followee, Kind::Follow)]).await,
-        Action::Like(id) => match tweets::get(store, id).await? {
-            Some(liked) => deliver(store, actor, Some(id), &[(liked.author, Kind::Like)]).await,
-            None => Ok(()),
-        },
+        Action::Follow(followee) => deliver(anyone(store), actor, None, &[(followee, Kind::Follow)]).await,
+        Action::Like(id) => {
+            let mut reader = anyone(store);
+            reader.load(vec![Fact::Tweet(id)]).await?;
+            let author = reader.facts.tweet(id).map(|liked| (liked.author, Kind::Like));
+            deliver(reader, actor, Some(id), author.as_slice()).await
+        }
         Action::Tweet(id) => match tweets::get(store, id).await? {
             Some(Tweet { retweet_of: Some(original), .. }) => {
-                deliver(store, actor, Some(original.id), &[(original.author, Kind::Retweet)]).await
+                deliver(anyone(store), actor, Some(original.id), &[(original.author, Kind::Retweet)]).await
             }
             Some(tweet) if !tweet.deleted => announce(store, &tweet).await,
             _ => Ok(()),
@@ -32,12 +34,12 @@ pub async fn notify_concerned(store: &Store, Event { actor, action, .. }: Event)
 pub async fn notify_fans(store: &Store, tweet: TweetRef, fans: &[Fan]) -> Result<()> {
     let fans = fans::still_following(store, tweet.author, fans).await?;
     let recipients: Vec<_> = fans.into_iter().map(|fan| (fan, Kind::Tweet)).collect();
-    deliver(store, tweet.author, Some(tweet.id), &recipients).await
+    deliver(anyone(store), tweet.author, Some(tweet.id), &recipients).await
 }
 
 async fn announce(store: &Store, tweet: &Tweet) -> Result<()> {
     let named = &named_by(tweet);
-    deliver(store, tweet.author, Some(tweet.id), named).await?;
+    deliver(anyone(store), tweet.author, Some(tweet.id), named).await?;
     // Every chunk is queued from here, so that no job queues another of its kind, and every chain ends.
     fans::for_each_page(store, tweet.author, |mut fans| async move {
         fans.retain(|fan| named.iter().all(|(account, _)| *account != fan.account));

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use flockline_api::Shape;
 use flockline_engine::read::Reader;
 use flockline_model::socket::Holder;
 use flockline_model::visibility::Viewer;
@@ -15,8 +16,16 @@ pub struct Audience {
 
 impl Audience {
     /// Reads the tweets and those that they refer to. `foreseen` saves a round trip.
-    pub async fn about(store: &Store, tweets: &[TweetId], foreseen: Vec<Fact>) -> Result<Self> {
+    /// Those in `changed` may have been posted or deleted, which no cache must be left to tell.
+    pub async fn about(
+        store: &Store,
+        tweets: &[TweetId],
+        changed: Vec<TweetId>,
+        foreseen: Vec<Fact>,
+    ) -> Result<Self> {
         let mut shared = Reader::strong(store, &Viewer::default());
+        shared.doubt(changed.into_iter().map(Fact::Tweet));
+        shared.prepare_to_show(&[], Shape::full().expansions);
         shared.hydrate(tweets, foreseen).await?;
         let referenced: Vec<_> = tweets.iter().flat_map(|id| references(&shared.facts, *id)).collect();
         shared.hydrate(&referenced, Vec::new()).await?;

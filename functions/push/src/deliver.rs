@@ -78,9 +78,12 @@ pub async fn consume(push: Push, jobs: Vec<PushJob>) -> Result<()> {
     let tweets: Vec<_> = tasks.values().flat_map(|tasks| tweets_of(tasks)).unique().collect();
     let arrived = tasks.values().flatten().filter_map(Task::arrival).flat_map(|it| &it.entries);
     let foreseen = arrived.flat_map(Fact::named_by).unique().collect();
+    let matched = jobs
+        .iter()
+        .filter_map(|job| if let PushJob::Matched { tweet, .. } = job { Some(*tweet) } else { None });
     let (open, mut audience) = tokio::try_join!(
         connections::get_all(&push.store, tasks.keys().collect()),
-        Audience::about(&push.store, &tweets, foreseen)
+        Audience::about(&push.store, &tweets, matched.collect(), foreseen)
     )?;
     audience.meet(open.values().map(|it| (it.holder.account, tweets_of(&tasks[&it.id]))).collect()).await?;
 

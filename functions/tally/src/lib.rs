@@ -1,4 +1,4 @@
-//! Keeps the counters on tweets and accounts, and acts on what they reach: the charts, and celebrity.
+//! Keeps the counters on tweets and accounts, and acts on what they reach: the charts, crowds and celebrity.
 
 use flockline_lambda::{Environment, Error, Handler};
 use flockline_model::{Job, TallyJob, Tweet};
@@ -10,17 +10,19 @@ pub fn handler(environment: &Environment) -> Result<Handler, Error> {
 }
 
 async fn consume(store: Store, jobs: Vec<TallyJob>) -> Result<()> {
-    let Recounted { engaged, tombstones } = tally::recount(&store, &jobs).await?;
+    let Recounted { engaged, followed, mut tombstones } = tally::recount(&store, &jobs).await?;
+    let (engaged, followed) = tokio::try_join!(
+        tweets::get_all(&store, Vec::from_iter(engaged)),
+        accounts::get_all(&store, Vec::from_iter(followed))
+    )?;
+    // A crowded tweet's retweets may be counted after it has gone.
+    tombstones.extend(engaged.iter().filter(|tweet| tweet.deleted && tweet.crowded).cloned());
     clear_up_after(&store, &tombstones).await?;
-    let followed = jobs.iter().filter_map(|job| match job {
-        TallyJob::FollowChanged { followee, .. } => Some(*followee),
-        TallyJob::TweetChanged { .. } | TallyJob::LikeChanged { .. } => None,
-    });
-    let followed = accounts::get_all(&store, followed.collect()).await?;
     for account in &followed {
         celebrities::promote_if_due(&store, account).await?;
     }
-    popular::record(&store, &tweets::get_all(&store, Vec::from_iter(engaged)).await?, &followed).await
+    tally::note_crowds(&store, &engaged, &followed).await?;
+    popular::record(&store, &engaged, &followed).await
 }
 
 /// A deleted tweet leaves the charts, and its retweets stop counting. Those may be many, so `erase` sees to them.

@@ -11,13 +11,14 @@ use crate::{Actor, Result};
 pub async fn add(actor: &Actor<Like>, tweet: TweetId) -> Result<()> {
     let account = actor.account()?;
     let tweet = target::visible(&mut actor.strong_reader(), tweet, "like").await?;
-    likes::like(&actor.store, account, tweet.id).await?;
+    likes::like_tweet(&actor.store, account, &tweet).await?;
     actor.pay_for(|| later::like(&tweet)).await;
     Ok(())
 }
 
 pub async fn remove(actor: &Actor<Unlike>, tweet: TweetId) -> Result<()> {
-    Ok(likes::unlike(&actor.store, actor.account()?, target::to_undo(&actor.store, tweet).await?).await?)
+    let (account, tweet) = (actor.account()?, target::to_undo(&mut actor.strong_reader(), tweet).await?);
+    Ok(likes::unlike(&actor.store, account, tweet).await?)
 }
 
 /// The tweets that an account likes, latest like first.
@@ -34,7 +35,7 @@ pub async fn by_account(
         }
         let rows = likes::by_account(&actor.store, account, at_most, page.limit + 1).await?;
         let (mut ids, next_token) = page.cut(&scope, rows)?;
-        reader.hydrate(&ids, Vec::new()).await?;
+        reader.hydrate_listed(&ids, &[]).await?;
         ids.retain(|id| reader.judge(Surface::Requested, *id).is_ok());
         Ok(reader.show_tweets(&ids, page.expansions).await?.paged(next_token))
     };
@@ -52,7 +53,8 @@ pub async fn of_tweet(
     if let Some(unavailable) = reader.unavailable_tweet(tweet).await? {
         return Ok(unavailable.into());
     }
-    let rows = likes::of_tweet(&actor.store, tweet, at_most, page.limit + 1).await?;
+    let is_crowded = reader.facts.tweet(tweet).is_some_and(|tweet| tweet.crowded);
+    let rows = likes::likers(&actor.store, tweet, is_crowded, at_most, page.limit + 1).await?;
     let (ids, next_token) = page.cut(&scope, rows)?;
     Ok(reader.list_accounts(&ids, page.expansions).await?.paged(next_token))
 }

@@ -18,6 +18,9 @@ record! {
         pub reach: Reach => Derived,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub withheld: Vec<String> => Lasting,
+        /// Whether its list of followers and its counters are spread over several keys. It is never undone.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub crowded: bool => Derived,
         #[serde(flatten)]
         pub counts: AccountCounts => Derived,
     }

@@ -1,6 +1,7 @@
 use std::collections::HashMap;
 
-use crate::{Account, Edge, Entry, EntryKind, Tweet, TweetId, UserId};
+use crate::visibility::Surface;
+use crate::{Account, Edge, Entry, EntryKind, Ties, Tweet, TweetId, UserId};
 
 /// One item that can be fetched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -21,6 +22,8 @@ pub struct Facts {
     pub accounts: HashMap<UserId, Option<Account>>,
     pub edges: HashMap<UserId, Edge>,
     pub edges_back: HashMap<UserId, Edge>,
+    /// Stands in for most edges.
+    pub ties: Option<Ties>,
 }
 
 impl Facts {
@@ -41,18 +44,46 @@ impl Facts {
         }
     }
 
-    /// What judging a tweet takes, as far as can be told so far. Fetching these may reveal more.
+    /// Whether the viewer is known to follow the account, without its edge.
+    pub fn is_surely_followed(&self, account: UserId) -> bool {
+        self.ties.as_ref().is_some_and(|ties| ties.follows(account))
+    }
+
+    /// Whether it is known, without its edge, that no mute or block stands between the account and the viewer.
+    pub fn is_surely_clear_of(&self, account: UserId) -> bool {
+        self.ties.as_ref().is_some_and(|ties| ties.is_clear_of(account))
+    }
+
+    /// What judging an account takes.
+    pub fn needed_about(&self, account: UserId) -> impl Iterator<Item = Fact> + use<> {
+        let edge = (!self.is_surely_clear_of(account)).then_some(Fact::Edge(account));
+        [Fact::Account(account)].into_iter().chain(edge)
+    }
+
+    /// What judging a tweet anywhere takes, as far as can be told so far. Fetching these may reveal more.
     pub fn needed_for(&self, id: TweetId) -> Vec<Fact> {
-        let mut needed = vec![Fact::Tweet(id)];
-        let Some(tweet) = self.tweet(id).filter(|tweet| !tweet.deleted) else { return needed };
-        needed.extend(Fact::about(tweet.author));
-        needed.extend(tweet.reply_to.map(|parent| Fact::Edge(parent.author)));
+        self.needed_on(Surface::Home, id)
+    }
+
+    pub fn needed_on(&self, surface: Surface, id: TweetId) -> Vec<Fact> {
+        let Some(tweet) = self.tweet(id).filter(|tweet| !tweet.deleted) else { return vec![Fact::Tweet(id)] };
+        let mut needed: Vec<_> = self.foretold_by(surface, &tweet.into()).collect();
         let quoted = self.tweet(tweet.content_id()).and_then(|content| content.quote_of);
         for shown in tweet.retweet_of.into_iter().chain(quoted) {
             needed.push(Fact::Tweet(shown.id));
-            needed.extend(Fact::about(shown.author));
+            needed.extend(self.needed_about(shown.author));
         }
         needed
+    }
+
+    /// Those of [`Fact::named_by`] that can change the entry's verdict.
+    pub fn foretold_by(&self, surface: Surface, entry: &Entry) -> impl Iterator<Item = Fact> {
+        let author = entry.author;
+        Fact::named_by(entry).filter(move |fact| match *fact {
+            Fact::Edge(other) if surface == Surface::Home => !self.is_surely_followed(other),
+            Fact::Edge(other) => other == author && !self.is_surely_clear_of(other),
+            _ => true,
+        })
     }
 }
 

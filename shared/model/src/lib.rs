@@ -19,6 +19,7 @@ mod released;
 mod settings;
 mod signature;
 pub mod socket;
+mod ties;
 pub mod timeline;
 pub mod token;
 mod tweet;
@@ -32,12 +33,15 @@ pub use entry::{Entry, EntryKind, Malformed};
 pub use event::{Action, Event, Origin};
 pub use facts::{Fact, Facts};
 pub use id::{InvalidId, Stamp, TweetId, UserId};
-pub use job::{EraseJob, FanoutJob, ForeignJob, IngestJob, Job, NotifyJob, PushJob, Queue, TallyJob};
+pub use job::{
+    Counted, EraseJob, FanoutJob, ForeignJob, IngestJob, Job, NotifyJob, PushJob, Queue, TallyJob,
+};
 pub use notification::{Fan, Notification, NotificationKind};
 pub use record::Stored;
 pub use released::*;
 pub use settings::{ClaimRule, InvalidSetting, Settings, Variables};
 pub use signature::Signature;
+pub use ties::{Bucket, Ties};
 pub use tweet::{Entity, EntityKind, Media, MediaKind, Tweet, TweetCounts, TweetRef};
 pub use window::Window;
 

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::num::{NonZeroU8, NonZeroU32};
+use std::num::{NonZeroU8, NonZeroU32, NonZeroU64};
 use std::str::FromStr;
 
 use jiff::SignedDuration;
@@ -40,6 +40,10 @@ impl Variables<'_> {
         self.optional(name).map_or(Ok(unset), |_| self.required(name))
     }
 
+    fn seconds(self, name: &'static str) -> Result<SignedDuration, InvalidSetting> {
+        Ok(SignedDuration::from_secs(self.unless_unset(name, 0_u16)?.into()))
+    }
+
     /// A limit that is `most` unless it is set, and can only be set lower.
     fn shrinkable(self, name: &'static str, most: usize) -> Result<usize, InvalidSetting> {
         let limit = self.unless_unset(name, most)?;
@@ -72,6 +76,15 @@ pub struct Settings {
     /// What an account may spend in a quarter of an hour, in read units, if `rate_limits` is set.
     pub allowance: NonZeroU32,
     pub search_shards: NonZeroU8,
+    /// How much of tweets and accounts an execution environment keeps.
+    pub cache_bytes: u64,
+    pub journal_shards: NonZeroU8,
+    /// For how long an environment may go by its last look at the journal.
+    pub staleness: SignedDuration,
+    /// How far counts, celebrities' feeds and the newest postings may trail.
+    pub trail: SignedDuration,
+    /// From this much engagement, or this many followers, a tweet or an account is crowded.
+    pub crowd_threshold: Option<NonZeroU64>,
     pub moderators: Vec<ClaimRule>,
     pub services: Vec<ClaimRule>,
     pub default_country: Option<String>,
@@ -97,6 +110,11 @@ impl Settings {
             rate_limits: variables.required::<String>("RATE_LIMITS")? != "off",
             allowance: variables.unless_unset("ACCOUNT_ALLOWANCE", NonZeroU32::MAX)?,
             search_shards: variables.required("SEARCH_SHARDS")?,
+            cache_bytes: u64::from(variables.unless_unset("CACHE_MEGABYTES", 0_u16)?) << 20,
+            journal_shards: variables.unless_unset("JOURNAL_SHARDS", NonZeroU8::MIN)?,
+            staleness: variables.seconds("STALE_SECONDS")?,
+            trail: variables.seconds("TRAIL_SECONDS")?,
+            crowd_threshold: NonZeroU64::new(variables.unless_unset("CROWD_THRESHOLD", 0)?),
             moderators: variables.claim_rules("MODERATORS")?,
             services: variables.claim_rules("SERVICES")?,
             default_country: variables.optional("DEFAULT_COUNTRY"),

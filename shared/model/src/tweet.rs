@@ -39,6 +39,9 @@ record! {
         /// Whether the counters of its author and of the tweets it refers to include it.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         pub counted: bool => Derived,
+        /// Whether its likes and counters are spread over several keys. It is never undone.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub crowded: bool => Derived,
         #[serde(flatten)]
         pub counts: TweetCounts => Derived,
     }

@@ -18,7 +18,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::Consistency::{Eventual, Strong};
 use crate::dynamo::{Key, Table, Transaction, Write, from_item, number, string, string_list, text, to_item};
-use crate::{Pending, Result, Store, outbox, timelines};
+use crate::outbox::Matter;
+use crate::{Pending, Result, Store, marks, outbox, timelines};
 
 /// Whom a subject or a username stands for. It repeats the standing, so that one read admits a caller.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -54,6 +55,10 @@ pub(crate) fn key(id: UserId) -> Key {
     Table::Accounts.key(id, "account")
 }
 
+pub(crate) fn id_in(key: &Key) -> Option<UserId> {
+    key.pk.parse().ok().filter(|_| key.table == Table::Accounts)
+}
+
 fn subject_key(subject: &str) -> Key {
     Table::Accounts.key(format!("subject#{subject}"), "owner")
 }
@@ -78,6 +83,7 @@ pub(crate) async fn restore(store: &Store, account: &Account) -> Result<Result<(
 fn insertion(account: &Account) -> Result<Transaction<Taken>> {
     let owner = to_item(&Owner::of(account))?;
     Ok(Transaction::new()
+        .with(marks::of_newcomer(account.id))
         .unless(Taken::Subject, Write::insert(subject_key(&account.subject), owner.clone()))
         .unless(Taken::Username, Write::insert(username_key(&account.profile.username), owner))
         .unless(Taken::Id, Write::insert(key(account.id), to_item(account)?)))
@@ -176,5 +182,15 @@ pub async fn erase(store: &Store, account: &Account) -> Result<Result<(), ()>> {
         .bind(":last_username", string(&account.profile.username));
     let names = [subject_key(&account.subject), username_key(&account.profile.username)].map(Write::delete);
     let jobs = [Job::Evict { account: account.id }, Job::Erase { account: account.id }];
-    outbox::commit(store, Transaction::new().unless((), empty).with_all(names), &jobs).await
+    let transaction = Transaction::new().unless((), empty).with_all(names);
+    outbox::commit_under(store, erasure_of(account.id), transaction, &jobs).await
+}
+
+/// For one who would erase an account and finds it erased: an earlier try may have died before the journal knew.
+pub async fn confirm_erasure(store: &Store, id: UserId) -> Result<()> {
+    outbox::catch_up(store, erasure_of(id)).await
+}
+
+fn erasure_of(id: UserId) -> Matter {
+    Matter::named(&format!("erasure of {id}"))
 }

@@ -26,17 +26,19 @@ where
         Self { entries, lifetime, clock: clock.clone() }
     }
 
-    /// An entry from the future is of unknown age: the clock has been set back.
     pub fn get(&self, key: &K) -> Option<V> {
         let (stored, value) = self.entries.get(key)?;
-        (SignedDuration::ZERO..self.lifetime)
-            .contains(&self.clock.now().duration_since(stored))
-            .then_some(value)
+        is_within(self.lifetime, stored, self.clock.now()).then_some(value)
     }
 
     pub fn insert(&self, key: K, value: V) {
         self.entries.insert(key, (self.clock.now(), value));
     }
+}
+
+/// A time in the future is of unknown age: the clock has been set back.
+pub(crate) fn is_within(age: SignedDuration, time: Timestamp, now: Timestamp) -> bool {
+    (SignedDuration::ZERO..age).contains(&now.duration_since(time))
 }
 
 #[cfg(test)]

@@ -57,7 +57,7 @@ calls! {
     dynamo::get_item { GetItemFluentBuilder, GetItemOutput, GetItemError } => Cost::reads;
     dynamo::put_item { PutItemFluentBuilder, PutItemOutput, PutItemError } => Cost::writes;
     dynamo::query { QueryFluentBuilder, QueryOutput, QueryError } => Cost::reads;
-    dynamo::scan { ScanFluentBuilder, ScanOutput, ScanError };
+    dynamo::scan { ScanFluentBuilder, ScanOutput, ScanError } => Cost::reads;
     dynamo::transact_write_items { TransactWriteItemsFluentBuilder, TransactWriteItemsOutput, TransactWriteItemsError }
         => Cost::writes;
     dynamo::update_item { UpdateItemFluentBuilder, UpdateItemOutput, UpdateItemError } => Cost::writes;

@@ -1,5 +1,5 @@
 //! An author's way from ordinary to celebrity. The account's item holds `reach`, and while promoting, `marked`: the
-//! shards that are done.
+//! shards that are done. Neither is journalled, since whoever acts on them reads them strongly.
 
 use flockline_model::{Account, FollowerShard, Job, Reach, UserId};
 use serde::Deserialize;
@@ -24,6 +24,7 @@ pub async fn promote_if_due(store: &Store, author: &Account) -> Result<()> {
 /// Starts a promotion, unless one has been started before.
 pub async fn promote(store: &Store, author: &Account) -> Result<()> {
     let start = Write::update(accounts::key(author.id), "SET #reach = :promoting")
+        .unjournalled()
         .when("#reach = :ordinary")
         .bind(":promoting", string("promoting"))
         .bind(":ordinary", string("ordinary"));
@@ -35,6 +36,7 @@ pub async fn promote(store: &Store, author: &Account) -> Result<()> {
 pub async fn finish_shard(store: &Store, author: UserId, shard: FollowerShard) -> Result<()> {
     let while_promoting = |change| {
         Write::update(accounts::key(author), change)
+            .unjournalled()
             .when("#reach = :promoting")
             .bind(":promoting", string("promoting"))
     };

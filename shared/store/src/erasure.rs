@@ -34,7 +34,7 @@ async fn own_tweets(store: &Store, account: UserId) -> Result<bool> {
 
 /// The followers' edges stay, with nothing in them, unless they hold the follower's own mute or block.
 async fn followers(store: &Store, account: UserId) -> Result<bool> {
-    let followers = graph::followers(store, account, FollowerShard::WHOLE, ITEMS_PER_STEP).await?;
+    let followers = crate::followers::of(store, account, FollowerShard::WHOLE, ITEMS_PER_STEP).await?;
     each(WRITES_AT_ONCE, followers.iter().map(|follower| graph::unfollow(store, *follower, account))).await?;
     Ok(!followers.is_empty())
 }
@@ -66,7 +66,8 @@ async fn own_edges(store: &Store, account: UserId) -> Result<bool> {
 
 async fn own_likes(store: &Store, account: UserId) -> Result<bool> {
     let rows = likes::rows_of(account).take(store, ITEMS_PER_STEP).await?;
-    let liked: Vec<TweetId> = rows.iter().map(likes::tweet_in).collect::<Result<_>>()?;
+    let mut liked: Vec<TweetId> = rows.iter().map(likes::tweet_in).collect::<Result<_>>()?;
+    liked.dedup();
     each(WRITES_AT_ONCE, liked.iter().map(|tweet| likes::unlike(store, account, *tweet))).await?;
     let jobs: Vec<_> = liked.iter().map(|tweet| TallyJob::LikeChanged { account, tweet: *tweet }).collect();
     remove_once_uncounted(

@@ -2,53 +2,90 @@
 
 use std::collections::HashMap;
 
-use flockline_model::{Edge, Fact, Facts, UserId};
+use flockline_model::{Account, Edge, Fact, Facts, Tweet, UserId};
 use itertools::Itertools;
 
 use crate::Consistency::{Eventual, Strong};
-use crate::dynamo::{Key, from_item};
-use crate::{Consistency, Pending, Result, Store, accounts, graph, tweets};
+use crate::dynamo::{Item, Key, from_item};
+use crate::memory::{Reading, Recall, Record};
+use crate::{Consistency, Error, Pending, Result, Store, accounts, graph, tweets};
 
-/// Adds to `facts` whichever of `wanted` it lacks.
+/// Adds to `facts` whichever of `wanted` it lacks, from memory where it can.
+pub fn recall<'a>(
+    store: &'a Store,
+    viewer: Option<UserId>,
+    mut wanted: Vec<Fact>,
+    (consistency, recall): (Consistency, &'a mut Recall),
+    facts: &'a mut Facts,
+) -> Pending<'a, ()> {
+    Box::pin(async move {
+        keep_unknown(&mut wanted, facts);
+        recall.take(store, &wanted, consistency, facts).await?;
+        load(store, viewer, wanted, consistency, facts).await
+    })
+}
+
+/// The same, from the tables alone.
 pub fn load<'a>(
     store: &'a Store,
     viewer: Option<UserId>,
-    wanted: Vec<Fact>,
+    mut wanted: Vec<Fact>,
     consistency: Consistency,
     facts: &'a mut Facts,
 ) -> Pending<'a, ()> {
     Box::pin(async move {
-        let mut wanted: Vec<_> = wanted.into_iter().filter(|fact| !facts.knows(*fact)).collect();
-        wanted.sort_unstable();
-        wanted.dedup();
-        let keyed: Vec<_> = wanted.into_iter().map(|fact| (fact, key(viewer, fact))).collect();
-        let mut items =
-            store.get_all(keyed.iter().filter_map(|(_, key)| key.clone()).collect(), consistency).await?;
+        keep_unknown(&mut wanted, facts);
+        let reading = Reading::begin(store);
+        let (strong, eventual): (Vec<_>, Vec<_>) =
+            wanted.into_iter().partition(|fact| consistency == Strong || reading.must_be_strong(*fact));
+        let read = async |wanted: Vec<Fact>, consistency| {
+            let keyed = wanted.into_iter().map(|fact| (fact, key(viewer, fact))).collect_vec();
+            let mut items =
+                store.get_all(keyed.iter().filter_map(|(_, key)| key.clone()).collect(), consistency).await?;
+            let found = |(fact, key): (Fact, Option<Key>)| (fact, key.and_then(|key| items.remove(&key)));
+            Ok::<_, Error>(keyed.into_iter().map(found).collect_vec())
+        };
+        let (mut strong, mut eventual) = tokio::try_join!(read(strong, Strong), read(eventual, Eventual))?;
 
         // Most edges do not exist, but a tweet or an account that is missing may only be new.
-        if consistency == Eventual {
-            let named = keyed
-                .iter()
-                .filter(|(fact, _)| matches!(fact, Fact::Tweet(_) | Fact::Account(_)))
-                .filter_map(|(_, key)| key.as_ref());
-            let missing = named.filter(|key| !items.contains_key(key)).cloned().collect();
-            items.extend(store.get_all(missing, Strong).await?);
-        }
-        for (fact, key) in keyed {
-            let item = key.and_then(|key| items.remove(&key));
-            match fact {
-                Fact::Tweet(id) => facts.tweets.extend([(id, item.map(from_item).transpose()?)]),
-                Fact::Account(id) => facts.accounts.extend([(id, item.map(from_item).transpose()?)]),
-                Fact::Edge(id) => {
-                    facts.edges.extend([(id, item.map(from_item).transpose()?.unwrap_or_default())])
-                }
-                Fact::EdgeBack(id) => {
-                    facts.edges_back.extend([(id, item.map(from_item).transpose()?.unwrap_or_default())])
-                }
+        let missing = eventual.extract_if(.., |(fact, item)| {
+            item.is_none() && matches!(fact, Fact::Tweet(_) | Fact::Account(_))
+        });
+        let missing = missing.map(|(fact, _)| fact).collect();
+        strong.extend(read(missing, Strong).await?);
+        for (consistency, found) in [(Strong, strong), (Eventual, eventual)] {
+            for (fact, item) in found {
+                add(fact, item, facts, |record| reading.keep(consistency, record))?;
             }
         }
         Ok(())
     })
+}
+
+fn keep_unknown(wanted: &mut Vec<Fact>, facts: &Facts) {
+    wanted.retain(|fact| !facts.knows(*fact));
+    wanted.sort_unstable();
+    wanted.dedup();
+}
+
+fn add(fact: Fact, item: Option<Item>, facts: &mut Facts, keep: impl Fn(Record)) -> Result<()> {
+    match fact {
+        Fact::Tweet(id) => {
+            let tweet: Option<Tweet> = item.map(from_item).transpose()?;
+            tweet.clone().map(Record::Tweet).into_iter().for_each(keep);
+            facts.tweets.insert(id, tweet);
+        }
+        Fact::Account(id) => {
+            let account: Option<Account> = item.map(from_item).transpose()?;
+            account.clone().map(Record::Account).into_iter().for_each(keep);
+            facts.accounts.insert(id, account);
+        }
+        Fact::Edge(id) => _ = facts.edges.insert(id, item.map(from_item).transpose()?.unwrap_or_default()),
+        Fact::EdgeBack(id) => {
+            facts.edges_back.insert(id, item.map(from_item).transpose()?.unwrap_or_default());
+        }
+    }
+    Ok(())
 }
 
 fn key(viewer: Option<UserId>, fact: Fact) -> Option<Key> {

@@ -1,19 +1,17 @@
-//! The Graph table, which holds both directions of every follow.
+//! The Graph table, which holds both directions of every follow. The [`followers`](crate::followers) are the other.
 //!
 //! | `pk` | `sk` | Holds |
 //! |---|---|---|
-//! | account id | the other's id | an [`Edge`] |
-//! | `followers#account` | 4 hex digits of a hash, then the follower's id | `following` |
+//! | account id | the other's id | an [`Edge`]; `apart`, if the follower is listed in a shard |
 //!
 //! A relation's attribute holds when it began, and a sparse index of the same name lists it newest first.
 
-use flockline_model::{Action, Edge, FollowerShard, Job, Origin, Stamp, UserId};
+use flockline_model::{Account, Action, Edge, Job, Origin, Stamp, UserId};
 
 use crate::Consistency::Strong;
-use crate::dynamo::{Index, Item, Key, Query, Table, Transaction, Write, boolean, from_item, string, text};
-use crate::{Consistency, Result, Store, events, outbox};
-
-const SLOT_DIGITS: usize = 4;
+use crate::dynamo::{Index, Key, Query, Table, Transaction, Write, boolean, from_item, string, text};
+pub use crate::followers::of as followers;
+use crate::{Consistency, Result, Store, accounts, events, followers, marks, outbox};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Listing {
@@ -41,19 +39,6 @@ pub(crate) fn edge_key(from: UserId, to: UserId) -> Key {
     Table::Graph.key(from, to)
 }
 
-fn followers_partition(followee: UserId) -> String {
-    format!("followers#{followee}")
-}
-
-fn follower_key(follower: UserId, followee: UserId) -> Key {
-    Table::Graph
-        .key(followers_partition(followee), format!("{:04x}{follower}", FollowerShard::slot(follower)))
-}
-
-fn follower_in(row: &Item) -> Result<UserId> {
-    Ok(text(row, "sk")?.get(SLOT_DIGITS..).unwrap_or_default().parse()?)
-}
-
 /// Read strongly.
 pub async fn edge(store: &Store, from: UserId, to: UserId) -> Result<Edge> {
     Ok(store.get(&edge_key(from, to), Strong).await?.unwrap_or_default())
@@ -66,22 +51,32 @@ pub async fn follow(
     followee: UserId,
     origin: Origin,
 ) -> Result<Result<(), Blocked>> {
-    follow_since(store, follower, followee, Stamp::mint(store.now()), origin).await
+    follow_since(store, follower, (followee, false), Stamp::mint(store.now()), origin).await
+}
+
+/// The same, for an account that may be crowded.
+pub async fn follow_account(
+    store: &Store,
+    follower: UserId,
+    followee: &Account,
+    origin: Origin,
+) -> Result<Result<(), Blocked>> {
+    follow_since(store, follower, (followee.id, followee.crowded), Stamp::mint(store.now()), origin).await
 }
 
 pub(crate) async fn follow_since(
     store: &Store,
     follower: UserId,
-    followee: UserId,
+    (followee, is_crowded): (UserId, bool),
     since: Stamp,
     origin: Origin,
 ) -> Result<Result<(), Blocked>> {
-    let since = string(since.sortable());
     let free = "attribute_not_exists(#following) AND attribute_not_exists(#blocking) AND attribute_not_exists(#blocked_by)";
-    let forward = Write::update(edge_key(follower, followee), "SET #following = :since").when(free);
+    let set = if is_crowded { "SET #following = :since, #apart = :since" } else { "SET #following = :since" };
+    let forward = Write::update(edge_key(follower, followee), set).when(free);
     let transaction = Transaction::new()
-        .unless((), forward.bind(":since", since.clone()))
-        .with(Write::put(follower_key(follower, followee), Item::from([("following".into(), since)])));
+        .unless((), forward.bind(":since", string(since.sortable())))
+        .with_all(followers::add(store, follower, followee, since, is_crowded).await?);
     let mut jobs = events::jobs(store, origin, follower, Action::Follow(followee));
     jobs.push(Job::FollowChanged { follower, followee });
     match outbox::commit(store, transaction, &jobs).await? {
@@ -92,18 +87,35 @@ pub(crate) async fn follow_since(
 
 /// Unfollowing again changes nothing.
 pub async fn unfollow(store: &Store, follower: UserId, followee: UserId) -> Result<()> {
-    let forward =
-        Write::update(edge_key(follower, followee), "REMOVE #following").when("attribute_exists(#following)");
-    let transaction =
-        Transaction::new().unless((), forward).with(Write::delete(follower_key(follower, followee)));
     let mut jobs = events::jobs(store, Origin::Live, follower, Action::Unfollow(followee));
     jobs.push(Job::FollowChanged { follower, followee });
-    outbox::commit(store, transaction, &jobs).await.map(drop)
+    let ending = |is_apart| {
+        let forward = Write::update(edge_key(follower, followee), "REMOVE #following, #apart");
+        let forward = unless_apart(forward.when("attribute_exists(#following)"), is_apart);
+        Transaction::new().unless((), forward).with_all(parting(follower, followee, is_apart))
+    };
+    if outbox::commit(store, ending(false), &jobs).await?.is_err()
+        && edge(store, follower, followee).await?.follows()
+    {
+        outbox::commit(store, ending(true), &jobs).await?.ok();
+    }
+    Ok(())
+}
+
+/// What goes with every end of a follow.
+fn parting(follower: UserId, followee: UserId, may_be_apart: bool) -> impl Iterator<Item = Write> {
+    followers::remove(follower, followee, may_be_apart).chain([marks::estrange(follower, followee)])
+}
+
+/// Few followers are listed apart, so a first try leaves that row out, and is refused if there is one.
+fn unless_apart(write: Write, is_second_try: bool) -> Write {
+    if is_second_try { write } else { write.and_when("attribute_not_exists(#apart)") }
 }
 
 pub async fn mute(store: &Store, muter: UserId, muted: UserId, since: Stamp) -> Result<()> {
     let mute = Write::update(edge_key(muter, muted), "SET #muting = if_not_exists(#muting, :now)");
-    mute.bind(":now", string(since.sortable())).apply(store).await.map(drop)
+    let transaction = Transaction::<()>::new().with(mute.bind(":now", string(since.sortable())));
+    transaction.with(marks::estrange(muter, muted)).commit(store).await.map(drop)
 }
 
 pub async fn unmute(store: &Store, muter: UserId, muted: UserId) -> Result<()> {
@@ -116,16 +128,20 @@ pub async fn unmute(store: &Store, muter: UserId, muted: UserId) -> Result<()> {
 
 /// Marks both edges and ends both follows in one step, so that no follow can slip in between.
 pub async fn block(store: &Store, blocker: UserId, blocked: UserId, since: Stamp) -> Result<()> {
-    let forward = Write::update(
-        edge_key(blocker, blocked),
-        "SET #blocking = if_not_exists(#blocking, :now) REMOVE #following",
-    );
-    let backward = Write::update(edge_key(blocked, blocker), "SET #blocked_by = :true REMOVE #following");
     let pairs = [(blocker, blocked), (blocked, blocker)];
-    let transaction = Transaction::<()>::new()
-        .with(forward.bind(":now", string(since.sortable())))
-        .with(backward.bind(":true", boolean(true)))
-        .with_all(pairs.map(|(follower, followee)| Write::delete(follower_key(follower, followee))));
+    let blocking = |is_apart| {
+        let forward = "SET #blocking = if_not_exists(#blocking, :now) REMOVE #following, #apart";
+        let forward =
+            Write::update(edge_key(blocker, blocked), forward).bind(":now", string(since.sortable()));
+        let backward = "SET #blocked_by = :true REMOVE #following, #apart";
+        let backward = Write::update(edge_key(blocked, blocker), backward).bind(":true", boolean(true));
+        Transaction::new()
+            .unless((), unless_apart(forward, is_apart))
+            .unless((), unless_apart(backward, is_apart))
+            .with_all(
+                pairs.into_iter().flat_map(|(follower, followee)| parting(follower, followee, is_apart)),
+            )
+    };
     let mut jobs = Vec::new();
     for (follower, followee) in pairs {
         jobs.push(Job::FollowChanged { follower, followee });
@@ -133,7 +149,10 @@ pub async fn block(store: &Store, blocker: UserId, blocked: UserId, since: Stamp
             jobs.extend(events::jobs(store, Origin::Live, follower, Action::Unfollow(followee)));
         }
     }
-    outbox::commit(store, transaction, &jobs).await.map(drop)
+    if outbox::commit(store, blocking(false), &jobs).await?.is_err() {
+        outbox::commit(store, blocking(true), &jobs).await?.ok();
+    }
+    Ok(())
 }
 
 pub async fn unblock(store: &Store, blocker: UserId, blocked: UserId) -> Result<()> {
@@ -169,19 +188,6 @@ pub(crate) async fn first_edges(
     items.into_iter().map(|item| Ok((text(&item, "sk")?.parse()?, from_item(item)?))).collect()
 }
 
-/// At most `limit` of one shard's followers, read strongly.
-pub async fn followers(
-    store: &Store,
-    followee: UserId,
-    shard: FollowerShard,
-    limit: usize,
-) -> Result<Vec<UserId>> {
-    let slots = shard.slots();
-    let query = Query::partition(Table::Graph, followers_partition(followee), Strong)
-        .between(format!("{:04x}", slots.start())..=format!("{:04x}~", slots.end()));
-    query.take(store, limit).await?.iter().map(follower_in).collect()
-}
-
 /// Up to `limit` accounts whose relation began at or before `at_most`, newest first.
 pub async fn list(
     store: &Store,
@@ -190,14 +196,11 @@ pub async fn list(
     at_most: Stamp,
     limit: usize,
 ) -> Result<Vec<(Stamp, UserId)>> {
-    let (name, partition, id_start) = match listing {
-        Listing::Followers => ("following", followers_partition(account), SLOT_DIGITS),
-        listing => (listing.name(), account.to_string(), 0),
-    };
-    let rows = Index { table: Table::Graph, name, partition: "pk", sort: name }
-        .newest(store, partition, at_most, limit)
-        .await?;
-    rows.into_iter()
-        .map(|(since, key)| Ok((since, key.sk.get(id_start..).unwrap_or_default().parse()?)))
-        .collect()
+    if listing == Listing::Followers {
+        let is_crowded = accounts::get(store, account).await?.is_some_and(|account| account.crowded);
+        return followers::newest(store, account, is_crowded, at_most, limit).await;
+    }
+    let index = Index { table: Table::Graph, name: listing.name(), partition: "pk", sort: listing.name() };
+    let rows = index.newest(store, account, at_most, limit).await?;
+    rows.into_iter().map(|(since, key)| Ok((since, key.sk.parse()?))).collect()
 }

@@ -3,24 +3,31 @@
 use std::sync::Arc;
 
 use flockline_model::timeline::{Arrivals, Head, Timeline, TimelineId, Watermark};
-use flockline_model::{Stamp, UserId};
+use flockline_model::{Stamp, Ties, UserId};
 
 use crate::Consistency::{Eventual, Strong};
 use crate::marks::Marks;
-use crate::{Consistency, Pending, Result, Store, marks, timelines};
+use crate::{Consistency, Pending, Recall, Result, Store, marks, timelines};
 
 pub struct Cached {
     /// Home first, then the feeds.
     pub timelines: Vec<Arc<Timeline>>,
     pub unhidden: Option<Stamp>,
+    pub ties: Option<Ties>,
 }
 
 /// The timelines hold all that a reader at `seen` was given, however far replicas lag.
-pub async fn cached(store: &Store, owner: UserId, seen: Option<&Watermark>) -> Result<Cached> {
-    let all = read(store, owner, Eventual).await?;
+/// With a `recall`, the same call serves for its look at the journal.
+pub async fn cached(
+    store: &Store,
+    owner: UserId,
+    seen: Option<&Watermark>,
+    recall: Option<&mut Recall>,
+) -> Result<Cached> {
+    let all = read(store, owner, Eventual, recall).await?;
     match seen {
         Some(seen) if !seen.is_reached_by(all.timelines.iter().map(Arc::as_ref)) => {
-            read(store, owner, Strong).await
+            read(store, owner, Strong, None).await
         }
         _ => Ok(all),
     }
@@ -28,14 +35,23 @@ pub async fn cached(store: &Store, owner: UserId, seen: Option<&Watermark>) -> R
 
 /// Those of [`cached`].
 pub async fn timelines(store: &Store, owner: UserId, seen: Option<&Watermark>) -> Result<Vec<Arc<Timeline>>> {
-    Ok(cached(store, owner, seen).await?.timelines)
+    Ok(cached(store, owner, seen, None).await?.timelines)
 }
 
-async fn read(store: &Store, owner: UserId, consistency: Consistency) -> Result<Cached> {
+async fn read(
+    store: &Store,
+    owner: UserId,
+    consistency: Consistency,
+    recall: Option<&mut Recall>,
+) -> Result<Cached> {
     let id = TimelineId::Home(owner);
-    let (home, mut marks) =
-        tokio::try_join!(timelines::load(store, id, consistency), marks::get(store, owner, consistency))?;
-    let home = match home {
+    let keys = timelines::keys(id).into_iter().chain([marks::key(owner)]).collect();
+    let mut items = match recall {
+        Some(recall) => recall.read_with(store, keys, consistency).await?,
+        None => store.get_all(keys, consistency).await?,
+    };
+    let mut marks = Marks::of(items.remove(&marks::key(owner)))?;
+    let home = match timelines::take(store, id, &mut items)? {
         Some(home) => home,
         None => timelines::rebuild(store, id).await?,
     };
@@ -47,7 +63,7 @@ async fn read(store: &Store, owner: UserId, consistency: Consistency) -> Result<
         timelines::feeds(store, &marks.authors, consistency)
     )?;
     all.insert(0, Arc::new(home));
-    Ok(Cached { timelines: all, unhidden: marks.unhidden })
+    Ok(Cached { timelines: all, unhidden: marks.unhidden, ties: marks.ties() })
 }
 
 /// Makes sure that home takes deliveries, and returns its head.
@@ -76,8 +92,9 @@ pub fn arrivals<'a>(
     Box::pin(async move {
         let id = TimelineId::Home(owner);
         let with_start = |head: Option<Head>| head.and_then(|head| Some((since.position(head.epoch)?, head)));
-        let (head, Marks { authors: marks, unhidden, .. }) =
+        let (head, marks) =
             tokio::try_join!(timelines::head(store, id, consistency), marks::get(store, owner, consistency))?;
+        let (ties, Marks { authors: marks, unhidden, .. }) = (marks.ties(), marks);
         let known = match with_start(head) {
             None => with_start(timelines::head(store, id, Strong).await?),
             known => known,
@@ -89,7 +106,7 @@ pub fn arrivals<'a>(
         )?;
 
         let mut arrivals = Arrivals::default();
-        arrivals.unhidden = unhidden;
+        (arrivals.unhidden, arrivals.ties) = (unhidden, ties);
         if head.base <= start {
             arrivals.add_head(&head, start);
         } else {

@@ -10,11 +10,13 @@ pub mod celebrities;
 pub mod claims;
 pub mod clicks;
 mod concurrency;
+mod crowd;
 mod dynamo;
 pub mod erasure;
 mod error;
 mod events;
 pub mod facts;
+pub mod followers;
 pub mod graph;
 pub mod home;
 pub mod index;
@@ -22,6 +24,7 @@ pub mod likes;
 pub mod limits;
 mod lists;
 pub mod marks;
+mod memory;
 mod meter;
 pub mod notifications;
 pub mod outbox;
@@ -50,6 +53,7 @@ pub use error::{Error, Pending, Result};
 use flockline_model::{Clock, InvalidSetting, Settings, Variables};
 use jiff::Timestamp;
 pub use lists::Lists;
+pub use memory::Recall;
 pub use meter::{Meter, Overrun};
 
 /// The clients, names and caches of one function instance. Cloning is cheap.
@@ -70,6 +74,8 @@ pub struct Resources {
     timelines: timelines::Caches,
     index: index::Caches,
     popular: popular::Caches,
+    memory: memory::Memory,
+    crowds: crowd::Caches,
 }
 
 impl Store {
@@ -90,16 +96,19 @@ impl Store {
         if let Some(url) = variables.optional("ENDPOINT_OVERRIDE_SQS") {
             sqs = sqs.endpoint_url(url);
         }
+        let settings = Settings::read(variables)?;
         let resources = Resources {
-            settings: Settings::read(variables)?,
             dynamo: aws_sdk_dynamodb::Client::from_conf(dynamo.build()),
             sqs: aws_sdk_sqs::Client::from_conf(sqs.build()),
             tables: dynamo::Table::names(variables)?,
             queues: queues::urls(variables)?,
             allowances: allowances::Caches::default(),
-            timelines: timelines::Caches::new(&clock),
-            index: index::Caches::new(&clock),
+            timelines: timelines::Caches::new(&settings, &clock),
+            index: index::Caches::new(&settings, &clock),
             popular: popular::Caches::new(&clock),
+            memory: memory::Memory::new(&settings),
+            crowds: crowd::Caches::new(&clock),
+            settings,
             clock,
         };
         Ok(Self { resources: Arc::new(resources), meter: None })

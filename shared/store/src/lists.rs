@@ -6,7 +6,7 @@ use std::sync::Arc;
 use flockline_model::merge::{Merge, Node, Step};
 use flockline_model::{Entry, TweetId, Window};
 
-use crate::dynamo::{Item, Query, Table, binary, text};
+use crate::dynamo::{Item, Page, Query, Table, binary, text};
 use crate::{Consistency, Error, Pending, Result, Store, map};
 
 const QUERIES_AT_ONCE: usize = 64;
@@ -56,16 +56,30 @@ impl List {
         if *rest == Some(wanted.newest) {
             *page = (*page * 2).min(LARGEST_PAGE);
         }
-        let query = Query::partition(table, pk, consistency)
-            .between(wanted.oldest.sortable()..=wanted.newest.sortable());
-        let answer = query.page(store, *page, None).await?;
-        *rest = answer
-            .resume
-            .map(|key| Ok::<_, Error>(text(&key, "sk")?.parse::<TweetId>()?.previous()))
-            .transpose()?;
-        let rows = answer.items.iter().map(|row| Ok(Some(entry_in(row)?).filter(|entry| sieve(entry, row))));
+        let query = Query::partition(table, &pk, consistency);
+        let may_trail = table == Table::Index && !store.settings.trail.is_zero();
+        let answer = if may_trail && wanted.newest == TweetId::MAX {
+            newest_postings(store, pk, query.page(store, *page, None)).await?
+        } else {
+            let query = query.between(wanted.oldest.sortable()..=wanted.newest.sortable());
+            query.page(store, *page, None).await?.into()
+        };
+        let resume = answer.resume.as_ref().map(|key| Ok::<_, Error>(text(key, "sk")?.parse::<TweetId>()?));
+        *rest = resume.transpose()?.map(TweetId::previous).filter(|rest| *rest >= wanted.oldest);
+        let is_wanted = |entry: &Entry, row| entry.id >= wanted.oldest && sieve(entry, row);
+        let rows =
+            answer.items.iter().map(|row| Ok(Some(entry_in(row)?).filter(|entry| is_wanted(entry, row))));
         Ok((rows.filter_map(Result::transpose).collect::<Result<_>>()?, *rest))
     }
+}
+
+async fn newest_postings(store: &Store, list: &String, read: Pending<'_, Page>) -> Result<Arc<Page>> {
+    if let Some(page) = store.index.newest.get(list) {
+        return Ok(page);
+    }
+    let page = Arc::new(read.await?);
+    store.index.newest.insert(list.clone(), Arc::clone(&page));
+    Ok(page)
 }
 
 /// Several stored lists read as one, newest first.

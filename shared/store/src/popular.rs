@@ -8,6 +8,7 @@
 //! A tier is half a doubling, so even a viral tweet is written only a few dozen times.
 
 use std::cmp::Reverse;
+use std::num::NonZeroU64;
 use std::sync::Arc;
 
 use flockline_model::{Account, Clock, Standing, Tweet, TweetId, UserId};
@@ -70,9 +71,12 @@ fn day_of(time: Timestamp) -> i64 {
 
 /// Moves each into the tier that its counts have reached.
 pub async fn record(store: &Store, tweets: &[Tweet], accounts: &[Account]) -> Result<()> {
-    let tweets =
-        tweets.iter().filter(|tweet| !tweet.deleted).filter_map(|it| ChartRow::of_tweet(it, store.now()));
-    let accounts = accounts.iter().filter(|account| account.standing != Standing::Erased);
+    // Where there are crowds, nothing smaller would reach the top, and all of it would make the charts' keys hot.
+    let least = store.settings.crowd_threshold.map_or(0, NonZeroU64::get);
+    let tweets = tweets.iter().filter(|tweet| !tweet.deleted && tweet.counts.engagement() >= least);
+    let tweets = tweets.filter_map(|it| ChartRow::of_tweet(it, store.now()));
+    let accounts =
+        accounts.iter().filter(|it| it.standing != Standing::Erased && it.counts.followers >= least);
     let accounts = accounts.filter_map(|it| ChartRow::of_account(it.id, it.counts.followers));
     let mut rows: Vec<_> = tweets.chain(accounts).collect();
 

@@ -8,6 +8,7 @@ use flockline_model::{Entry, Tweet, TweetId, UserId};
 
 use crate::Consistency::{Eventual, Strong};
 use crate::dynamo::{Key, Query, Table, Write, text};
+use crate::outbox::{self, Matter};
 use crate::{Result, Store, lists};
 
 const ROWS_PER_PAGE: usize = 50;
@@ -27,6 +28,15 @@ pub(crate) fn add(tweet: &Tweet) -> Option<Write> {
 
 pub(crate) fn remove(tweet: &Tweet) -> Option<Write> {
     Some(Write::delete(key(tweet.retweet_of?.id, tweet.author)))
+}
+
+pub(crate) fn matter(original: TweetId, account: UserId) -> Matter {
+    Matter::named(&format!("{account} shows {original}"))
+}
+
+/// For one who would undo a retweet and finds none: an earlier try may have died before the journal knew.
+pub async fn confirm_removal(store: &Store, original: TweetId, account: UserId) -> Result<()> {
+    outbox::catch_up(store, matter(original, account)).await
 }
 
 /// Up to `limit` retweets, by accounts from `at_most` down, read strongly.

@@ -87,7 +87,8 @@ pub async fn delete(store: &Store, tweet: &Tweet) -> Result<()> {
         Transaction::new().unless((), bury).with(authored::remove(tweet)).with_all(retweets::remove(tweet));
     let mut jobs = events::jobs(store, Origin::Live, tweet.author, Action::Delete(tweet.id));
     jobs.push(Job::TweetChanged { tweet: tweet.id });
-    outbox::commit(store, transaction, &jobs).await.map(drop)
+    let matter = retweets::matter(tweet.content_id(), tweet.author);
+    outbox::commit_under(store, matter, transaction, &jobs).await.map(drop)
 }
 
 /// False if there is no such tweet.

@@ -23,12 +23,35 @@ pub struct TestApp {
 
 impl TestApp {
     pub async fn start() -> Self {
-        Self::launch(Options::default()).await
+        Self::with(&[]).await
     }
 
-    /// Sets parameters of the template.
+    /// Sets parameters of the template. Each function has several environments, which stay warm.
+    ///
+    /// With celebrities it is [cold](Self::cold), or each test would have to wait out their feeds' second.
+    /// So it is for the first release's scenarios, which were written for that.
     pub async fn with(parameters: &[(&str, &str)]) -> Self {
+        let has_celebrities = parameters.iter().any(|(name, _)| *name == "CelebrityThreshold");
+        if has_celebrities || std::env::var_os("COLD_SCENARIOS").is_some() {
+            return Self::cold(parameters).await;
+        }
+        Self::warm(3, Options { parameters: owned(parameters), ..Options::default() }).await
+    }
+
+    /// Each function has one environment, which settling starts anew.
+    pub async fn cold(parameters: &[(&str, &str)]) -> Self {
         Self::launch(Options { parameters: owned(parameters), ..Options::default() }).await
+    }
+
+    pub async fn warm(environments: usize, options: Options) -> Self {
+        let mut app =
+            Self::launch(Options { environments: environments.try_into().unwrap(), ..options }).await;
+        app.keep_caches();
+        app
+    }
+
+    pub fn keep_caches(&mut self) {
+        self.server.keep_caches();
     }
 
     /// Puts `intercept` between the functions and the services.

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use flockline_model::Job;
 use flockline_model::timeline::TimelineId;
-use flockline_store::{queues, timelines, tweets};
+use flockline_store::{Consistency, marks, queues, timelines, tweets};
 use futures::TryStreamExt;
 
 use crate::site::Site;
@@ -16,7 +16,11 @@ pub async fn rebuild(site: &Site, account: Option<&str>) -> Result<()> {
         if account.reach.has_feed() {
             timelines::refresh(&site.store, TimelineId::Feed(account.id)).await?;
         }
-        Ok(timelines::refresh(&site.store, TimelineId::Home(account.id)).await?)
+        let is_rebuilt = timelines::refresh(&site.store, TimelineId::Home(account.id)).await?;
+        let home = timelines::load(&site.store, TimelineId::Home(account.id), Consistency::Strong).await?;
+        let authors = home.iter().flat_map(|home| &home.entries).map(|placed| placed.entry.author).collect();
+        marks::fill_in_ties(&site.store, account.id, authors).await?;
+        Ok(is_rebuilt)
     });
     let count = async |(rebuilt, absent), done: bool| {
         anyhow::Ok((rebuilt + u64::from(done), absent + u64::from(!done)))

@@ -88,7 +88,11 @@ impl Shape {
         asked: Vec<&'static str>,
     ) -> Self {
         let (mut tweet, user) = (Names(tweet), Names(user));
-        let mut expansions = Expansions { relations: user.has("connection_status"), ..Expansions::default() };
+        let mut expansions = Expansions {
+            relations: user.has("connection_status"),
+            account_counts: user.has("public_metrics"),
+            ..Expansions::default()
+        };
         // An expansion turns on the fields, and the shorter expansions, that it follows.
         for name in asked {
             let (expansion, fields): (_, &[_]) = match name {

@@ -18,7 +18,10 @@ pub async fn erase(actor: &Actor<EraseAccount>, id: UserId) -> Result<()> {
 pub(crate) async fn begin_erasure(store: &Store, id: UserId) -> Result<()> {
     for _ in 0..TRIES {
         let account = accounts::get(store, id).await?.ok_or(Refusal::NoSuchAccount(id))?;
-        if account.standing == Standing::Erased || accounts::erase(store, &account).await?.is_ok() {
+        if account.standing == Standing::Erased {
+            return Ok(accounts::confirm_erasure(store, id).await?);
+        }
+        if accounts::erase(store, &account).await?.is_ok() {
             return Ok(());
         }
     }

@@ -1,4 +1,4 @@
-use flockline_model::UserId;
+use flockline_model::{Fact, UserId};
 use flockline_store::accounts;
 
 use super::profile::Username;
@@ -22,7 +22,10 @@ pub async fn look_up(
     // Strongly, so that callers see their own edits.
     let mut reader = if matches!(wanted, Wanted::Own) { actor.strong_reader() } else { actor.reviewer() };
     let named = match wanted {
-        Wanted::Own => Name::of_accounts(&[actor.account()?]),
+        Wanted::Own => {
+            reader.doubt([Fact::Account(actor.account()?)]);
+            Name::of_accounts(&[actor.account()?])
+        }
         Wanted::Ids(ids) => Name::of_accounts(&ids),
         Wanted::Usernames(names) => {
             let names: Vec<_> = names.into_iter().map(|name| name.0).collect();

@@ -22,9 +22,11 @@ pub async fn follow(
         actor.must_be_service("`import`")?;
     }
     let store = &actor.must_own(follower)?.store;
-    must_be_other(store, follower, followee, "follow").await?;
+    let followed = must_be_other(store, follower, followee, "follow").await?;
     must_have_room(store, follower, followee).await?;
-    graph::follow(store, follower, followee, origin).await?.map_err(|graph::Blocked| Refusal::Blocked)?;
+    graph::follow_account(store, follower, &followed, origin)
+        .await?
+        .map_err(|graph::Blocked| Refusal::Blocked)?;
     actor.pay_for(later::follow).await;
     Ok(())
 }

@@ -1,4 +1,5 @@
 use flockline_model::{Stamp, UserId};
+use flockline_store::followers;
 use flockline_store::graph::{self, Listing};
 
 use crate::read::{Found, Name, PageRequest, ShownAccount};
@@ -22,7 +23,13 @@ pub async fn list(
         if let Some(unavailable) = reader.unavailable_account(account).await? {
             return Ok(unavailable.into());
         }
-        let rows = graph::list(&actor.store, account, listing, at_most, page.limit + 1).await?;
+        let is_crowded = reader.facts.account(account).is_some_and(|account| account.crowded);
+        let rows = match listing {
+            Listing::Followers => {
+                followers::newest(&actor.store, account, is_crowded, at_most, page.limit + 1).await
+            }
+            _ => graph::list(&actor.store, account, listing, at_most, page.limit + 1).await,
+        }?;
         let (ids, next_token) = page.cut(&scope, rows)?;
         // Private lists exist to undo what hides their members, so a block does not keep anyone off them.
         let accounts = match is_private {

@@ -1,4 +1,4 @@
-use flockline_model::{Fact, Notification, Stamp, UserId};
+use flockline_model::{Notification, Stamp, UserId};
 use flockline_store::notifications::inbox;
 
 use crate::read::{Found, PageRequest, Reader};
@@ -56,8 +56,8 @@ async fn count_unread(reader: &mut Reader, account: UserId, mark: Stamp) -> Resu
 
 async fn visible(reader: &mut Reader, mut notifications: Vec<Notification>) -> Result<Vec<Notification>> {
     let tweets: Vec<_> = notifications.iter().filter_map(|notification| notification.tweet).collect();
-    let actors = notifications.iter().flat_map(|notification| Fact::about(notification.actor)).collect();
-    reader.hydrate(&tweets, actors).await?;
+    let actors: Vec<_> = notifications.iter().map(|notification| notification.actor).collect();
+    reader.hydrate_listed(&tweets, &actors).await?;
     notifications.retain(|notification| notification.is_visible(&reader.viewer, &reader.facts));
     Ok(notifications)
 }

@@ -1,7 +1,7 @@
 //! Turns ids into what is shown. What an expansion leads to is judged like anything else.
 
 use flockline_model::visibility::{Reason, Surface, judge_account, judge_profile_on};
-use flockline_model::{Fact, Notification, Tweet, TweetId, UserId};
+use flockline_model::{Fact, Facts, Notification, Tweet, TweetId, UserId};
 use flockline_store::{Pending, Result};
 use itertools::Itertools;
 
@@ -21,17 +21,22 @@ impl Reader {
             let references: Vec<_> = references.unique_by(|other| other.id).collect();
             let mut accounts = self.linked_accounts(ids, expansions);
             let needed = |accounts: &[(UserId, Link)]| {
-                accounts.iter().flat_map(|(id, _)| account_facts(*id, expansions)).collect()
+                accounts.iter().flat_map(|(id, _)| account_facts(*id, expansions)).collect_vec()
             };
 
             let referenced: Vec<_> = references.iter().map(|other| other.id).collect();
-            let authors = references.iter().flat_map(|other| Fact::about(other.author)).collect();
-            self.hydrate(&referenced, [authors, needed(&accounts)].concat()).await?;
+            let linked = needed(&accounts);
+            self.prepare_to_show(&linked, expansions);
+            let foresee = |facts: &Facts| {
+                let authors = references.iter().flat_map(|other| facts.needed_about(other.author));
+                authors.chain(linked.iter().copied()).collect()
+            };
+            self.hydrate_with(self.lookups, &referenced, Box::new(foresee)).await?;
             let (referenced, hidden) = self.sift_tweets(&referenced);
             let mut unavailable: Vec<_> = hidden.into_iter().map(|it| it.behind(Link::Reference)).collect();
             if expansions.reference_authors {
                 accounts.extend(self.tweets(&referenced).map(|tweet| (tweet.author, Link::ReferenceAuthor)));
-                self.load(needed(&accounts)).await?;
+                self.load_to_show(needed(&accounts), expansions).await?;
             }
 
             let mut related = Related { tweets: self.shown(&referenced), ..Related::default() };
@@ -56,7 +61,7 @@ impl Reader {
         ids: &[TweetId],
         expansions: Expansions,
     ) -> Result<Found<ShownTweet>> {
-        self.hydrate(ids, Vec::new()).await?;
+        self.hydrate_listed(ids, &[]).await?;
         let (visible, hidden) = self.sift_tweets(ids);
         let mut found = self.show_tweets(&visible, expansions).await?;
         found.unavailable.splice(..0, hidden);
@@ -69,10 +74,8 @@ impl Reader {
         named: Vec<(Name, Option<UserId>)>,
         expansions: Expansions,
     ) -> Result<Found<ShownAccount>> {
-        self.load(
-            named.iter().filter_map(|(_, id)| *id).flat_map(|id| account_facts(id, expansions)).collect(),
-        )
-        .await?;
+        let wanted = named.iter().filter_map(|(_, id)| *id).flat_map(|id| account_facts(id, expansions));
+        self.load_to_show(wanted.collect(), expansions).await?;
         let judge = |(name, id): (Name, Option<UserId>)| {
             id.ok_or(Reason::NotFound)
                 .and_then(|id| self.account(id))
@@ -88,10 +91,11 @@ impl Reader {
         ids: &[UserId],
         expansions: Expansions,
     ) -> Result<Found<ShownAccount>> {
-        self.load(
-            ids.iter().flat_map(|id| account_facts(*id, expansions).chain([Fact::Edge(*id)])).collect(),
-        )
-        .await?;
+        let shown = ids.iter().flat_map(|id| account_facts(*id, expansions)).collect_vec();
+        self.prepare_to_show(&shown, expansions);
+        let foresee =
+            |facts: &Facts| ids.iter().flat_map(|id| facts.needed_about(*id)).chain(shown.clone()).collect();
+        self.hydrate_with(Surface::Requested, &[], Box::new(foresee)).await?;
         let listed = ids
             .iter()
             .filter(|id| judge_account(Surface::Requested, &self.viewer, **id, &self.facts).is_ok());
@@ -107,7 +111,7 @@ impl Reader {
 
     /// The same for a tweet.
     pub async fn unavailable_tweet(&mut self, id: TweetId) -> Result<Option<Unavailable>> {
-        self.hydrate(&[id], Vec::new()).await?;
+        self.hydrate_listed(&[id], &[]).await?;
         Ok(self.sift_tweets(&[id]).1.pop())
     }
 
@@ -126,6 +130,11 @@ impl Reader {
             accounts: actors.into_iter().chain(related.accounts).unique_by(|it| it.account.id).collect(),
             with_media: related.with_media,
         })
+    }
+
+    async fn load_to_show(&mut self, wanted: Vec<Fact>, expansions: Expansions) -> Result<()> {
+        self.prepare_to_show(&wanted, expansions);
+        self.load(wanted).await
     }
 
     /// The accounts that the expansions lead to, each with the link that does.

@@ -3,7 +3,7 @@
 //! comes, so a delete or a block still counts.
 
 use flockline_model::visibility::{Surface, judge_account};
-use flockline_model::{Fact, TweetId, UserId, token};
+use flockline_model::{Facts, TweetId, UserId, token};
 use flockline_store::Result;
 use itertools::Itertools;
 use serde::de::DeserializeOwned;
@@ -94,10 +94,11 @@ pub async fn take_visible<T: Send + Sync>(
         for item in &ranked[..wanted] {
             match candidate(item) {
                 Candidate::Tweet(id) => tweets.push(id),
-                Candidate::Account(id) => accounts.extend(Fact::about(id)),
+                Candidate::Account(id) => accounts.push(id),
             }
         }
-        reader.hydrate(&tweets, accounts).await?;
+        let foresee = |facts: &Facts| accounts.iter().flat_map(|id| facts.needed_about(*id)).collect();
+        reader.hydrate_with(surface, &tweets, Box::new(foresee)).await?;
         let is_visible = |item: &T| match candidate(item) {
             Candidate::Tweet(id) => reader.judge(surface, id).is_ok(),
             Candidate::Account(id) => judge_account(surface, &reader.viewer, id, &reader.facts).is_ok(),

@@ -1,6 +1,14 @@
 use flockline_model::visibility::{self, Reason, Surface, Verdict, Viewer};
-use flockline_model::{Entry, Fact, Facts, TweetId};
-use flockline_store::{Consistency, Pending, Result, Store, facts};
+use flockline_model::{Entry, Fact, Facts, Ties, TweetId, UserId};
+use flockline_store::{Consistency, Pending, Recall, Result, Store, facts, marks};
+use itertools::Itertools;
+
+use super::request::Expansions;
+
+/// With so many edges to read, the one item that stands in for most of them is worth its round trip.
+const MANY_EDGES: usize = 4;
+
+type Foresee<'a> = dyn Fn(&Facts) -> Vec<Fact> + Send + Sync + 'a;
 
 /// Reads on behalf of one viewer, and fetches nothing twice.
 pub struct Reader {
@@ -8,6 +16,8 @@ pub struct Reader {
     pub viewer: Viewer,
     pub facts: Facts,
     consistency: Consistency,
+    recall: Recall,
+    has_sought_ties: bool,
     /// How what the viewer names, and what that expands to, is judged.
     pub(crate) lookups: Surface,
 }
@@ -19,6 +29,8 @@ impl Reader {
             viewer: viewer.clone(),
             facts: Facts::default(),
             consistency: Consistency::Eventual,
+            recall: Recall::default(),
+            has_sought_ties: false,
             lookups: Surface::Requested,
         }
     }
@@ -30,6 +42,36 @@ impl Reader {
 
     pub(crate) fn read_strongly(&mut self) {
         self.consistency = Consistency::Strong;
+        self.recall.look_again();
+    }
+
+    /// For a read whose batch can take an eventually consistent look at the journal along.
+    pub(crate) fn eventual_recall(&mut self) -> Option<&mut Recall> {
+        (self.consistency == Consistency::Eventual).then_some(&mut self.recall)
+    }
+
+    /// These are known to have just changed, so no cache is asked for them.
+    pub fn doubt(&mut self, facts: impl IntoIterator<Item = Fact>) {
+        self.recall.doubt(facts);
+    }
+
+    /// Has the accounts among `wanted`, and all that are loaded later, come with what `expansions` show of them.
+    pub fn prepare_to_show(&mut self, wanted: &[Fact], expansions: Expansions) {
+        if expansions.account_counts {
+            self.recall.need_account_counts(&self.store, wanted, &mut self.facts);
+        }
+    }
+
+    /// The viewer's ties, as they were read with their home.
+    pub(crate) fn adopt(&mut self, ties: Option<Ties>) {
+        (self.facts.ties, self.has_sought_ties) = (ties, true);
+    }
+
+    /// A follow has delivered these authors' tweets to the viewer's home.
+    pub(crate) fn note_delivered(&mut self, authors: impl IntoIterator<Item = UserId>) {
+        if let Some(ties) = &mut self.facts.ties {
+            ties.note_delivered(authors);
+        }
     }
 
     pub(crate) fn reviewing(self) -> Self {
@@ -37,22 +79,57 @@ impl Reader {
     }
 
     pub async fn load(&mut self, wanted: Vec<Fact>) -> Result<()> {
-        facts::load(&self.store, self.viewer.id, wanted, self.consistency, &mut self.facts).await
+        let how = (self.consistency, &mut self.recall);
+        facts::recall(&self.store, self.viewer.id, wanted, how, &mut self.facts).await
     }
 
-    /// Fetches all that judging these tweets takes, starting with what is `foreseen`.
-    pub fn hydrate<'a>(&'a mut self, ids: &'a [TweetId], mut foreseen: Vec<Fact>) -> Pending<'a, ()> {
+    /// Fetches all that judging these tweets anywhere takes, starting with what is `foreseen`.
+    pub fn hydrate<'a>(&'a mut self, ids: &'a [TweetId], foreseen: Vec<Fact>) -> Pending<'a, ()> {
+        self.hydrate_with(Surface::Home, ids, Box::new(move |_| foreseen.clone()))
+    }
+
+    /// Fetches all that judging these tweets and accounts takes outside home.
+    pub(crate) fn hydrate_listed<'a>(
+        &'a mut self,
+        ids: &'a [TweetId],
+        accounts: &'a [UserId],
+    ) -> Pending<'a, ()> {
+        let foresee = |facts: &Facts| accounts.iter().flat_map(|id| facts.needed_about(*id)).collect();
+        self.hydrate_with(Surface::Requested, ids, Box::new(foresee))
+    }
+
+    /// What `foresee` asks for depends on the ties, which may yet be read.
+    pub(super) fn hydrate_with<'a>(
+        &'a mut self,
+        surface: Surface,
+        ids: &'a [TweetId],
+        foresee: Box<Foresee<'a>>,
+    ) -> Pending<'a, ()> {
         Box::pin(async move {
             // The loop ends because references are followed only two deep: a retweet of a quote.
             loop {
-                foreseen.extend(ids.iter().flat_map(|id| self.facts.needed_for(*id)));
-                foreseen.retain(|fact| !self.facts.knows(*fact));
-                if foreseen.is_empty() {
+                let mut wanted = foresee(&self.facts);
+                wanted.extend(ids.iter().flat_map(|id| self.facts.needed_on(surface, *id)));
+                wanted.retain(|fact| !self.facts.knows(*fact));
+                if wanted.is_empty() {
                     return Ok(());
                 }
-                self.load(std::mem::take(&mut foreseen)).await?;
+                match self.viewer.id.filter(|_| surface != Surface::Home && self.would_gain_by_ties(&wanted))
+                {
+                    Some(viewer) => {
+                        let ties = marks::ties(&self.store, viewer, &mut self.recall).await?;
+                        self.adopt(ties);
+                    }
+                    None => self.load(wanted).await?,
+                }
             }
         })
+    }
+
+    fn would_gain_by_ties(&self, wanted: &[Fact]) -> bool {
+        !self.has_sought_ties
+            && self.consistency == Consistency::Eventual
+            && wanted.iter().filter(|fact| matches!(fact, Fact::Edge(_))).unique().count() >= MANY_EDGES
     }
 
     pub fn judge(&self, surface: Surface, id: TweetId) -> Verdict {
@@ -77,17 +154,11 @@ impl Reader {
     /// Those of `entries` that the viewer may see, in the same order.
     pub fn visible<'a>(&'a mut self, surface: Surface, entries: &'a [Entry]) -> Pending<'a, Vec<TweetId>> {
         Box::pin(async move {
-            let mut ids: Vec<_> = entries
-                .iter()
-                .filter(|entry| !self.rules_out(surface, entry))
-                .map(|entry| entry.id)
-                .collect();
-            let foreseen = entries
-                .iter()
-                .filter(|entry| !self.rules_out(surface, entry))
-                .flat_map(Fact::named_by)
-                .collect();
-            self.hydrate(&ids, foreseen).await?;
+            let entries = entries.iter().filter(|entry| !self.rules_out(surface, entry)).collect_vec();
+            let mut ids = entries.iter().map(|entry| entry.id).collect_vec();
+            let foresee =
+                |facts: &Facts| entries.iter().flat_map(|it| facts.foretold_by(surface, it)).collect();
+            self.hydrate_with(surface, &ids, Box::new(foresee)).await?;
             if surface == Surface::Home && self.consistency == Consistency::Eventual {
                 self.confirm_unfollows(&ids).await?;
             }

@@ -60,6 +60,8 @@ pub struct Expansions {
     pub reference_media: bool,
     /// How the viewer and each account stand to one another.
     pub relations: bool,
+    /// Without this, an account may come with counts that are minutes old.
+    pub account_counts: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -9,7 +9,7 @@ use flockline_store::graph::{self, Listing};
 use flockline_store::{Result, Store, map, popular};
 
 use super::QUERIES_AT_ONCE;
-use crate::read::Reader;
+use crate::read::{Expansions, Reader};
 
 /// How much of the graph one request reads: the latest follows of the latest followed.
 const VOTERS: usize = 60;
@@ -18,7 +18,9 @@ const VOTES_EACH: usize = 200;
 /// The chart's tiers are coarse, so its accounts are put in order by their own counts.
 pub async fn most_followed(reader: &mut Reader) -> Result<Vec<UserId>> {
     let mut accounts = popular::accounts(&reader.store).await?;
-    reader.load(accounts.iter().copied().map(Fact::Account).collect()).await?;
+    let wanted: Vec<_> = accounts.iter().copied().map(Fact::Account).collect();
+    reader.prepare_to_show(&wanted, Expansions { account_counts: true, ..Expansions::default() });
+    reader.load(wanted).await?;
     accounts.sort_by_key(|id| Reverse(reader.facts.account(*id).map(|account| account.counts.followers)));
     Ok(accounts)
 }

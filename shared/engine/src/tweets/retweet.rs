@@ -27,11 +27,13 @@ pub async fn retweet(actor: &Actor<Retweet>, tweet: TweetId) -> Result<Tweet> {
 /// Returns the original's id.
 pub async fn unretweet(actor: &Actor<Unretweet>, tweet: TweetId) -> Result<TweetId> {
     let (store, author) = (&actor.store, actor.account()?);
-    let original = target::to_undo(store, tweet).await?;
+    let original = target::to_undo(&mut actor.strong_reader(), tweet).await?;
     if let Some(id) = retweets::by(store, original, author).await?
         && let Some(retweet) = tweets::get(store, id).await?
     {
         tweets::delete(store, &retweet).await?;
+    } else {
+        retweets::confirm_removal(store, original, author).await?;
     }
     Ok(original)
 }

@@ -1,6 +1,6 @@
 //! The jobs that each consumer knows. It matches on its own type, so it can overlook none, and any other fails.
 
-use super::Job;
+use super::{Counted, Job};
 use crate::contacts::{AddressId, Destination, Medium, Platform};
 use crate::socket::{Arrival, ConnectionId, Listener};
 use crate::timeline::{Epoch, Position};
@@ -39,6 +39,7 @@ job_types! {
         Deliver { author: UserId, shard: FollowerShard, entries: Vec<Entry>, retracted: Vec<TweetId> },
         Promote { author: UserId, followers: u64 },
         Mark { author: UserId, shard: FollowerShard },
+        Broadcast { author: UserId, part: u8, arrivals: Vec<Arrival>, retracted: Vec<TweetId> },
     }
     IngestJob {
         TweetChanged { tweet: TweetId },
@@ -48,6 +49,8 @@ job_types! {
         TweetChanged { tweet: TweetId },
         FollowChanged { follower: UserId, followee: UserId },
         LikeChanged { account: UserId, tweet: TweetId },
+        Gather { of: Counted, round: i64, part: u8 },
+        Gathered { of: Counted },
     }
     EraseJob {
         Erase { account: UserId },
@@ -90,6 +93,7 @@ mod tests {
                 "v": 1, "job": name, "tweet": tweet, "account": "1", "author": "1", "follower": "1", "followee": "1",
                 "followers": 1, "shard": FollowerShard::WHOLE, "entries": [], "arrivals": [], "sockets": [],
                 "listeners": [], "fans": [], "medium": "sms", "to": {"contact": "sms"},
+                "of": {"tweet": "1"}, "round": 1, "part": 1, "retracted": [],
                 "platform": "fcm", "token": "a", "address": "a",
                 "event": {"id": "1", "actor": "1", "action": {"like": "1"}},
                 "notification": {"id": "1", "kind": "like", "actor": "1"},

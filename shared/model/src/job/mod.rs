@@ -22,6 +22,14 @@ pub enum Queue {
     Outgoing,
 }
 
+/// What has counters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Counted {
+    Tweet(TweetId),
+    Account(UserId),
+}
+
 /// Work for a consumer. A job says what to look at: the consumer reads the truth and makes its own data
 /// agree, so jobs may repeat and arrive in any order. Only an [`Event`] says what happened.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,6 +49,23 @@ pub enum Job {
     LikeChanged {
         account: UserId,
         tweet: TweetId,
+    },
+    /// Some counts wait to be added to a crowded tweet or account, in this part of this round.
+    Gather {
+        of: Counted,
+        round: i64,
+        part: u8,
+    },
+    /// A crowded tweet's or account's counters have moved.
+    Gathered {
+        of: Counted,
+    },
+    /// Tells one part of the sockets on a celebrity's feed what has been added to it, or deleted.
+    Broadcast {
+        author: UserId,
+        part: u8,
+        arrivals: Vec<Arrival>,
+        retracted: Vec<TweetId>,
     },
     /// One shard of a large fanout.
     Deliver {
@@ -168,13 +193,18 @@ impl TryFrom<u8> for Format {
 }
 
 impl Job {
+    /// For how long the counts of a crowded tweet or account go into the same parts.
+    pub const ROUND_SECONDS: i32 = 2;
+
     pub fn queues(&self) -> &'static [Queue] {
         match self {
             Self::TweetChanged { .. } => &[Queue::Fanout, Queue::Ingest, Queue::Tally],
             Self::FollowChanged { .. } => &[Queue::Fanout, Queue::Tally],
             Self::Unhidden { .. } => &[Queue::Fanout],
-            Self::LikeChanged { .. } => &[Queue::Tally],
-            Self::Deliver { .. } | Self::Promote { .. } | Self::Mark { .. } => &[Queue::BulkFanout],
+            Self::LikeChanged { .. } | Self::Gather { .. } | Self::Gathered { .. } => &[Queue::Tally],
+            Self::Deliver { .. } | Self::Promote { .. } | Self::Mark { .. } | Self::Broadcast { .. } => {
+                &[Queue::BulkFanout]
+            }
             Self::Reindex { .. } => &[Queue::Ingest],
             Self::Erase { .. } | Self::UncountRetweets { .. } => &[Queue::Erase],
             Self::Arrived { .. }
@@ -195,13 +225,19 @@ impl Job {
 
     /// Work that can wait steps aside for a moment.
     pub fn delay_seconds(&self) -> Option<i32> {
-        matches!(self, Self::Pushed { .. }).then_some(1)
+        match self {
+            Self::Pushed { .. } => Some(1),
+            Self::Gather { .. } => Some(Self::ROUND_SECONDS + 1),
+            _ => None,
+        }
     }
 
     /// The author or channel whose jobs should yield to the others' when they crowd a queue.
     pub fn tenant(&self) -> Option<String> {
         match self {
-            Self::Deliver { author, .. } | Self::Mark { author, .. } => Some(author.to_string()),
+            Self::Deliver { author, .. } | Self::Mark { author, .. } | Self::Broadcast { author, .. } => {
+                Some(author.to_string())
+            }
             Self::NotifyFans { tweet, .. } => Some(tweet.author.to_string()),
             Self::Send { to, .. } => Some(to.channel().name().into()),
             Self::Publish { .. } => Some("events".into()),

@@ -1,7 +1,7 @@
 use std::collections::VecDeque;
 
 use super::{Epoch, Head, Position, Timeline, Watermark};
-use crate::{Entry, Stamp};
+use crate::{Entry, Stamp, Ties};
 
 /// What has reached several timelines since a watermark. Taking an entry moves the watermark past it alone.
 #[derive(Default)]
@@ -10,6 +10,8 @@ pub struct Arrivals {
     /// Whether something that arrived has been cut since.
     pub gap: bool,
     pub unhidden: Option<Stamp>,
+    /// The reader's, which are read with the same item.
+    pub ties: Option<Ties>,
 }
 
 struct Stream {

@@ -150,7 +150,10 @@ impl<'a> Rules<'a> {
         if self.surface == Surface::Review {
             return Ok(());
         }
-        let edge = self.edge(other)?;
+        let edge = match self.edge(other) {
+            Err(_) if self.facts.is_surely_clear_of(other) => return Ok(()),
+            edge => edge?,
+        };
         hide_if(edge.blocking.is_some(), Reason::Blocking)?;
         hide_if(edge.blocked_by, Reason::BlockedBy)?;
         hide_if(edge.muting.is_some() && self.surface != Surface::Requested, Reason::Muting)
@@ -161,12 +164,19 @@ impl<'a> Rules<'a> {
         if self.surface != Surface::Home || self.is_viewer(entry.author) {
             return Ok(());
         }
-        hide_if(!self.edge(entry.author)?.follows(), Reason::NotFollowing)?;
+        hide_if(!self.follows(entry.author)?, Reason::NotFollowing)?;
         match entry.kind {
             EntryKind::ReplyTo(other) if !self.is_viewer(other) => {
-                hide_if(!self.edge(other)?.follows(), Reason::ReplyToStranger)
+                hide_if(!self.follows(other)?, Reason::ReplyToStranger)
             }
             _ => Ok(()),
+        }
+    }
+
+    fn follows(&self, other: UserId) -> Result<bool, Reason> {
+        match self.edge(other) {
+            Err(_) if self.facts.is_surely_followed(other) => Ok(true),
+            edge => Ok(edge?.follows()),
         }
     }
 

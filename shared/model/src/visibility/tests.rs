@@ -161,7 +161,7 @@ fn any_missing_fact_hides_the_tweet() {
     let quoted = world.post(STRANGER);
     let quote = world.quote(OTHER_FRIEND, quoted);
     let retweet = world.retweet(FRIEND, quote);
-    let needed = world.0.needed_for(retweet.id);
+    let needed = std::collections::BTreeSet::from_iter(world.0.needed_for(retweet.id));
     assert_eq!((world.hides(Home, retweet), needed.len()), (None, 9));
     for fact in needed {
         let mut partial = World(world.0.clone());

@@ -57,9 +57,9 @@ pub async fn export<E: From<crate::Error>>(
 async fn live_likes(store: &Store, account: UserId, rows: Vec<Item>) -> Result<Vec<Record>> {
     let mut liked = HashMap::<TweetId, Stamp>::new();
     for row in rows {
-        let tweet = likes::tweet_in(&row)?;
+        let (tweet, is_listing) = (likes::tweet_in(&row)?, likes::is_listing(&row));
         let likes::Like { liked: at, counted: _ } = from_item(row)?;
-        liked.extend(at.map(|at| (tweet, at)));
+        liked.extend(at.filter(|_| !is_listing).map(|at| (tweet, at)));
     }
     let live = tweets::get_all(store, liked.keys().copied().collect())
         .await?

@@ -66,7 +66,7 @@ pub async fn restore(store: &Store, record: &Record) -> Result<Result<(), Skippe
                 graph::mute(store, from, to, since).await?;
             }
             if let Some(since) = following
-                && graph::follow_since(store, from, to, since, Imported).await?.is_err()
+                && graph::follow_since(store, from, (to, false), since, Imported).await?.is_err()
             {
                 return Ok(Err(Skipped::Blocked));
             }
@@ -74,7 +74,9 @@ pub async fn restore(store: &Store, record: &Record) -> Result<Result<(), Skippe
         Record::Like { tweet, .. } if tweets::get(store, tweet).await?.is_none() => {
             return Ok(Err(Skipped::Dangling("tweet")));
         }
-        Record::Like { account, tweet, at } => likes::like_at(store, account, tweet, at, Imported).await?,
+        Record::Like { account, tweet, at } => {
+            likes::like_at(store, account, (tweet, false), at, Imported).await?
+        }
         Record::Notifying { author, fan } => fans::add(store, author, fan).await?,
         Record::Row { account, ref item } => {
             let item: Item = item.clone().into();

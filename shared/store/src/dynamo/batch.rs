@@ -22,7 +22,11 @@ impl Store {
         self.get_item(key, consistency).await?.map(from_item).transpose()
     }
 
-    fn get_item<'a>(&'a self, key: &'a Key, consistency: Consistency) -> Pending<'a, Option<Item>> {
+    pub(crate) fn get_item<'a>(
+        &'a self,
+        key: &'a Key,
+        consistency: Consistency,
+    ) -> Pending<'a, Option<Item>> {
         Box::pin(async move {
             self.may_read()?;
             let request =

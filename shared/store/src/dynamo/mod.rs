@@ -13,7 +13,7 @@ use std::collections::HashMap;
 use aws_sdk_dynamodb::primitives::Blob;
 use aws_sdk_dynamodb::types::AttributeValue;
 use flockline_model::{InvalidSetting, Variables};
-pub(crate) use query::{Index, Query};
+pub(crate) use query::{Index, Page, Query};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 pub(crate) use transaction::Transaction;
@@ -103,6 +103,14 @@ pub(crate) fn boolean(value: bool) -> AttributeValue {
     AttributeValue::Bool(value)
 }
 
+pub(crate) fn list(values: impl IntoIterator<Item = AttributeValue>) -> AttributeValue {
+    AttributeValue::L(values.into_iter().collect())
+}
+
+pub(crate) fn binary_set(values: impl IntoIterator<Item = Vec<u8>>) -> AttributeValue {
+    AttributeValue::Bs(values.into_iter().map(Blob::new).collect())
+}
+
 pub(crate) fn map(item: Item) -> AttributeValue {
     AttributeValue::M(item)
 }
@@ -112,7 +120,7 @@ pub(crate) fn string_set(values: impl IntoIterator<Item = impl ToString>) -> Att
 }
 
 pub(crate) fn string_list(values: &[String]) -> AttributeValue {
-    AttributeValue::L(values.iter().map(string).collect())
+    list(values.iter().map(string))
 }
 
 pub(crate) fn text<'a>(item: &'a Item, attribute: &str) -> Result<&'a str> {

@@ -1,11 +1,13 @@
+use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
 use flockline_model::Stamp;
 use futures::{Stream, stream};
+use itertools::Itertools;
 
 use super::{Consistency, Item, Key, Table, attribute_names, string, text};
 use crate::call::Call;
-use crate::{Error, Pending, Result, Store};
+use crate::{Error, Pending, Result, Store, map};
 
 /// The items of one partition, from the highest sort key down.
 #[derive(Clone)]
@@ -105,5 +107,29 @@ impl Index {
             Query { index: Some(self), ..Query::partition(self.table, partition, Consistency::Eventual) };
         let rows = query.between(Stamp::MIN.sortable()..=at_most.sortable()).take(store, limit).await?;
         rows.iter().map(|row| Ok((text(row, self.sort)?.parse()?, Key::of(self.table, row)?))).collect()
+    }
+
+    /// The same for a list in several partitions. Each is first asked for a few times its fair share.
+    pub async fn newest_among(
+        self,
+        store: &Store,
+        partitions: &[String],
+        at_most: Stamp,
+        limit: usize,
+    ) -> Result<Vec<(Stamp, Key)>> {
+        let ask = |partitions: Vec<_>, limit| {
+            let one = move |it| async move { Ok((it, self.newest(store, it, at_most, limit).await?)) };
+            map(usize::MAX, partitions.into_iter().map(one))
+        };
+        let share = (limit / partitions.len().max(1)).saturating_mul(3).saturating_add(4).min(limit);
+        let first: Vec<(&String, Vec<(Stamp, Key)>)> = ask(partitions.iter().collect(), share).await?;
+        let stamps = first.iter().flat_map(|(_, rows)| rows).map(|(stamp, _)| Reverse(*stamp));
+        let oldest_taken = stamps.sorted().nth(limit.saturating_sub(1)).map_or(Stamp::MIN, |it| it.0);
+        let (cut_short, whole): (Vec<_>, Vec<_>) = first.into_iter().partition(|(_, rows)| {
+            share < limit && rows.get(share - 1).is_some_and(|(stamp, _)| *stamp > oldest_taken)
+        });
+        let again = ask(cut_short.into_iter().map(|(partition, _)| partition).collect(), limit).await?;
+        let rows = whole.into_iter().chain(again).flat_map(|(_, rows)| rows);
+        Ok(rows.sorted_by_key(|(stamp, _)| Reverse(*stamp)).take(limit).collect())
     }
 }

@@ -6,7 +6,7 @@ use crate::call::Call;
 use crate::{Error, Result, Store};
 
 impl Store {
-    /// Every item of a table. It is for the operator's commands: no function may scan.
+    /// Every item of a table. It is for the operator's commands, and for the outbox, which is nearly empty.
     pub(crate) fn scan(&self, table: Table) -> BoxStream<'_, Result<Item>> {
         self.scan_after(table, None)
     }

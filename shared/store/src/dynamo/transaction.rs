@@ -4,7 +4,8 @@ use flockline_model::allowance::Cost;
 use super::Write;
 use crate::call::Call;
 use crate::concurrency::Patience;
-use crate::{Error, Pending, Result, Store};
+use crate::memory::journal::Name;
+use crate::{Error, Pending, Result, Store, outbox};
 
 const OPERATION: &str = "TransactWriteItems";
 const CONDITION_FAILED: &str = "ConditionalCheckFailed";
@@ -33,6 +34,19 @@ impl<Refusal> Transaction<Refusal> {
 
     /// The inner error is the first refusal. The SDK's request token makes its own retries harmless.
     pub async fn commit(self, store: &Store) -> Result<Result<(), Refusal>> {
+        match self.changes().is_empty() {
+            true => self.commit_unannounced(store).await,
+            false => outbox::commit(store, self, &[]).await,
+        }
+    }
+
+    /// What the journal must be told once it has been committed.
+    pub fn changes(&self) -> Vec<Name> {
+        self.0.iter().filter_map(|(write, _)| write.changes).collect()
+    }
+
+    /// For the outbox, which sees to the rest.
+    pub async fn commit_unannounced(self, store: &Store) -> Result<Result<(), Refusal>> {
         let (writes, mut refusals): (Vec<_>, Vec<_>) = self.0.into_iter().unzip();
         let Some(refused) = transact(store, writes).await? else { return Ok(Ok(())) };
         let unforeseen = || Error::Rejected { operation: OPERATION, cause: CONDITION_FAILED.into() };

@@ -2,9 +2,10 @@ use aws_sdk_dynamodb::error::ProvideErrorMetadata;
 use aws_sdk_dynamodb::types::{AttributeValue, Delete, Put, ReturnValue, TransactWriteItem, Update};
 use itertools::Itertools;
 
-use super::{Item, Key, attribute_names};
+use super::{Item, Key, Transaction, attribute_names};
 use crate::call::Call;
 use crate::concurrency::Patience;
+use crate::memory::journal::Name;
 use crate::{Error, Pending, Result, Store};
 
 /// A change to one item, to be applied alone or in a transaction.
@@ -14,6 +15,8 @@ pub(crate) struct Write {
     action: Action,
     condition: Option<String>,
     values: Item,
+    /// Set if environments may hold a copy of the item. The write is then not done until the journal has this.
+    pub(super) changes: Option<Name>,
 }
 
 #[derive(Clone)]
@@ -24,7 +27,7 @@ enum Action {
 }
 
 pub(crate) enum Outcome {
-    /// Holds the item as an update left it.
+    /// Holds the item as an update left it, unless it was journalled.
     Applied(Item),
     /// The condition did not hold, perhaps because the SDK's own first attempt was applied.
     Refused,
@@ -75,7 +78,7 @@ impl Write {
 
     /// A put that is refused if the item exists.
     pub fn insert(key: Key, item: Item) -> Self {
-        Self::put(key, item).when("attribute_not_exists(pk)")
+        Self::put(key, item).when("attribute_not_exists(pk)").unjournalled()
     }
 
     pub fn update(key: Key, expression: impl Into<String>) -> Self {
@@ -87,7 +90,12 @@ impl Write {
     }
 
     fn new(key: Key, action: Action) -> Self {
-        Self { key, action, condition: None, values: Item::new() }
+        Self { changes: Name::at(&key), key, action, condition: None, values: Item::new() }
+    }
+
+    /// For a change that no reader of a copy looks at, or that is journalled in another way.
+    pub fn unjournalled(self) -> Self {
+        Self { changes: None, ..self }
     }
 
     pub fn when(self, condition: impl Into<String>) -> Self {
@@ -111,6 +119,10 @@ impl Write {
 
     pub fn apply<'a>(&'a self, store: &'a Store) -> Pending<'a, Outcome> {
         Box::pin(async move {
+            if self.changes.is_some() {
+                let outcome = Transaction::new().unless((), self.clone()).commit(store).await?;
+                return Ok(outcome.map_or(Outcome::Refused, |()| Outcome::Applied(Item::new())));
+            }
             let mut patience = Patience::new("a write");
             loop {
                 match self.attempt(store).await? {

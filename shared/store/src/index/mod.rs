@@ -11,10 +11,10 @@
 
 mod candidates;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 pub use candidates::{Sweep, candidates, sweep};
-use flockline_model::{Clock, Entry, Signature, TweetId, token};
+use flockline_model::{Clock, Entry, Settings, Signature, TweetId, token};
 use flockline_text::Term;
 use itertools::Itertools;
 use jiff::SignedDuration;
@@ -22,7 +22,7 @@ use serde::Deserialize;
 
 use crate::Consistency::{Eventual, Strong};
 use crate::cache::FreshCache;
-use crate::dynamo::{Key, Table, Write, binary, number, string_set};
+use crate::dynamo::{Key, Page, Table, Write, binary, number, string_set};
 use crate::{Result, Store, lists};
 
 const DIGEST_BYTES: usize = 6;
@@ -33,12 +33,17 @@ const LEDGER_AFTERLIFE: SignedDuration = SignedDuration::from_hours(15 * 24);
 pub(crate) struct Caches {
     layout_recorded: OnceLock<()>,
     shards: FreshCache<(), u8>,
+    /// The first page of each list lately read, if postings may trail. A trending term's would be a hot key.
+    pub newest: FreshCache<String, Arc<Page>>,
 }
 
 impl Caches {
-    pub fn new(clock: &Clock) -> Self {
-        let shards = FreshCache::new(1, SignedDuration::from_secs(1), clock);
-        Self { layout_recorded: OnceLock::new(), shards }
+    pub fn new(settings: &Settings, clock: &Clock) -> Self {
+        Self {
+            layout_recorded: OnceLock::new(),
+            shards: FreshCache::new(1, SignedDuration::from_secs(1).max(settings.trail), clock),
+            newest: FreshCache::new(400, settings.trail, clock),
+        }
     }
 }
 

@@ -58,6 +58,16 @@ fn read_mark_key(account: UserId) -> Key {
     Table::Inbox.key(partition(account), "read")
 }
 
+/// Whether news from a crowd may be entered now. Each environment enters one a second, so the inbox's key stays cool.
+pub fn has_room_for_crowd(store: &Store, account: UserId) -> bool {
+    store.settings.crowd_threshold.is_none() || store.crowds.notified.get(&account).is_none()
+}
+
+/// False if there is no room after all.
+pub fn take_room_for_crowd(store: &Store, account: UserId) -> bool {
+    has_room_for_crowd(store, account).then(|| store.crowds.notified.insert(account, ())).is_some()
+}
+
 /// Enters a notification that is to be sent to `due`. A repeat learns what the first left undone.
 pub async fn add(
     store: &Store,

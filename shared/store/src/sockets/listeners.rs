@@ -1,17 +1,21 @@
 //! Who listens to a topic. Writers ask here before they queue a push, so that an absent reader costs none.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use flockline_model::socket::{ConnectionId, Listener, Topic};
+use flockline_model::{UserId, token};
 use itertools::Itertools;
 use serde::Deserialize;
 
 use super::{expiry, latest_return};
 use crate::Consistency::Strong;
 use crate::dynamo::{Item, Key, Query, Table, Write, from_item, number, text};
-use crate::{Result, Store, each, map};
+use crate::{Result, Store, crowd, each, map};
 
 const CALLS_AT_ONCE: usize = 16;
+/// Each is listed by an invocation of its own.
+const FEED_PARTS: u8 = 8;
 
 /// Kinds of subscription whose total absence lets a writer skip looking for them.
 #[derive(Clone, Copy)]
@@ -36,8 +40,19 @@ fn partition(topic: &Topic) -> String {
     }
 }
 
-fn key(topic: &Topic, listener: &Listener) -> Key {
-    Table::Sockets.key(partition(topic), format!("{}#{}", listener.subscription, listener.connection.0))
+fn shard_of(list: &str, shard: u64) -> String {
+    format!("{list}#{shard}")
+}
+
+/// Where there are crowds, a feed's listeners are spread over shards.
+fn key(store: &Store, topic: &Topic, Listener { connection, subscription }: &Listener) -> Key {
+    let list = match (topic, store.settings.crowd_threshold) {
+        (Topic::Feed(_), Some(_)) => {
+            shard_of(&partition(topic), token::hash(&connection.0) % u64::from(crowd::SHARDS))
+        }
+        _ => partition(topic),
+    };
+    Table::Sockets.key(list, format!("{subscription}#{}", connection.0))
 }
 
 fn load_key(name: &str) -> Key {
@@ -82,7 +97,7 @@ pub async fn add(store: &Store, topics: &[Topic], listener: &Listener) -> Result
     store
         .put_all(
             Table::Sockets,
-            topics.iter().unique().map(|topic| (key(topic, listener), row.clone())).collect(),
+            topics.iter().unique().map(|topic| (key(store, topic, listener), row.clone())).collect(),
         )
         .await?;
     let searched = topics.iter().filter(|topic| matches!(topic, Topic::Term(_) | Topic::Firehose));
@@ -91,13 +106,28 @@ pub async fn add(store: &Store, topics: &[Topic], listener: &Listener) -> Result
 }
 
 pub async fn remove(store: &Store, topics: &[Topic], listener: &Listener) -> Result<()> {
-    store.delete_all(Table::Sockets, topics.iter().map(|topic| key(topic, listener)).collect()).await
+    store.delete_all(Table::Sockets, topics.iter().map(|topic| key(store, topic, listener)).collect()).await
 }
 
 /// Read strongly, so that a subscription which has been confirmed misses nothing.
 pub async fn of(store: &Store, topic: &Topic) -> Result<Vec<Listener>> {
+    listed_under(store, partition(topic)).await
+}
+
+/// The parts in which a feed has listeners besides those that [`of`] gives.
+pub fn parts_of_feeds(store: &Store) -> Range<u8> {
+    0..store.settings.crowd_threshold.map_or(0, |_| FEED_PARTS)
+}
+
+pub async fn of_feed(store: &Store, author: UserId, part: u8) -> Result<Vec<Listener>> {
+    let shards = (part..crowd::SHARDS).step_by(FEED_PARTS.into());
+    let lists = shards.map(|shard| shard_of(&partition(&Topic::Feed(author)), shard.into()));
+    Ok(map(CALLS_AT_ONCE, lists.map(|list| listed_under(store, list))).await?.concat())
+}
+
+async fn listed_under(store: &Store, list: String) -> Result<Vec<Listener>> {
     let mut listeners = Vec::new();
-    for row in Query::partition(Table::Sockets, partition(topic), Strong).all(store).await? {
+    for row in Query::partition(Table::Sockets, list, Strong).all(store).await? {
         let expires = row.get("ttl").and_then(|ttl| ttl.as_n().ok()?.parse::<i64>().ok());
         if let Some((subscription, connection)) = text(&row, "sk")?.split_once('#')
             && expires > Some(store.now().as_second())
@@ -126,13 +156,14 @@ pub async fn loads(store: &Store, topics: &[Topic]) -> Result<HashMap<Topic, u64
     Ok(loads)
 }
 
-/// Everyone who listens to any of these terms or the firehose, once each.
+/// Who listens to each of these terms or the firehose, if anyone lately has.
+pub async fn of_each(store: &Store, topics: &[Topic]) -> Result<HashMap<Topic, Vec<Listener>>> {
+    let heard = loads(store, topics).await?.into_keys();
+    let lists = heard.map(|topic| async { Ok((of(store, &topic).await?, topic)) });
+    Ok(map(CALLS_AT_ONCE, lists).await?.into_iter().map(|(listeners, topic)| (topic, listeners)).collect())
+}
+
+/// The same as one list, with each listener once.
 pub async fn of_any(store: &Store, topics: &[Topic]) -> Result<Vec<Listener>> {
-    let heard = loads(store, topics).await?;
-    Ok(map(CALLS_AT_ONCE, heard.keys().map(|topic| of(store, topic)))
-        .await?
-        .into_iter()
-        .flatten()
-        .unique()
-        .collect())
+    Ok(of_each(store, topics).await?.into_values().flatten().unique().collect())
 }

@@ -5,7 +5,7 @@
 //! | `ticket#digest` | `ticket` | a [`Holder`](flockline_model::socket::Holder) |
 //! | `connection#id` | `connection` | a [`Connection`](flockline_model::socket::Connection) |
 //! | `account#id` | `connections` | `open`: a set of connection ids |
-//! | a topic | subscription key, then connection id | nothing more |
+//! | a topic, and for a feed perhaps a shard | subscription key, then connection id | nothing more |
 //! | `load#topic` | `load` | `listeners`: how many have joined lately |
 
 pub mod connections;

@@ -7,12 +7,12 @@
 
 use std::collections::BTreeMap;
 
-use flockline_model::{TallyJob, TweetId};
+use flockline_model::TweetId;
 use futures::TryStreamExt;
 use itertools::Itertools;
 
-use super::countable::{Countable, job_for};
-use super::{Counter, recount};
+use super::countable::{Countable, Pointer, pointer_to};
+use super::{Counter, parts, recount_facts};
 use crate::dynamo::{Key, Table, Write, number};
 use crate::{Result, Store, each};
 
@@ -35,7 +35,7 @@ pub struct Audit {
 struct Finding {
     flags: u64,
     /// The facts whose flags may themselves be wrong.
-    doubtful: Vec<TallyJob>,
+    doubtful: Vec<Pointer>,
 }
 
 pub struct Audited {
@@ -60,19 +60,24 @@ impl Audit {
     /// Sets each counter to its flags, and then does any counting that was late or lost.
     pub async fn correct(self) -> Result<Audited> {
         let (mut busy, mut doubtful) = (Vec::new(), Vec::new());
+        // Counting into a part breaks no seal until the part is gathered.
+        let ungathered = parts::ungathered(&self.store).await?;
         for (counter, finding) in &self.findings {
-            match self.set(*counter, finding.flags).await? {
+            match !ungathered.contains(&parts::name(counter.owner()))
+                && self.set(*counter, finding.flags).await?
+            {
                 true => doubtful.extend_from_slice(&finding.doubtful),
                 false => busy.push(*counter),
             }
         }
-        recount(&self.store, &doubtful).await?;
+        recount_facts(&self.store, &doubtful).await?;
         Ok(Audited { busy, referrers: self.referrers })
     }
 
     async fn place_seal(&self, counter: Counter) -> Result<()> {
         let place = Write::update(counter.key(), format!("SET {} = :stamp", seal(counter)));
         place
+            .unjournalled()
             .when("attribute_exists(pk)")
             .bind(":stamp", number(self.stamp))
             .apply(&self.store)
@@ -83,19 +88,19 @@ impl Audit {
     async fn scan(&mut self, store: &Store, table: Table) -> Result<()> {
         let mut items = store.scan(table);
         while let Some(item) = items.try_next().await? {
-            if let Some(job) = job_for(&Key::of(table, &item)?) {
-                self.note(&Countable::new(&job, item)?, &job);
+            if let Some(pointer) = pointer_to(&Key::of(table, &item)?) {
+                self.note(&Countable::new(&pointer, item)?, pointer);
             }
         }
         Ok(())
     }
 
-    fn note(&mut self, fact: &Countable, job: &TallyJob) {
+    fn note(&mut self, fact: &Countable, pointer: Pointer) {
         for counter in &fact.counters {
             let Some(finding) = self.findings.get_mut(counter) else { continue };
             finding.flags += u64::from(fact.counted);
             if fact.counted != fact.holds || fact.rests_on().is_some() {
-                finding.doubtful.push(job.clone());
+                finding.doubtful.push(pointer);
             }
             if fact.holds && matches!(counter, Counter::Replies(_) | Counter::Quotes(_)) {
                 self.referrers.extend(fact.tweet.as_ref().map(|tweet| tweet.id));

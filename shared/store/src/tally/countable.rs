@@ -1,11 +1,19 @@
 //! What is counted, and towards what.
 
-use flockline_model::{Edge, TallyJob, Tweet, TweetId};
+use flockline_model::{Counted, Edge, Tweet, TweetId, UserId};
 
-use super::Counter;
+use super::{Counter, parts};
 use crate::Consistency::Strong;
 use crate::dynamo::{Item, Key, Table, from_item};
 use crate::{Result, Store, graph, likes, tweets};
+
+/// Names a fact.
+#[derive(Clone, Copy)]
+pub enum Pointer {
+    Tweet { tweet: TweetId },
+    Follow { follower: UserId, followee: UserId },
+    Like { account: UserId, tweet: TweetId },
+}
 
 /// A fact, and its flag.
 pub struct Countable {
@@ -18,45 +26,51 @@ pub struct Countable {
     pub tweet: Option<Tweet>,
 }
 
-/// What the jobs point at, read strongly. A retweet holds only as long as its original is there.
-pub async fn load(store: &Store, jobs: &[TallyJob]) -> Result<Vec<Countable>> {
-    let mut items = store.get_all(jobs.iter().map(key_of).collect(), Strong).await?;
-    let facts = jobs.iter().filter_map(|job| Some(Countable::new(job, items.remove(&key_of(job))?)));
+/// What is pointed at, read strongly. A retweet holds only as long as its original is there.
+pub async fn load(store: &Store, pointers: &[Pointer]) -> Result<Vec<Countable>> {
+    let mut items = store.get_all(pointers.iter().map(key_of).collect(), Strong).await?;
+    let facts =
+        pointers.iter().filter_map(|pointer| Some(Countable::new(pointer, items.remove(&key_of(pointer))?)));
     let mut facts: Vec<_> = facts.collect::<Result<_>>()?;
 
-    let there = tweets::undeleted(store, facts.iter().filter_map(Countable::rests_on).collect()).await?;
+    // A crowded original is not asked. Were it gone, gathering its counts would find that out.
+    let originals = facts.iter().filter_map(Countable::rests_on);
+    let (crowded, quiet): (Vec<_>, _) =
+        originals.partition(|id| parts::is_crowded(store, Counted::Tweet(*id)));
+    let mut there = tweets::undeleted(store, quiet).await?;
+    there.extend(crowded);
     for fact in &mut facts {
         fact.holds &= fact.rests_on().is_none_or(|original| there.contains(&original));
     }
     Ok(facts)
 }
 
-fn key_of(job: &TallyJob) -> Key {
-    match *job {
-        TallyJob::TweetChanged { tweet } => tweets::key(tweet),
-        TallyJob::FollowChanged { follower, followee } => graph::edge_key(follower, followee),
-        TallyJob::LikeChanged { account, tweet } => likes::key(account, tweet),
+fn key_of(pointer: &Pointer) -> Key {
+    match *pointer {
+        Pointer::Tweet { tweet } => tweets::key(tweet),
+        Pointer::Follow { follower, followee } => graph::edge_key(follower, followee),
+        Pointer::Like { account, tweet } => likes::key(account, tweet),
     }
 }
 
-/// The job that points at an item, unless it is one of the other things that its table holds.
-pub fn job_for(key: &Key) -> Option<TallyJob> {
+/// What points at an item, unless it is one of the other things that its table holds.
+pub fn pointer_to(key: &Key) -> Option<Pointer> {
     let (pk, sk) = (&key.pk, &key.sk);
-    let job = match key.table {
-        Table::Tweets => TallyJob::TweetChanged { tweet: pk.parse().ok()? },
-        Table::Graph => TallyJob::FollowChanged { follower: pk.parse().ok()?, followee: sk.parse().ok()? },
-        Table::Likes => TallyJob::LikeChanged { account: pk.parse().ok()?, tweet: sk.parse().ok()? },
+    let pointer = match key.table {
+        Table::Tweets => Pointer::Tweet { tweet: pk.parse().ok()? },
+        Table::Graph => Pointer::Follow { follower: pk.parse().ok()?, followee: sk.parse().ok()? },
+        Table::Likes => Pointer::Like { account: pk.parse().ok()?, tweet: sk.parse().ok()? },
         _ => return None,
     };
-    (key_of(&job) == *key).then_some(job)
+    (key_of(&pointer) == *key).then_some(pointer)
 }
 
 impl Countable {
     /// As far as its own item tells.
-    pub fn new(job: &TallyJob, item: Item) -> Result<Self> {
-        let key = key_of(job);
-        Ok(match *job {
-            TallyJob::FollowChanged { follower, followee } => {
+    pub fn new(pointer: &Pointer, item: Item) -> Result<Self> {
+        let key = key_of(pointer);
+        Ok(match *pointer {
+            Pointer::Follow { follower, followee } => {
                 let edge: Edge = from_item(item)?;
                 let holds = edge.follows();
                 let still =
@@ -64,14 +78,14 @@ impl Countable {
                 let counters = vec![Counter::Following(follower), Counter::Followers(followee)];
                 Self { key, counted: edge.counted, holds, still, counters, tweet: None }
             }
-            TallyJob::LikeChanged { account, tweet } => {
+            Pointer::Like { account, tweet } => {
                 let like: likes::Like = from_item(item)?;
                 let holds = like.liked.is_some();
-                let still = if holds { "attribute_exists(#liked)" } else { "attribute_not_exists(#liked)" };
+                let still = if holds { likes::IS_LIKED } else { likes::IS_NOT_LIKED };
                 let counters = vec![Counter::LikesBy(account), Counter::Likes(tweet)];
                 Self { key, counted: like.counted, holds, still, counters, tweet: None }
             }
-            TallyJob::TweetChanged { .. } => {
+            Pointer::Tweet { .. } => {
                 let tweet: Tweet = from_item(item)?;
                 let holds = !tweet.deleted;
                 let still =

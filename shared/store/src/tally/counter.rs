@@ -1,6 +1,6 @@
 use std::fmt;
 
-use flockline_model::{TweetId, UserId};
+use flockline_model::{Counted, TweetId, UserId};
 
 use crate::dynamo::{Key, Table};
 use crate::{accounts, tweets};
@@ -27,13 +27,24 @@ impl Counter {
         [Self::Likes(id), Self::Retweets(id), Self::Replies(id), Self::Quotes(id)]
     }
 
-    pub(super) fn key(self) -> Key {
+    pub(super) fn all_of(counted: Counted) -> [Self; 4] {
+        match counted {
+            Counted::Tweet(id) => Self::of_tweet(id),
+            Counted::Account(id) => Self::of_account(id),
+        }
+    }
+
+    pub(super) fn owner(self) -> Counted {
         match self {
             Self::Followers(id) | Self::Following(id) | Self::TweetsBy(id) | Self::LikesBy(id) => {
-                accounts::key(id)
+                Counted::Account(id)
             }
-            Self::Likes(id) | Self::Retweets(id) | Self::Replies(id) | Self::Quotes(id) => tweets::key(id),
+            Self::Likes(id) | Self::Retweets(id) | Self::Replies(id) | Self::Quotes(id) => Counted::Tweet(id),
         }
+    }
+
+    pub(super) fn key(self) -> Key {
+        key_of(self.owner())
     }
 
     /// Its attribute.
@@ -56,6 +67,13 @@ impl Counter {
             Self::LikesBy(_) | Self::Likes(_) => Table::Likes,
             Self::TweetsBy(_) | Self::Retweets(_) | Self::Replies(_) | Self::Quotes(_) => Table::Tweets,
         }
+    }
+}
+
+pub(super) fn key_of(counted: Counted) -> Key {
+    match counted {
+        Counted::Tweet(id) => tweets::key(id),
+        Counted::Account(id) => accounts::key(id),
     }
 }
 

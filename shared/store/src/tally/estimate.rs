@@ -5,7 +5,7 @@ use flockline_text::{Plan, Term};
 
 use super::Counter;
 use crate::Consistency::Strong;
-use crate::{Result, Store, authored, graph, index, likes, retweets, tweets};
+use crate::{Result, Store, authored, followers, graph, index, likes, retweets, tweets};
 
 const ALL: usize = usize::MAX;
 const ENTRIES_PER_PAGE: usize = 1000;
@@ -25,7 +25,7 @@ async fn stored(store: &Store, counter: Counter) -> Result<i64> {
 
 async fn listed(store: &Store, counter: Counter) -> Result<usize> {
     Ok(match counter {
-        Counter::Followers(id) => graph::followers(store, id, FollowerShard::WHOLE, ALL).await?.len(),
+        Counter::Followers(id) => followers::of(store, id, FollowerShard::WHOLE, ALL).await?.len(),
         Counter::Following(id) => {
             graph::edges_from(store, id, Strong).await?.iter().filter(|(_, edge)| edge.follows()).count()
         }

@@ -4,77 +4,122 @@
 //! transaction flips the flag and moves the counters, so a repeat finds nothing to do. Requests never take
 //! part: a hot counter can delay its own count, but cannot fail a like.
 
+mod adjustment;
 mod audit;
 mod countable;
 mod counter;
 mod estimate;
+mod parts;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use adjustment::Adjustment;
 pub use audit::{Audit, Audited};
-use countable::Countable;
+use countable::{Countable, Pointer};
 pub use counter::Counter;
 pub use estimate::excess;
-use flockline_model::{TallyJob, Tweet, TweetId, UserId};
-use itertools::Itertools;
+use flockline_model::{Counted, Fact, TallyJob, Tweet, TweetId, UserId};
+pub use parts::note_crowds;
 
 use crate::Consistency::Strong;
 use crate::concurrency::Patience;
-use crate::dynamo::{Key, Transaction, Write, boolean, number};
+use crate::dynamo::{Key, Transaction};
+use crate::memory::journal::{self, Name};
 pub use crate::released::tally::*;
-use crate::{Result, Store, retweets, tweets};
+use crate::{Result, Store, outbox, retweets};
 
-/// Each job touches up to four items, and a transaction takes a hundred.
-const JOBS_PER_TRANSACTION: usize = 25;
+/// Each fact touches up to four items, and a transaction takes a hundred, of which one may be the outbox's.
+const FACTS_PER_TRANSACTION: usize = 24;
 
 /// What the jobs pointed at. A repeat is told too, since its first try may have died after counting.
+/// What is crowded is told of only once its counts have been gathered.
 #[derive(Default)]
 pub struct Recounted {
     /// The tweets that they count towards.
     pub engaged: BTreeSet<TweetId>,
+    pub followed: BTreeSet<UserId>,
     pub tombstones: Vec<Tweet>,
 }
 
-/// All that one transaction does to one item, which it may touch only once.
 #[derive(Default)]
-struct Adjustment {
-    flag: Option<(bool, &'static str)>,
-    counters: BTreeMap<Counter, i64>,
-    gains_retweet: bool,
+struct Adjustments {
+    items: BTreeMap<Key, Adjustment>,
+    crowded: BTreeMap<Counted, Adjustment>,
 }
-
-struct Adjustments(BTreeMap<Key, Adjustment>);
 
 /// Makes the counters agree with what the jobs point at.
 pub async fn recount(store: &Store, jobs: &[TallyJob]) -> Result<Recounted> {
-    let mut recounted = Recounted::default();
-    for jobs in jobs.chunks(JOBS_PER_TRANSACTION) {
-        for Countable { counters, tweet, .. } in recount_together(store, jobs).await? {
-            recounted.engaged.extend(counters.iter().filter_map(|counter| tweets::id_in(&counter.key())));
-            recounted.tombstones.extend(tweet.filter(|tweet| tweet.deleted));
+    let (mut pointers, mut gathered) = (Vec::new(), Vec::new());
+    for job in jobs {
+        match *job {
+            TallyJob::TweetChanged { tweet } => pointers.push(Pointer::Tweet { tweet }),
+            TallyJob::FollowChanged { follower, followee } => {
+                pointers.push(Pointer::Follow { follower, followee })
+            }
+            TallyJob::LikeChanged { account, tweet } => pointers.push(Pointer::Like { account, tweet }),
+            TallyJob::Gather { of, round, part } => parts::gather(store, of, round, part).await?,
+            TallyJob::Gathered { of } => gathered.push(of),
         }
     }
+    let mut recounted = recount_facts(store, &pointers).await?;
+    recounted.engaged.retain(|id| !parts::is_crowded(store, Counted::Tweet(*id)));
+    recounted.followed.retain(|id| !parts::is_crowded(store, Counted::Account(*id)));
+    let mut moved = BTreeSet::new();
+    for counted in gathered {
+        match counted {
+            Counted::Tweet(id) => moved.insert(id),
+            Counted::Account(id) => recounted.followed.insert(id),
+        };
+    }
+    announce(store, &moved).await?;
+    recounted.engaged.extend(moved);
     Ok(recounted)
 }
 
 /// Recounts a few retweets of `original`, by accounts up to `at_most`. Returns the same bound for the rest.
 pub async fn recount_retweets(store: &Store, original: TweetId, at_most: UserId) -> Result<Option<UserId>> {
-    let retweets = retweets::of(store, original, at_most, JOBS_PER_TRANSACTION).await?;
-    let jobs: Vec<_> = retweets.iter().map(|entry| TallyJob::TweetChanged { tweet: entry.id }).collect();
-    recount(store, &jobs).await?;
-    Ok(retweets.get(JOBS_PER_TRANSACTION - 1).map(|last| last.author.previous()))
+    let retweets = retweets::of(store, original, at_most, FACTS_PER_TRANSACTION).await?;
+    let pointers: Vec<_> = retweets.iter().map(|entry| Pointer::Tweet { tweet: entry.id }).collect();
+    recount_facts(store, &pointers).await?;
+    Ok(retweets.get(FACTS_PER_TRANSACTION - 1).map(|last| last.author.previous()))
 }
 
-async fn recount_together(store: &Store, jobs: &[TallyJob]) -> Result<Vec<Countable>> {
+async fn recount_facts(store: &Store, pointers: &[Pointer]) -> Result<Recounted> {
+    let mut recounted = Recounted::default();
+    for pointers in pointers.chunks(FACTS_PER_TRANSACTION) {
+        for Countable { counters, tweet, .. } in recount_together(store, pointers).await? {
+            for counter in counters {
+                match (counter, counter.owner()) {
+                    (_, Counted::Tweet(id)) => _ = recounted.engaged.insert(id),
+                    (Counter::Followers(id), _) => _ = recounted.followed.insert(id),
+                    _ => {}
+                }
+            }
+            recounted.tombstones.extend(tweet.filter(|tweet| tweet.deleted));
+        }
+    }
+    announce(store, &recounted.engaged).await?;
+    Ok(recounted)
+}
+
+/// Tells the journal that these tweets' counts have moved, unless counts may trail.
+async fn announce(store: &Store, tweets: &BTreeSet<TweetId>) -> Result<()> {
+    let tweets = tweets.iter().filter(|_| store.settings.trail.is_zero());
+    journal::note(store, tweets.filter_map(|id| Name::of(Fact::Tweet(*id))).collect()).await
+}
+
+async fn recount_together(store: &Store, pointers: &[Pointer]) -> Result<Vec<Countable>> {
     let (mut patience, mut was_refused) = (Patience::new("counting"), false);
     loop {
-        let facts = countable::load(store, jobs).await?;
-        let mut adjustments = Adjustments::towards(&facts);
+        let facts = countable::load(store, pointers).await?;
+        let mut adjustments = Adjustments::towards(&facts, |counted| parts::is_crowded(store, counted));
         // One account's export can hold a reply without its parent. That is too rare to look for at the first try.
         if was_refused {
-            let present = store.get_all(adjustments.0.keys().cloned().collect(), Strong).await?;
+            let present = store.get_all(adjustments.items.keys().cloned().collect(), Strong).await?;
             // A fact that has gone must refuse the transaction, or its counters would move without its flag.
-            adjustments.0.retain(|key, adjustment| adjustment.flag.is_some() || present.contains_key(key));
+            adjustments
+                .items
+                .retain(|key, adjustment| adjustment.flag.is_some() || present.contains_key(key));
         }
         match adjustments.commit_if_any(store).await? {
             Ok(()) => return Ok(facts),
@@ -85,59 +130,34 @@ async fn recount_together(store: &Store, jobs: &[TallyJob]) -> Result<Vec<Counta
 }
 
 impl Adjustments {
-    fn towards(facts: &[Countable]) -> Self {
-        let mut adjustments = BTreeMap::<Key, Adjustment>::new();
+    fn towards(facts: &[Countable], is_crowded: impl Fn(Counted) -> bool) -> Self {
+        let mut all = Self::default();
         for fact in facts.iter().filter(|fact| fact.counted != fact.holds) {
-            adjustments.entry(fact.key.clone()).or_default().flag = Some((fact.holds, fact.still));
+            all.items.entry(fact.key.clone()).or_default().flag = Some((fact.holds, fact.still));
             for counter in &fact.counters {
-                let adjustment = adjustments.entry(counter.key()).or_default();
+                let adjustment = match is_crowded(counter.owner()) {
+                    true => all.crowded.entry(counter.owner()).or_default(),
+                    false => all.items.entry(counter.key()).or_default(),
+                };
                 *adjustment.counters.entry(*counter).or_default() += if fact.holds { 1 } else { -1 };
                 adjustment.gains_retweet |= fact.holds && matches!(counter, Counter::Retweets(_));
             }
         }
-        Self(adjustments)
+        all
     }
 
     /// The inner error means that a fact changed meanwhile.
     async fn commit_if_any(self, store: &Store) -> Result<Result<(), ()>> {
-        if self.0.is_empty() {
+        if self.items.is_empty() {
             return Ok(Ok(()));
         }
-        let writes = self.0.into_iter().map(|(key, adjustment)| adjustment.write(key));
-        writes
-            .fold(Transaction::new(), |transaction, write| transaction.unless((), write))
-            .commit(store)
-            .await
-    }
-}
-
-impl Adjustment {
-    fn write(self, key: Key) -> Write {
-        let write = Write::update(key, self.expression());
-        let mut write = match self.flag {
-            None => write.when("attribute_exists(pk)"),
-            Some((true, still)) => {
-                write.when("attribute_not_exists(#counted)").and_when(still).bind(":true", boolean(true))
-            }
-            Some((false, still)) => write.when("attribute_exists(#counted)").and_when(still),
-        };
-        // A delete that overtakes this write will already have looked for the retweets to take off.
-        if self.gains_retweet {
-            write = write.and_when("attribute_not_exists(#deleted)");
+        let writes = self.items.into_iter().map(|(key, adjustment)| adjustment.write(key));
+        let transaction = writes.fold(Transaction::new(), |transaction, write| transaction.unless((), write));
+        let (parts, jobs): (Vec<_>, Vec<_>) =
+            self.crowded.into_iter().map(|(of, adjustment)| parts::add(store, of, adjustment)).unzip();
+        match jobs.is_empty() {
+            true => transaction.commit(store).await,
+            false => outbox::commit(store, transaction.with_all(parts), &jobs).await,
         }
-        let changes = self.counters.into_iter();
-        changes.fold(write, |write, (counter, by)| write.bind(format!(":{}", counter.name()), number(by)))
-    }
-
-    fn expression(&self) -> String {
-        let flag = |raised| self.flag.filter(|(counted, _)| *counted == raised);
-        let seals = self.counters.keys().map(|counter| audit::seal(*counter));
-        let clauses = [
-            ("SET", flag(true).map(|_| "#counted = :true".to_owned()).unwrap_or_default()),
-            ("ADD", self.counters.keys().map(|counter| format!("#{0} :{0}", counter.name())).join(", ")),
-            ("REMOVE", seals.chain(flag(false).map(|_| "#counted".to_owned())).join(", ")),
-        ];
-        let clauses = clauses.iter().filter(|(_, list)| !list.is_empty());
-        clauses.map(|(verb, list)| format!("{verb} {list}")).join(" ")
     }
 }

@@ -49,6 +49,19 @@ pub async fn taking_deliveries(store: &Store, ids: Vec<TimelineId>) -> Result<Ac
     Ok(active)
 }
 
+/// Spares [`taking_deliveries`] its read.
+pub(crate) fn presume_active(store: &Store, id: TimelineId, until: Timestamp) {
+    let (known, is_watched) = store.timelines.hints.get(&id).unwrap_or_default();
+    if until > known {
+        store.timelines.hints.insert(id, (until, is_watched));
+    }
+}
+
+/// The timeline takes deliveries at least until then.
+pub(crate) fn known_expiry(store: &Store, id: TimelineId) -> Option<Timestamp> {
+    store.timelines.hints.get(&id).map(|(expires, _)| expires)
+}
+
 fn remember(store: &Store, id: TimelineId, head: &Head) -> (Timestamp, bool) {
     let hint = (
         head.expires.unwrap_or(Timestamp::MAX),

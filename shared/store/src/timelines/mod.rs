@@ -19,13 +19,15 @@ mod sockets;
 use std::sync::Arc;
 
 pub use deliver::{Active, deliver, taking_deliveries};
+pub(crate) use deliver::{known_expiry, presume_active};
 pub use discard::discard;
 use flockline_model::timeline::{Head, Timeline, TimelineId};
-use flockline_model::{Clock, UserId};
+use flockline_model::{Clock, Settings, UserId};
 pub(crate) use items::partition;
 use jiff::{SignedDuration, Timestamp};
 use moka::sync::Cache;
 pub use read::{extend, feed_heads, feeds, head, load};
+pub(crate) use read::{keys, take};
 pub(crate) use rebuild::empty;
 pub use rebuild::{mend, rebuild, refresh};
 pub use sockets::{set_socket, sockets};
@@ -44,10 +46,11 @@ pub(crate) struct Caches {
 }
 
 impl Caches {
-    pub fn new(clock: &Clock) -> Self {
+    pub fn new(settings: &Settings, clock: &Clock) -> Self {
+        let freshness = FEED_FRESHNESS.max(settings.trail);
         Self {
-            feeds: FreshCache::new(500, FEED_FRESHNESS, clock),
-            feed_heads: FreshCache::new(5_000, FEED_FRESHNESS, clock),
+            feeds: FreshCache::new(500, freshness, clock),
+            feed_heads: FreshCache::new(5_000, freshness, clock),
             hints: Cache::new(50_000),
         }
     }

@@ -1,3 +1,4 @@
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use flockline_model::UserId;
@@ -6,7 +7,7 @@ use flockline_model::timeline::{Head, Timeline, TimelineId};
 use super::items::{body_from, body_key, get_head, get_heads, head_from, head_key};
 use super::rebuild;
 use crate::Consistency::Eventual;
-use crate::dynamo::{Write, number};
+use crate::dynamo::{Item, Key, Write, number};
 use crate::{Consistency, Pending, Result, Store, map};
 
 const REBUILDS_AT_ONCE: usize = 8;
@@ -22,24 +23,27 @@ fn load_all<'a>(
     consistency: Consistency,
 ) -> Pending<'a, Vec<Option<Timeline>>> {
     Box::pin(async move {
-        let mut items = store
-            .get_all(ids.iter().flat_map(|id| [head_key(*id), body_key(*id)]).collect(), consistency)
-            .await?;
-        let join = |id: &TimelineId| {
-            let head = items
-                .remove(&head_key(*id))
-                .map(head_from)
-                .transpose()?
-                .filter(|head| head.is_current(store.now()));
-            let body = items.remove(&body_key(*id)).map(body_from).transpose()?;
-            Ok(head
-                .zip(body)
-                .and_then(|(head, body)| Timeline::join(head, body))
-                .filter(Timeline::is_finished)
-                .map(|it| it.foreseeing_cut(store.settings.timeline_capacity)))
-        };
-        ids.iter().map(join).collect()
+        let mut items = store.get_all(ids.iter().copied().flat_map(keys).collect(), consistency).await?;
+        ids.iter().map(|id| take(store, *id, &mut items)).collect()
     })
+}
+
+pub(crate) fn keys(id: TimelineId) -> [Key; 2] {
+    [head_key(id), body_key(id)]
+}
+
+/// As [`load`], from a batch that has asked for its [`keys`].
+pub(crate) fn take(
+    store: &Store,
+    id: TimelineId,
+    items: &mut HashMap<Key, Item>,
+) -> Result<Option<Timeline>> {
+    let head = items.remove(&head_key(id)).map(head_from).transpose()?;
+    let body = items.remove(&body_key(id)).map(body_from).transpose()?;
+    Ok((head.filter(|head| head.is_current(store.now())).zip(body))
+        .and_then(|(head, body)| Timeline::join(head, body))
+        .filter(Timeline::is_finished)
+        .map(|it| it.foreseeing_cut(store.settings.timeline_capacity)))
 }
 
 /// The head alone, if it is current.
@@ -47,7 +51,7 @@ pub async fn head(store: &Store, id: TimelineId, consistency: Consistency) -> Re
     Ok(get_head(store, id, consistency).await?.filter(|head| head.is_current(store.now())))
 }
 
-/// The authors' feeds, in the same order. Unless read strongly, they may be a second old.
+/// The authors' feeds, in the same order. Unless read strongly, they may be a second old, or trail further.
 pub async fn feeds(
     store: &Store,
     authors: &[UserId],
@@ -69,12 +73,13 @@ pub async fn feeds(
     for (index, feed) in map(REBUILDS_AT_ONCE, loaded).await? {
         let feed = Arc::new(feed);
         cache.insert(authors[index], feed.clone());
+        store.timelines.feed_heads.insert(authors[index], feed.head.clone());
         feeds[index] = Some(feed);
     }
     Ok(feeds.into_iter().flatten().collect())
 }
 
-/// The heads of the authors' feeds, in the same order. Unless read strongly, they may be a second old.
+/// The heads of the authors' feeds, in the same order. Unless read strongly, they may be a second old, or trail further.
 pub async fn feed_heads(store: &Store, authors: &[UserId], consistency: Consistency) -> Result<Vec<Head>> {
     store.expect_authors(authors.len());
     let cache = &store.timelines.feed_heads;

@@ -38,6 +38,8 @@ pub async fn explain(actor: &Actor<ExplainHome>, id: TweetId) -> Result<Explanat
 
 pub(crate) async fn explain_to(owner: UserId, id: TweetId, mut reader: Reader) -> Result<Explanation> {
     let home = Home::open(owner, None, Window::ALL, Exclude::default(), &mut reader).await?;
+    // An explanation goes by the edges themselves.
+    reader.adopt(None);
     reader.hydrate(&[id], Vec::new()).await?;
     let shown_as = home.newer_appearances(&[id], &mut reader).await?.remove(&id);
     let floor = reader.facts.tweet(id).map_or(home.view.floor, |tweet| home.view.floor_of(tweet.author));

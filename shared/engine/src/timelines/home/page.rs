@@ -1,5 +1,5 @@
 use flockline_model::{TweetId, UserId};
-use flockline_store::timelines;
+use flockline_store::{marks, timelines};
 
 use super::mending;
 use super::place::Place;
@@ -44,6 +44,11 @@ pub(super) async fn read(owner: UserId, request: TimelineRequest, reader: &mut R
         (Vec::new(), Some(again))
     };
     let tweets = reader.show_tweets(&tweets, page.expansions).await?.paged(next_token);
+    if reader.facts.ties.is_none()
+        && let Err(error) = marks::fill_in_ties(&reader.store, owner, Vec::new()).await
+    {
+        tracing::warn!(%error, "a reader's ties are left to be filled in later");
+    }
     Ok(HomePage { tweets, sync_token, gap: false, more: false })
 }
 

@@ -41,11 +41,11 @@ pub struct Shown {
     floor: Option<TweetId>,
     /// The end of the id of each tweet lately shown as a retweet.
     #[serde(deserialize_with = "token::at_most::<MOST_RETWEETS, _, _>")]
-    retweeted: Vec<[u8; 4]>,
+    retweeted: Vec<[u8; 6]>,
 }
 
 impl Place {
-    pub fn start(Cached { timelines, unhidden }: &Cached, now: Timestamp) -> Self {
+    pub fn start(Cached { timelines, unhidden, .. }: &Cached, now: Timestamp) -> Self {
         let newest = timelines.iter().filter_map(|timeline| Some(timeline.entries.first()?.entry.id));
         let set_aside = timelines.iter().flat_map(|it| &it.build.set_aside).map(|(_, floor)| *floor);
         let ends = timelines.iter().map(|timeline| (timeline.head.epoch, timeline.end()));
@@ -106,8 +106,9 @@ fn builds(timelines: &[impl AsRef<Timeline>]) -> u32 {
     timelines.iter().fold(0, |all, timeline| all ^ timeline.as_ref().build.id)
 }
 
-fn end_of(id: TweetId) -> [u8; 4] {
-    (id.get() as u32).to_le_bytes()
+fn end_of(id: TweetId) -> [u8; 6] {
+    let [_, _, end @ ..] = id.get().to_be_bytes();
+    end
 }
 
 fn scope(owner: UserId) -> String {

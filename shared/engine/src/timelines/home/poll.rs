@@ -58,12 +58,14 @@ async fn take(
     reader: &mut Reader,
 ) -> Result<Vec<TweetId>> {
     let mut shown = BTreeSet::new();
+    reader.adopt(arrivals.ties.take());
     for _ in 0..MOST_ROUNDS {
         let wanted = arrivals.by_ref().filter(|entry| exclude.keeps(entry) && !reader.rules_out(Home, entry));
         let batch: Vec<_> = wanted.take(limit - shown.len()).collect();
         if batch.is_empty() {
             break;
         }
+        reader.note_delivered(batch.iter().map(|entry| entry.author));
         shown.extend(reader.visible(Home, &batch).await?);
         if reader.store.is_running_low() {
             break;

@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use flockline_model::visibility::Surface;
-use flockline_model::{Entry, Facts, Tweet, TweetId};
+use flockline_model::{Entry, Fact, Facts, Tweet, TweetId};
 use flockline_store::{Result, map, retweets};
 
 use super::place::{Cursor, Place};
@@ -36,7 +36,7 @@ impl Home {
             let tried: Vec<_> =
                 undecided.iter().flat_map(|(_, rivals)| rivals.iter().take(wave)).copied().collect();
             let mut visible = reader.visible(Surface::Home, &tried).await?;
-            visible.retain(|id| self.counted_on_first_page(*id, &reader.facts));
+            self.keep_counted_on_first_page(&mut visible, reader).await?;
             for (id, rivals) in &mut undecided {
                 let winner = rivals.drain(..wave.min(rivals.len())).find(|rival| visible.contains(&rival.id));
                 superseded.extend(winner.map(|winner| (*id, winner.id)));
@@ -45,22 +45,32 @@ impl Home {
         }
     }
 
-    /// False for a retweet by an account that was followed or unmuted after the first page. It may lie above the
+    /// Takes out the retweets by accounts that were followed or unmuted after the first page. One may lie above the
     /// cursor without having been shown, so it takes no tweet's place, and gets none of its own.
-    pub(super) fn counted_on_first_page(&self, id: TweetId, facts: &Facts) -> bool {
-        let retweeter = facts.tweet(id).filter(|tweet| tweet.retweet_of.is_some()).map(|tweet| tweet.author);
-        retweeter
-            .and_then(|author| facts.edges.get(&author)?.heard_since())
-            .is_none_or(|since| since < self.place.cursor.began)
+    pub(super) async fn keep_counted_on_first_page(
+        &self,
+        ids: &mut Vec<TweetId>,
+        reader: &mut Reader,
+    ) -> Result<()> {
+        let retweeter = |id: &TweetId, facts: &Facts| {
+            facts.tweet(*id).filter(|tweet| tweet.retweet_of.is_some()).map(|tweet| tweet.author)
+        };
+        if !self.is_first_page {
+            reader
+                .load(ids.iter().filter_map(|id| retweeter(id, &reader.facts)).map(Fact::Edge).collect())
+                .await?;
+        }
+        let heard_since =
+            |id: &TweetId| reader.facts.edges.get(&retweeter(id, &reader.facts)?)?.heard_since();
+        ids.retain(|id| heard_since(id).is_none_or(|since| since < self.place.cursor.began));
+        Ok(())
     }
 
     /// The newer retweets of what `tweet` shows, newest first.
     async fn rivals(&self, tweet: &Tweet) -> Result<Vec<Entry>> {
         let Place { cursor: Cursor { at_most, top, .. }, shown } = &self.place;
         let mut rivals = self.view.retweets_above(tweet.content_id(), tweet.id).to_vec();
-        // The count may lag behind a retweet that an earlier page has shown.
-        if tweet.retweet_of.is_some() || tweet.counts.retweets > 0 || shown.has_retweet_of(tweet.content_id())
-        {
+        if tweet.retweet_of.is_some() || tweet.counts.retweets > 0 {
             let uncached_authors = if tweet.id <= self.view.floor {
                 self.followed().await?.heard.clone()
             } else {
@@ -69,13 +79,11 @@ impl Home {
             };
             let uncached = retweets::by_any(&self.store, tweet.content_id(), &uncached_authors).await?;
             let is_rival = |it: &Entry| tweet.id < it.id && it.id <= self.view.floor_of(it.author).min(*top);
-            let was_passed_by = |it: &Entry| {
-                it.id > *at_most && shown.was_above_the_floor(it.id) && !shown.has_retweet_of(it.content_id())
-            };
+            let was_passed_by = |it: &Entry| it.id > *at_most && shown.was_above_the_floor(it.id);
             rivals.extend(uncached.into_iter().filter(|it| is_rival(it) && !was_passed_by(it)));
             rivals.sort_unstable_by_key(|rival| Reverse(rival.id));
         }
-        if self.is_rebuilt_since_first_page && !shown.has_retweet_of(tweet.content_id()) {
+        if self.is_rebuilt_since_first_page {
             rivals.retain(|rival| rival.id <= *at_most);
         }
         Ok(rivals)

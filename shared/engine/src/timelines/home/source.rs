@@ -19,6 +19,8 @@ use crate::read::{Exclude, Reader, Source};
 const JUST_UNHIDDEN: SignedDuration = SignedDuration::from_mins(1);
 /// After replies to this many strangers and little else, one query for all edges beats a read for each.
 const MANY_STRANGERS: usize = 5;
+/// More entries than most pages go through.
+const VOUCHED: usize = 300;
 
 pub struct Home {
     pub(super) store: Store,
@@ -29,6 +31,7 @@ pub struct Home {
     pub(super) view: HomeView,
     /// Where this page began.
     pub(super) place: Place,
+    pub(super) is_first_page: bool,
     pub(super) is_rebuilt_since_first_page: bool,
     /// What has not been selected yet.
     pub(super) window: Window,
@@ -51,8 +54,9 @@ impl Home {
         reader: &mut Reader,
     ) -> Result<Self> {
         let store = reader.store.clone();
-        let cached =
-            home::cached(&store, owner, place.as_ref().map(|place| &place.cursor.first_page)).await?;
+        let (seen, is_first_page) = (place.as_ref().map(|place| &place.cursor.first_page), place.is_none());
+        let mut cached = home::cached(&store, owner, seen, reader.eventual_recall()).await?;
+        reader.adopt(cached.ties.take());
         // The sync token will say that this page showed what was unhidden.
         if cached.unhidden.is_some_and(|at| store.now().duration_since(at.time()) < JUST_UNHIDDEN) {
             reader.read_strongly();
@@ -70,11 +74,14 @@ impl Home {
             is_rebuilt_since_first_page.then(|| Watermark::new(timelines.iter().map(counted_up_to)));
         let counted = rebuilt.as_ref().unwrap_or(first_page);
         let mut view = HomeView::merge(&timelines, counted, *top, |entry| exclude.keeps(entry));
+        // Of those further down, an edge is read if a page gets that far.
+        reader.note_delivered(view.within(window.at_most(*at_most)).take(VOUCHED).map(|entry| entry.author));
         anticipated.retain(|parent| view.anticipate((*parent).into()));
         Ok(Self {
             store,
             owner,
             exclude,
+            is_first_page,
             timeline: Arc::clone(&cached.timelines[0]),
             complete_above: view.higher_floors.values().copied().fold(view.floor, TweetId::max),
             view,
@@ -178,9 +185,11 @@ impl Source for Home {
 
     async fn refine(&mut self, mut visible: Vec<TweetId>, reader: &mut Reader) -> Result<Vec<TweetId>> {
         self.anticipate_parents(&mut visible, reader).await?;
-        visible.retain(|id| self.counted_on_first_page(*id, &reader.facts));
+        self.keep_counted_on_first_page(&mut visible, reader).await?;
         let content = |id: &TweetId| reader.facts.tweet(*id).map(Tweet::content_id);
-        visible.retain(|id| content(id).is_some_and(|content| self.already_shown.insert(content)));
+        let mut is_new =
+            |content| self.already_shown.insert(content) && !self.place.shown.has_retweet_of(content);
+        visible.retain(|id| content(id).is_some_and(&mut is_new));
         let superseded = self.newer_appearances(&visible, reader).await?;
         visible.retain(|id| !superseded.contains_key(id));
         Ok(visible)

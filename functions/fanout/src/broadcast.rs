@@ -1,0 +1,49 @@
+//! A celebrity's feed has too many sockets to name them in its head, so they are listed apart.
+
+use flockline_model::socket::{Arrival, Listener, Topic};
+use flockline_model::{Job, TweetId, UserId};
+use flockline_store::sockets::listeners;
+use flockline_store::{Result, Store, queues};
+use itertools::Itertools;
+
+use crate::deliveries::{SOCKETS_PER_JOB, sockets_per_job};
+
+/// What has been added to a feed, or deleted.
+#[derive(Clone)]
+pub struct News {
+    pub arrivals: Vec<Arrival>,
+    pub retracted: Vec<TweetId>,
+}
+
+pub async fn to_all(store: &Store, author: UserId, news: News) -> Result<()> {
+    let mut jobs = news.jobs_for(listeners::of(store, &Topic::Feed(author)).await?);
+    jobs.extend(listeners::parts_of_feeds(store).map(|part| {
+        let News { arrivals, retracted } = news.clone();
+        Job::Broadcast { author, part, arrivals, retracted }
+    }));
+    queues::send(store, &jobs).await
+}
+
+pub async fn to_part(store: &Store, author: UserId, part: u8, news: News) -> Result<()> {
+    queues::send(store, &news.jobs_for(listeners::of_feed(store, author, part).await?)).await
+}
+
+impl News {
+    fn jobs_for(&self, listeners: Vec<Listener>) -> Vec<Job> {
+        let sockets = listeners.into_iter().map(|listener| listener.connection).collect_vec();
+        let entries = self.arrivals.iter().map(|arrival| arrival.entries.len()).sum();
+        let groups = sockets.chunks(sockets_per_job(entries, 4 * SOCKETS_PER_JOB)).filter(|_| entries > 0);
+        let arrived = groups.map(|group| Job::Arrived {
+            crowd: sockets.len() > SOCKETS_PER_JOB,
+            arrivals: self
+                .arrivals
+                .iter()
+                .map(|it| Arrival { sockets: group.to_vec(), ..it.clone() })
+                .collect(),
+        });
+        let retracted = self.retracted.iter().cartesian_product(sockets.chunks(SOCKETS_PER_JOB));
+        let retracted =
+            retracted.map(|(tweet, group)| Job::Retracted { tweet: *tweet, sockets: group.to_vec() });
+        arrived.chain(retracted).collect()
+    }
+}
