@@ -51,8 +51,8 @@ async fn reading(table: &mut Table, follows: usize) {
         |what: &str, value, target| table.add(format!("Following {follows}: {what}"), value, target);
 
     let (first, cost) = page(&rig, &reader, "").await;
-    add("read units for a page of 20", cost.read_units, Target::AtMost(35.0));
-    add("round trips for it", cost.round_trips, Target::AtMost(4.0));
+    add("read units for a page of 20", cost.read_units, Target::AtMost(24.0));
+    add("round trips for it", cost.round_trips, Target::AtMost(3.0));
     add(
         "read units for an empty poll",
         empty_poll(&rig, &reader, &first).await.read_units,

@@ -1,12 +1,14 @@
 //! Measures what Flockline costs and how fast it is, on the local stack, and prints Markdown tables.
 //!
 //! Capacity units are the emulator's own figures for the real SDK's calls. Times are this machine's.
+//! It exits with 1 if a target is missed.
 
 #![expect(clippy::unwrap_used, reason = "a benchmark that cannot go on has nothing to report")]
 
 mod budgets;
 mod data;
 mod delivery;
+mod hot_keys;
 mod lag;
 mod operations;
 mod output;
@@ -16,6 +18,8 @@ mod report;
 mod rig;
 mod search;
 mod suggestions;
+
+use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
 
@@ -48,6 +52,10 @@ struct Cli {
 enum Section {
     /// What each kind of work costs at two sizes, beside three other ways to keep timelines
     Operations,
+    /// What a page costs with warm caches, by the number of environments, and the bill beside capped rows
+    Reading,
+    /// The busiest partition keys when one tweet draws all of Twitter's load
+    HotKeys,
     /// How long a tweet takes to reach its last follower, at AWS's pace
     Lag,
     /// What writing a tweet into a full home timeline costs
@@ -63,13 +71,17 @@ enum Section {
 }
 
 #[tokio::main]
-async fn main() {
-    let cli = Cli::parse();
+async fn main() -> ExitCode {
+    let (cli, mut outcome) = (Cli::parse(), ExitCode::SUCCESS);
     let chosen =
         Section::value_variants().iter().filter(|it| cli.sections.is_empty() || cli.sections.contains(it));
     for section in chosen {
         let table = match section {
             Section::Operations => operations::measure(&cli.data, cli.accounts as usize, &cli.output).await,
+            Section::Reading => {
+                operations::reading::measure(&cli.data, cli.accounts as usize, &cli.output).await
+            }
+            Section::HotKeys => hot_keys::measure().await,
             Section::Lag => lag::measure(&cli.output).await,
             Section::Delivery => delivery::measure().await,
             Section::Budgets => budgets::measure().await,
@@ -78,5 +90,9 @@ async fn main() {
             Section::Push => push::measure(cli.data.graph(), &cli.load).await,
         };
         println!("{table}");
+        if table.has_a_miss() {
+            outcome = ExitCode::FAILURE;
+        }
     }
+    outcome
 }

@@ -33,8 +33,8 @@ impl Output {
         path
     }
 
-    pub fn units(&self, units: &serde_json::Value) {
-        fs::write(self.path("infra/ops/src/cost/units.json"), format!("{units:#}\n")).unwrap();
+    pub fn units(&self, name: &str, units: &serde_json::Value) {
+        fs::write(self.path(&format!("infra/ops/src/cost/{name}.json")), format!("{units:#}\n")).unwrap();
     }
 
     pub fn plot(&self, name: &str, title: &str, bars: &[Bar]) {

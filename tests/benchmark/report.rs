@@ -7,6 +7,16 @@ pub enum Target {
     AtLeast(f64),
 }
 
+impl Target {
+    fn is_met_by(self, value: f64) -> bool {
+        match self {
+            Self::None => true,
+            Self::AtMost(most) => value <= most,
+            Self::AtLeast(least) => value >= least,
+        }
+    }
+}
+
 pub struct Table {
     title: &'static str,
     rows: Vec<(String, f64, Target)>,
@@ -20,18 +30,21 @@ impl Table {
     pub fn add(&mut self, measure: impl Into<String>, value: f64, target: Target) {
         self.rows.push((measure.into(), value, target));
     }
+
+    pub fn has_a_miss(&self) -> bool {
+        self.rows.iter().any(|(_, value, target)| !target.is_met_by(*value))
+    }
 }
 
 impl fmt::Display for Table {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         writeln!(out, "## {}\n\n| Measure | Value | Target |\n|---|--:|---|", self.title)?;
         for (measure, value, target) in &self.rows {
+            let verdict = if target.is_met_by(*value) { "met" } else { "**missed**" };
             let target = match *target {
                 Target::None => String::new(),
-                Target::AtMost(most) if *value <= most => format!("at most {most}: met"),
-                Target::AtMost(most) => format!("at most {most}: **missed**"),
-                Target::AtLeast(least) if *value >= least => format!("at least {least}: met"),
-                Target::AtLeast(least) => format!("at least {least}: **missed**"),
+                Target::AtMost(most) => format!("at most {most}: {verdict}"),
+                Target::AtLeast(least) => format!("at least {least}: {verdict}"),
             };
             writeln!(out, "| {measure} | {} | {target} |", rounded(*value))?;
         }

@@ -35,14 +35,14 @@ pub struct Cost {
 
 impl Rig {
     pub async fn with(parameters: &[(&str, &str)]) -> Self {
+        Self::launch(Options { parameters: owned(parameters), ..Options::default() }).await
+    }
+
+    pub async fn launch(options: Options) -> Self {
         let spans = Spans::default();
         let shared = spans.clone();
         let watch = Interceptor::new(move |call| watch(call, shared.clone()));
-        let app = TestApp::unguarded(Options {
-            parameters: owned(parameters),
-            interceptor: Some(watch),
-            ..Options::default()
-        });
+        let app = TestApp::unguarded(Options { interceptor: Some(watch), ..options });
         Self { app: app.await, spans }
     }
 

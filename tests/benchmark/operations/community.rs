@@ -24,15 +24,14 @@ pub struct Community {
     /// What each home was filled with, oldest first.
     pub homes: Vec<Vec<Entry>>,
     /// Those whose homes have a page of real tweets.
-    readers: Vec<usize>,
+    pub readers: Vec<usize>,
     texts: Vec<String>,
     random: parking_lot::Mutex<StdRng>,
 }
 
 impl Community {
-    pub async fn load(graph: &Graph, posts: &[Post]) -> Self {
+    pub async fn load(rig: Rig, graph: &Graph, posts: &[Post]) -> Self {
         eprintln!("operations: loading {} accounts", graph.len());
-        let rig = Rig::with(&[]).await;
         let users = acted_for(&rig, graph.len()).await;
         load_follows(&rig, &users, graph).await;
         let mut followers = vec![Vec::new(); graph.len()];

@@ -53,7 +53,7 @@ impl Meter {
         self.each(|used| used.write_units + used.read_units / READS_PER_WRITE)
     }
 
-    fn round_trips(&self) -> f64 {
+    pub fn round_trips(&self) -> f64 {
         percentile(self.round_trips.iter().copied(), 50)
     }
 

@@ -3,6 +3,7 @@
 mod community;
 mod layouts;
 mod meter;
+pub mod reading;
 mod requests;
 
 use community::Community;
@@ -12,7 +13,8 @@ use requests::Requests;
 
 use crate::data::Data;
 use crate::output::{Bar, Output};
-use crate::report::{Table, Target, rounded};
+use crate::report::{Table, Target};
+use crate::rig::Rig;
 
 const POSTS: usize = 100;
 /// As at Twitter.
@@ -22,7 +24,7 @@ pub async fn measure(data: &Data, accounts: usize, output: &Output) -> Table {
     let (mut table, posts) = (Table::new("Operations, against their targets"), data.posts());
     let large = data.graph_of(accounts);
     for graph in [&data.graph_of(large.len() / 10), &large] {
-        let community = Community::load(graph, &posts).await;
+        let community = Community::load(Rig::with(&[]).await, graph, &posts).await;
         let trials = layouts::compare(&community).await;
         let requests = Requests::measure(&community).await;
         let follows: usize = graph.iter().map(Vec::len).sum();
@@ -48,12 +50,6 @@ fn print(requests: &Requests, trials: &[Trial; 4]) {
             );
         }
     }
-    println!(
-        "\n| One tweet's deliveries and {READS_PER_POST} pages | DynamoDB's bill, in write units |\n|---|--:|"
-    );
-    trials
-        .iter()
-        .for_each(|trial| println!("| {} | {} |", trial.layout.name(), rounded(price_per_post(trial))));
     println!();
 }
 
@@ -82,16 +78,12 @@ fn judge(table: &mut Table, accounts: usize, requests: &Requests, [ours, list, r
     add("CPU for a warm page of 20, ms", requests.home_read.each(|used| used.cpu_ms), Target::AtMost(2.0));
 }
 
-fn price_per_post(Trial { delivery, home_read, .. }: &Trial) -> f64 {
-    [delivery, home_read].iter().map(|it| it.price() * it.operations as f64).sum::<f64>() / POSTS as f64
-}
-
 fn write_units(meter: &Meter) -> f64 {
     meter.each(|used| used.write_units)
 }
 
 fn record(output: &Output, requests: &Requests, trials: &[Trial; 4]) {
-    output.units(&requests.named().map(|(name, meter)| (name, meter.units())).into_iter().collect());
+    output.units("units", &requests.named().map(|(name, meter)| (name, meter.units())).into_iter().collect());
     let bars = |value: fn(&Trial) -> f64| {
         let bar = |trial: &Trial| {
             let is_ours = trial.layout == Layout::HeadAndBody;
@@ -100,5 +92,4 @@ fn record(output: &Output, requests: &Requests, trials: &[Trial; 4]) {
         Vec::from(trials.each_ref().map(bar))
     };
     output.plot("delivery", "Write units per delivery", &bars(|trial| write_units(&trial.delivery))[..3]);
-    output.plot("bill", "A tweet's deliveries and 50 pages, priced in write units", &bars(price_per_post));
 }

@@ -121,7 +121,7 @@ impl Requests {
     }
 }
 
-async fn fan_out(community: &Community) {
+pub async fn fan_out(community: &Community) {
     community.rig.work_off("FanoutQueue").await;
     community.rig.work_off("BulkFanoutQueue").await;
 }

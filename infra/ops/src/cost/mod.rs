@@ -3,6 +3,7 @@
 mod bill;
 mod report;
 mod usage;
+mod warmth;
 
 use std::io::Write;
 
@@ -14,6 +15,7 @@ use usage::{Units, Usage, Workload};
 const PRICES: &str = include_str!("prices.yaml");
 /// Written by the benchmark.
 const UNITS: &str = include_str!("units.json");
+const PAGES: &str = include_str!("pages.json");
 /// Beyond any real workload, and small enough that no product of the flags overflows.
 const LARGEST: f64 = 1e12;
 
@@ -44,6 +46,9 @@ pub struct Cost {
     /// Months of tweets in storage. The bill is still for one month
     #[arg(long, value_name = "N", value_parser = amount, default_value = "12")]
     months_stored: f64,
+    /// Execution environments that serve the pages, each with its own cache [default: as many as are busy, or 4]
+    #[arg(long, value_name = "N", value_parser = whole_amount)]
+    environments: Option<f64>,
 }
 
 impl Cost {
@@ -54,15 +59,19 @@ impl Cost {
     fn report(&self) -> Result<String> {
         let workload = self.workload()?;
         let prices: Prices = serde_norway::from_str(PRICES).context("prices.yaml is unreadable")?;
-        let units: Units = serde_json::from_str(UNITS).context("units.json is unreadable")?;
+        let mut units: Units = serde_json::from_str(UNITS).context("units.json is unreadable")?;
+        let pages: Vec<_> = serde_json::from_str(PAGES).context("pages.json is unreadable")?;
+        let page = warmth::page(&pages, warmth::of(&workload)).context("pages.json is empty")?;
+        units.set_page(page);
         let bill = Bill::new(&Usage::of(&workload, &units), &prices);
         let idle = Bill::new(&Usage::of(&Workload::default(), &units), &prices).total();
-        Ok(Report { workload, prices, bill, idle }.to_string())
+        Ok(Report { workload, page, prices, bill, idle }.to_string())
     }
 
     fn workload(&self) -> Result<Workload> {
         let Self { users, followers, .. } = *self;
         ensure!(followers <= users, "--followers ({followers}) cannot be more than --users ({users})");
+        ensure!(self.environments != Some(0.0), "--environments must be at least 1");
         Ok(Workload {
             users,
             followers,
@@ -72,6 +81,9 @@ impl Cost {
             searches: users * self.searches_per_day,
             pushes: users * self.pushes_per_day,
             months_stored: self.months_stored,
+            environments: self
+                .environments
+                .unwrap_or_else(|| warmth::likely_environments(users * self.reads_per_day)),
         })
     }
 }

@@ -13,6 +13,7 @@ feeds, rebuilds, sockets' connection time, cold starts, retries, tax, free allow
 
 pub struct Report {
     pub workload: Workload,
+    pub page: super::warmth::Page,
     pub prices: Prices,
     pub bill: Bill,
     /// The total when no one uses the stack.
@@ -21,7 +22,7 @@ pub struct Report {
 
 impl Display for Report {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let Self { workload, prices, bill, idle } = self;
+        let Self { workload, page, prices, bill, idle } = self;
         let day = [
             (workload.posts, "tweets"),
             (workload.deliveries(), "deliveries"),
@@ -32,6 +33,12 @@ impl Display for Report {
         ];
         writeln!(out, "Users: {}", grouped(workload.users, 0))?;
         writeln!(out, "A day: {}", list(day))?;
+        writeln!(
+            out,
+            "A page: {:.1} read units, with {} environments",
+            page.read_units,
+            grouped(workload.environments, 0)
+        )?;
         writeln!(out, "Months of tweets stored: {}\n", workload.months_stored)?;
 
         writeln!(out, "US dollars for {DAYS} days, at {} prices as of {}", prices.region, prices.as_of)?;

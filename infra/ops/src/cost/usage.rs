@@ -3,6 +3,8 @@
 
 use serde::Deserialize;
 
+use super::warmth::Page;
+
 pub const DAYS: f64 = 30.0;
 const MINUTES: f64 = DAYS * 24.0 * 60.0;
 const GB: f64 = 1024.0 * 1024.0 * 1024.0;
@@ -19,13 +21,13 @@ const ALARMS: f64 = 22.0;
 const DASHBOARDS: f64 = 1.0;
 /// `DeliveryLag` and `Errors`.
 const METRICS: f64 = 2.0;
-/// One strong query for each of the outbox's shards, all at once.
+/// One scan of the empty outbox.
 const SWEEP: Operation = Operation {
     invocations: 1.0,
     queue_requests: 0.0,
-    read_units: 16.0,
+    read_units: 1.0,
     write_units: 0.0,
-    cpu_ms: 3.0,
+    cpu_ms: 0.5,
     round_trips: 1.0,
 };
 /// `notify` reads every tweet and its author's fans, even if there is no one to tell.
@@ -61,6 +63,8 @@ pub struct Workload {
     pub searches: f64,
     pub pushes: f64,
     pub months_stored: f64,
+    /// Those that serve pages.
+    pub environments: f64,
 }
 
 impl Workload {
@@ -80,6 +84,12 @@ pub struct Units {
     empty_poll: Operation,
     search: Operation,
     push: Operation,
+}
+
+impl Units {
+    pub fn set_page(&mut self, Page { read_units, cpu_ms, .. }: Page) {
+        self.home_read = Operation { read_units, cpu_ms, ..self.home_read };
+    }
 }
 
 /// What one operation takes.
@@ -227,7 +237,7 @@ mod tests {
         let idle = Usage::of(&Workload::default(), &units());
         assert_eq!(
             (idle.queue_requests, idle.invocations, idle.read_units),
-            (5_184_000.0, 43_200.0, 691_200.0)
+            (5_184_000.0, 43_200.0, 43_200.0)
         );
         assert_eq!((idle.write_units, idle.api_requests, idle.stored_gb), (0.0, 0.0, 0.0));
     }

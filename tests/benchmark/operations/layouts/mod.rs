@@ -1,6 +1,6 @@
 //! Four ways to keep a home timeline, given the same tweets and reads in turn.
 //!
-//! All use Flockline's entries, follower lists and hydration, so only the layout differs. The baselines are
+//! All use Flockline's entries, follower lists and hydration without a cache, so only the layout differs. The baselines are
 //! given for nothing what a real one would pay for: knowing who is active, and when a timeline needs trimming.
 
 mod list;
@@ -18,7 +18,7 @@ use flockline_model::timeline::{HomeView, TimelineId, Watermark};
 use flockline_model::visibility::{Surface, Viewer};
 use flockline_model::{Entry, FollowerShard, TweetId, UserId, Window};
 use flockline_store::Consistency::Eventual;
-use flockline_store::{Store, authored, graph, home, timelines};
+use flockline_store::{Store, authored, followers, graph, home, marks, timelines};
 use futures::{StreamExt, stream};
 use itertools::Itertools;
 
@@ -28,7 +28,7 @@ use super::{POSTS, READS_PER_POST};
 use crate::rig::for_all;
 
 /// The function that all the work is charged to.
-const FUNCTION: &str = "FanoutFunction";
+pub const FUNCTION: &str = "FanoutFunction";
 const TABLE: &str = "BaselinesTable";
 const WRITES_AT_ONCE: usize = 32;
 /// A baseline drops this many old entries at once, after as many deliveries.
@@ -61,7 +61,7 @@ pub struct Trial {
     pub empty_poll: Meter,
 }
 
-struct Tables {
+pub struct Tables {
     store: Store,
     dynamodb: Client,
     /// For each of the two baselines that trim, and each reader.
@@ -106,7 +106,7 @@ pub async fn compare(community: &Community) -> [Trial; 4] {
 }
 
 impl Tables {
-    async fn prepare(community: &Community) -> Self {
+    pub async fn prepare(community: &Community) -> Self {
         let mut table = community.rig.dynamodb().create_table().table_name(TABLE);
         for (name, role) in [("pk", KeyType::Hash), ("sk", KeyType::Range)] {
             let attribute =
@@ -122,7 +122,23 @@ impl Tables {
             tokio::join!(list::fill(&dynamodb, *reader, home), rows::fill(&dynamodb, *reader, home));
         })
         .await;
-        Self { store: environment.store().unwrap(), dynamodb, deliveries: RefCell::default() }
+        let mut forgetful = environment.clone();
+        forgetful.variables.remove("CACHE_MEGABYTES");
+        Self { store: forgetful.store().unwrap(), dynamodb, deliveries: RefCell::default() }
+    }
+
+    pub async fn deliver_to_rows(&self, tweet: Entry) {
+        self.deliver(&self.store, Layout::Rows, tweet).await;
+    }
+
+    /// A page of capped rows, hydrated as Flockline's are: by the reader's ties, and from this store's memory.
+    pub async fn cached_page_of_rows(&self, store: &Store, viewer: UserId) -> Vec<TweetId> {
+        let entries = self.newest(Layout::Rows, viewer, Window::ALL).await;
+        let mut ties = marks::get(store, viewer, Eventual).await.unwrap().ties().unwrap();
+        ties.note_delivered(entries.iter().map(|entry| entry.author));
+        let mut reader = Reader::new(store, &Viewer { id: Some(viewer), country: None });
+        reader.facts.ties = Some(ties);
+        reader.visible(Surface::Home, &entries).await.unwrap()
     }
 
     async fn deliver(&self, store: &Store, layout: Layout, tweet: Entry) {
@@ -130,15 +146,16 @@ impl Tables {
             return;
         }
         let dynamodb = &self.dynamodb;
-        let mut readers =
-            graph::followers(store, tweet.author, FollowerShard::WHOLE, usize::MAX).await.unwrap();
-        readers.push(tweet.author);
         if layout == Layout::HeadAndBody {
-            let homes = readers.into_iter().map(TimelineId::Home).collect();
+            let mut homes =
+                followers::homes(store, tweet.author, FollowerShard::WHOLE, usize::MAX).await.unwrap();
+            homes.push(TimelineId::Home(tweet.author));
             let active = timelines::taking_deliveries(store, homes).await.unwrap();
             let deliver = async |home| _ = timelines::deliver(store, home, &[tweet]).await.unwrap();
             return stream::iter(active.others).for_each_concurrent(WRITES_AT_ONCE, deliver).await;
         }
+        let mut readers = followers::of(store, tweet.author, FollowerShard::WHOLE, usize::MAX).await.unwrap();
+        readers.push(tweet.author);
         let deliver = async |reader| match (layout, self.is_due_a_trim(layout, reader)) {
             (Layout::List, trim) => list::deliver(dynamodb, reader, tweet, trim).await,
             (_, trim) => rows::deliver(dynamodb, reader, tweet, trim).await,
@@ -154,7 +171,7 @@ impl Tables {
         count.is_multiple_of(TRIM as u64)
     }
 
-    async fn page(&self, layout: Layout, reader: UserId) -> Vec<TweetId> {
+    pub async fn page(&self, layout: Layout, reader: UserId) -> Vec<TweetId> {
         let entries = self.newest(layout, reader, Window::ALL).await;
         let viewer = Viewer { id: Some(reader), country: None };
         Reader::new(&self.store, &viewer).visible(Surface::Home, &entries).await.unwrap()
