@@ -648,6 +648,7 @@ Resources:
 
   IngestFunction:
     Type: AWS::Serverless::Function
+    DependsOn: *writers
     Metadata: *rust
     Properties:
       Description: Keeps the search index in step with the tweets
@@ -863,7 +864,7 @@ Resources:
               - *log
               - *read-journal
               - *write-journal
-              - {Effect: Allow, Action: dynamodb:Query, Resource: [*Outbox]}
+              - {Effect: Allow, Action: dynamodb:Query, Resource: [*Authored, *Outbox]}
               - *limit
               - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Tweets, *Accounts, *Likes]}
               - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph, *Authored]}
@@ -954,6 +955,7 @@ Resources:
             Version: "2012-10-17"
             Statement:
               - *log
+              - *read-journal
               - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Index, *Sockets]}
               - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Sockets]}
               - {Effect: Allow, Action: dynamodb:Query, Resource: [*Sockets]}
@@ -1076,7 +1078,7 @@ Resources:
             Statement:
               - *log
               - *write-journal
-              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Accounts, *Graph, *Likes]}
+              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Tweets, *Accounts, *Graph, *Likes]}
               - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph, *Likes, *Index]}
               - {Effect: Allow, Action: dynamodb:Query, Resource: [*Authored, *Graph, *Likes, *Inbox, *Timelines]}
               - {Effect: Allow, Action: dynamodb:PutItem, Resource: [*Outbox]}

@@ -13,6 +13,7 @@ import re
 import signal
 import subprocess
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib.metadata import distribution
 from pathlib import Path
@@ -52,8 +53,8 @@ def zipped_size(program: Path) -> int:
     return archive.tell()
 
 
-def cold_start(program: Path, variables: dict[str, str], event: object) -> tuple[float, int]:
-    """Invokes a new instance once. Returns its init time in milliseconds, and its peak memory in bytes."""
+def cold_start(program: Path, variables: dict[str, str], events: Iterable[object]) -> tuple[float, int]:
+    """Gives a new instance the events. Returns its init time in milliseconds, and its peak memory in bytes."""
     architecture = "x86_64" if platform.machine() == "x86_64" else "arm64"
     emulator = distribution("aws-sam-cli").locate_file(f"samcli/local/rapid/aws-lambda-rie-{architecture}")
     port = free_port()
@@ -67,7 +68,8 @@ def cold_start(program: Path, variables: dict[str, str], event: object) -> tuple
     ):
         try:
             wait_for_port(port)
-            check(call(f"http://127.0.0.1:{port}/2015-03-31/functions/function/invocations", event))
+            for event in events:
+                check(call(f"http://127.0.0.1:{port}/2015-03-31/functions/function/invocations", event))
             peak = stop_child(process.pid)
         finally:
             os.killpg(process.pid, signal.SIGKILL)
@@ -110,11 +112,15 @@ def event_for(server: Server, function: str) -> Any:
     return event
 
 
-def measure(server: Server, function: str, program: Path) -> Figures:
+def variables_of(server: Server) -> dict[str, str]:
     info = server.call("/local/info")
     # The samples come from no CloudFront.
-    variables = info["variables"] | env_vars(info)["Parameters"] | {"ORIGIN_SECRET": ""}
-    starts = [cold_start(program, variables, event_for(server, function)) for _ in range(COLD_STARTS)]
+    return dict(info["variables"] | env_vars(info)["Parameters"] | {"ORIGIN_SECRET": ""})
+
+
+def measure(server: Server, function: str, program: Path) -> Figures:
+    variables = variables_of(server)
+    starts = [cold_start(program, variables, [event_for(server, function)]) for _ in range(COLD_STARTS)]
     inits, peaks = zip(*starts, strict=True)
     return Figures(zipped_size(program) / MB, median(inits), max(peaks) / MB)
 

@@ -13,6 +13,7 @@ mod lag;
 mod operations;
 mod output;
 mod padding;
+mod postings;
 mod push;
 mod report;
 mod rig;
@@ -64,6 +65,8 @@ enum Section {
     Budgets,
     /// Search against a brute-force scan, and its costs and speed
     Search,
+    /// What other layouts of the search index would save
+    Postings,
     /// How many hidden follows the suggestions bring back
     Suggestions,
     /// How soon a tweet reaches a socket, and what live searches cost
@@ -86,6 +89,7 @@ async fn main() -> ExitCode {
             Section::Delivery => delivery::measure().await,
             Section::Budgets => budgets::measure().await,
             Section::Search => search::measure(cli.data.posts()).await,
+            Section::Postings => postings::measure(&cli.data.posts()),
             Section::Suggestions => suggestions::measure(cli.data.graph(), cli.most_follows).await,
             Section::Push => push::measure(cli.data.graph(), &cli.load).await,
         };

@@ -3,6 +3,7 @@
 use flockline::Options;
 use flockline_testing::{TestApp, Tweet, User, owned};
 use futures::future::join_all;
+use itertools::Itertools;
 use serde_json::Value;
 
 const CROWD: usize = 24;
@@ -140,4 +141,84 @@ async fn a_trending_terms_newest_postings_are_read_once_while_they_may_trail() {
     assert!(app.take_busiest_keys().await.iter().all(|key| key["table"] != "IndexTable"));
     app.advance_clock(std::time::Duration::from_secs(30)).await;
     assert_eq!(fans[1].search("everyone").await, [later, tweet]);
+}
+
+#[tokio::test]
+async fn an_account_has_one_retweet_however_it_was_listed_and_can_undo_it() {
+    let parameters = owned(&[("CrowdThreshold", "3")]);
+    let app = TestApp::warm(1, Options { parameters, ..Options::default() }).await;
+    let (star, fans) = (app.account("star").await, app.crowd(8).await);
+    let tweet = star.post("hello, everyone").await;
+    let retweet_count = async || {
+        app.settle().await;
+        metrics(&star, &format!("/2/tweets/{}", tweet.id)).await["retweet_count"].take()
+    };
+    let mut retweets = join_all(fans[..4].iter().map(|fan| fan.retweet(&tweet))).await;
+    app.settle().await;
+    // Two are as they would be from before the threshold was set, and one of those has been busy since.
+    for row in app.items("FeedsTable").await {
+        let [pk, sk] = ["pk", "sk"].map(|name| row[name].as_s().unwrap());
+        if pk.starts_with(&format!("retweets#{}#", tweet.id))
+            && fans[..2].iter().any(|it| sk.ends_with(&it.id))
+        {
+            let delete = app.dynamodb().delete_item().table_name("FeedsTable");
+            delete.key("pk", row["pk"].clone()).key("sk", row["sk"].clone()).send().await.unwrap();
+        }
+    }
+    fans[0].post_many(50).await;
+
+    app.take_busiest_keys().await;
+    retweets.extend(join_all(fans[4..].iter().map(|fan| fan.retweet(&tweet))).await);
+    let main_list = format!("retweets#{}", tweet.id);
+    assert!(app.take_busiest_keys().await.iter().all(|key| key["key"] != main_list));
+    assert_eq!(join_all(fans.iter().map(|fan| fan.retweet(&tweet))).await, retweets);
+    assert_eq!(retweet_count().await, 8);
+
+    for fan in [0, 2, 4] {
+        fans[fan].undo("retweets", &tweet.id).await;
+    }
+    assert_eq!(retweet_count().await, 5);
+    assert_ne!(fans[2].retweet(&tweet).await, retweets[2]);
+    assert_eq!(retweet_count().await, 6);
+
+    star.delete_tweet(&tweet).await;
+    app.settle().await;
+    for fan in &fans[1..] {
+        assert_eq!(metrics(fan, "/2/users/me").await["tweet_count"], 0);
+    }
+}
+
+#[tokio::test]
+async fn discover_leaves_out_a_crowded_tweet_that_was_retweeted_into_home() {
+    let (app, _, tweet, fans) = crowded(&[]).await;
+    let (reader, friend) = (&fans[5], &fans[6]);
+    reader.follow(friend).await;
+    friend.like(&tweet).await;
+    app.settle().await;
+    let discover = format!("/2/users/{}/discover", reader.id);
+    assert_eq!(reader.ids(&discover).await, [&*tweet.id]);
+    friend.retweet(&tweet).await;
+    app.settle().await;
+    assert!(reader.ids(&discover).await.is_empty());
+}
+
+#[tokio::test]
+async fn a_busy_live_search_reads_its_holders_ties_and_only_the_edges_that_they_leave_in_doubt() {
+    let (app, star, _, fans) = crowded(&[]).await;
+    star.block(&fans[5]).await;
+    let mut socket = star.connect().await;
+    socket.track("eclipse").await;
+    app.settle().await;
+    app.pause().await;
+    let mut tweets = join_all(fans[..10].iter().map(|fan| fan.post("an eclipse"))).await;
+    app.work_off("IngestQueue").await;
+    app.take_busiest_keys().await;
+    app.deliver("PushQueue", &app.hold("PushQueue").await).await;
+
+    let keys = app.take_busiest_keys().await;
+    let edges = keys.iter().find(|it| it["table"] == "GraphTable" && it["key"] == star.id).unwrap();
+    assert!(edges["read_units"].as_f64() < Some(4.0), "{edges}");
+    tweets.remove(5);
+    let expected = tweets.iter().map(|tweet| format!("eclipse: tweet {}", tweet.id));
+    assert_eq!(socket.summary().await, expected.sorted().collect_vec());
 }

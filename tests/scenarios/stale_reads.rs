@@ -13,28 +13,47 @@ use serde_json::Value;
 use crate::home::reader_and_author;
 use crate::home_cache::{TABLE, key};
 
-/// While it is behind, an eventually consistent read of its table gets the first answer that the same read ever got.
+/// While it is behind, an eventually consistent read finds each item of its table as it was first read.
 #[derive(Default)]
 struct Replica {
-    first_answers: Mutex<HashMap<Vec<u8>, Vec<u8>>>,
+    first_answers: Mutex<HashMap<Value, Option<Value>>>,
     is_behind: AtomicBool,
 }
 
 impl Replica {
+    fn answer(&self, key: &Value, current: Option<&Value>, request: &Value) -> Option<Value> {
+        let first = self.first_answers.lock().entry(key.clone()).or_insert_with(|| current.cloned()).clone();
+        let lags = request["ConsistentRead"] != true && self.is_behind.load(Ordering::Relaxed);
+        if lags { first } else { current.cloned() }
+    }
+
+    fn rewrite(&self, table: &str, request: &Value, reply: &mut Value) {
+        let batch = &request["RequestItems"][table];
+        if let Some(keys) = batch["Keys"].as_array() {
+            let found = reply["Responses"][table].as_array().cloned().unwrap_or_default();
+            let current =
+                |key: &Value| found.iter().find(|it| it["pk"] == key["pk"] && it["sk"] == key["sk"]);
+            reply["Responses"][table] =
+                keys.iter().filter_map(|key| self.answer(key, current(key), batch)).collect();
+        } else if request["TableName"] == table {
+            reply["Item"] = self.answer(&request["Key"], reply.get("Item"), request).into();
+        }
+    }
+
     async fn of(table: &'static str) -> (TestApp, Arc<Self>) {
         let replica = Arc::new(Self::default());
         let shared = Arc::clone(&replica);
         let intercept = Interceptor::new(move |call: Call| {
             let replica = Arc::clone(&shared);
             async move {
-                let (reply, body) = (call.send().await?, String::from_utf8_lossy(call.body()));
-                let may_lag = call.operation().ends_with("GetItem")
-                    && body.contains(table)
-                    && !body.contains(r#""ConsistentRead":true"#);
-                let mut answers = replica.first_answers.lock();
-                let first = answers.entry(call.body().to_vec()).or_insert_with(|| reply.body.to_vec());
-                let lags = may_lag && replica.is_behind.load(Ordering::Relaxed);
-                Ok(if lags { Reply::new(StatusCode::OK, first.clone()) } else { reply })
+                let reply = call.send().await?;
+                if !call.operation().ends_with("GetItem") {
+                    return Ok(reply);
+                }
+                let [request, mut answer]: [Value; 2] =
+                    [call.body(), &reply.body[..]].map(|body| serde_json::from_slice(body).unwrap());
+                replica.rewrite(table, &request, &mut answer);
+                Ok(Reply::new(StatusCode::OK, answer.to_string()))
             }
         });
         let parameters = owned(&[("CelebrityThreshold", "2")]);

@@ -3,9 +3,10 @@
 mod live_searches;
 
 use flockline_lambda::{Environment, Error, Handler};
-use flockline_model::{IngestJob, Tweet, TweetId};
+use flockline_model::{Fact, Facts, IngestJob, Tweet, TweetId};
+use flockline_store::Consistency::Strong;
 use flockline_store::sockets::listeners::Presence;
-use flockline_store::{Result, Store, index, map, tweets};
+use flockline_store::{Recall, Result, Store, facts, index, map, tweets};
 use flockline_text::Document;
 
 const TWEETS_AT_ONCE: usize = 10;
@@ -29,8 +30,7 @@ async fn consume(store: Store, jobs: Vec<IngestJob>) -> Result<()> {
         live_searches::announce(&store, tweets).await
     };
     let (mut deleted, live): (Vec<_>, Vec<_>) = changed.into_iter().partition(|tweet| tweet.deleted);
-    let originals =
-        tweets::get_all(&store, live.iter().filter_map(|tweet| Some(tweet.retweet_of?.id)).collect()).await?;
+    let originals = originals_of(&store, &live).await?;
     // The index first: a client that subscribes and then searches must find the tweet one way or the other.
     announce(map(TWEETS_AT_ONCE, live.iter().map(|tweet| add(&store, tweet, &originals))).await?).await?;
 
@@ -42,9 +42,17 @@ async fn consume(store: Store, jobs: Vec<IngestJob>) -> Result<()> {
     announce(map(TWEETS_AT_ONCE, removals).await?).await
 }
 
+/// From memory where it can, since a viral tweet is in every batch.
+async fn originals_of(store: &Store, tweets: &[Tweet]) -> Result<Facts> {
+    let wanted = tweets.iter().filter_map(|tweet| Some(Fact::Tweet(tweet.retweet_of?.id))).collect();
+    let mut originals = Facts::default();
+    facts::recall(store, None, wanted, (Strong, &mut Recall::default()), &mut originals).await?;
+    Ok(originals)
+}
+
 /// Gives the digests under which a live search may wait for it.
-async fn add(store: &Store, tweet: &Tweet, originals: &[Tweet]) -> Result<(TweetId, Vec<String>)> {
-    let original = originals.iter().find(|original| original.id == tweet.content_id());
+async fn add(store: &Store, tweet: &Tweet, originals: &Facts) -> Result<(TweetId, Vec<String>)> {
+    let original = originals.tweet(tweet.content_id());
     let terms = Document::new(tweet, original).postings(store.settings.max_tweet_length);
     index::add(store, tweet.into(), &terms).await?;
     Ok((tweet.id, terms.iter().map(index::digest).chain(index::former_digests(&terms)).collect()))

@@ -6,12 +6,22 @@ use flockline_api::Shape;
 use flockline_engine::read::Reader;
 use flockline_model::socket::Holder;
 use flockline_model::visibility::Viewer;
-use flockline_model::{Edge, Fact, Facts, TweetId, UserId};
-use flockline_store::{Result, Store, facts};
+use flockline_model::{Edge, Fact, Facts, Ties, TweetId, UserId};
+use flockline_store::{Result, Store, facts, marks};
+use itertools::Itertools;
 
 pub struct Audience {
     shared: Reader,
     edges: HashMap<(UserId, UserId), Edge>,
+    ties: HashMap<UserId, Ties>,
+}
+
+/// The tweets that are meant for one socket.
+pub struct Interest {
+    pub viewer: UserId,
+    /// By a live search, which asks only whether a mute or a block stands in the way.
+    pub matched: Vec<TweetId>,
+    pub others: Vec<TweetId>,
 }
 
 impl Audience {
@@ -29,17 +39,17 @@ impl Audience {
         shared.hydrate(tweets, foreseen).await?;
         let referenced: Vec<_> = tweets.iter().flat_map(|id| references(&shared.facts, *id)).collect();
         shared.hydrate(&referenced, Vec::new()).await?;
-        Ok(Self { shared, edges: HashMap::new() })
+        Ok(Self { shared, edges: HashMap::new(), ties: HashMap::new() })
     }
 
-    pub async fn meet(&mut self, viewers: Vec<(UserId, Vec<TweetId>)>) -> Result<()> {
+    pub async fn meet(&mut self, interests: &[Interest]) -> Result<()> {
+        let flooded = interests.iter().filter(|it| self.people_in(&it.matched).count() >= Ties::WORTH);
+        self.ties = marks::ties_of_each(&self.shared.store, flooded.map(|it| it.viewer).collect()).await?;
         let mut pairs = Vec::new();
-        for (viewer, tweets) in viewers {
-            pairs.extend(
-                self.needed(&tweets).filter_map(|fact| {
-                    if let Fact::Edge(other) = fact { Some((viewer, other)) } else { None }
-                }),
-            );
+        for Interest { viewer, matched, others } in interests {
+            let is_in_doubt = |other: &UserId| self.ties.get(viewer).is_none_or(|it| !it.is_clear_of(*other));
+            let people = self.people_in(matched).filter(is_in_doubt).chain(self.people_in(others));
+            pairs.extend(people.map(|other| (*viewer, other)));
         }
         self.edges = facts::edges(&self.shared.store, pairs).await?;
         Ok(())
@@ -48,6 +58,7 @@ impl Audience {
     /// A reader that can judge and present these tweets without a call of its own.
     pub fn reader(&self, holder: &Holder, tweets: &[TweetId]) -> Reader {
         let (mut reader, shared) = (Reader::strong(&self.shared.store, &holder.viewer()), &self.shared.facts);
+        reader.facts.ties = self.ties.get(&holder.account).cloned();
         for fact in self.needed(tweets) {
             match fact {
                 Fact::Tweet(id) => {
@@ -63,6 +74,13 @@ impl Audience {
             }
         }
         reader
+    }
+
+    /// Those to whom a viewer's edge may matter.
+    fn people_in(&self, tweets: &[TweetId]) -> impl Iterator<Item = UserId> {
+        self.needed(tweets)
+            .filter_map(|fact| if let Fact::Edge(other) = fact { Some(other) } else { None })
+            .unique()
     }
 
     fn needed(&self, tweets: &[TweetId]) -> impl Iterator<Item = Fact> {

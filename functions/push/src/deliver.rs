@@ -11,7 +11,7 @@ use flockline_store::sockets::connections;
 use flockline_store::{Result, Store, each, map, queues, timelines};
 use itertools::Itertools;
 
-use crate::audience::Audience;
+use crate::audience::{Audience, Interest};
 use crate::frame::Event;
 use crate::outlet::Stop;
 use crate::{Push, events, home, live_search, session};
@@ -85,7 +85,7 @@ pub async fn consume(push: Push, jobs: Vec<PushJob>) -> Result<()> {
         connections::get_all(&push.store, tasks.keys().collect()),
         Audience::about(&push.store, &tweets, matched.collect(), foreseen)
     )?;
-    audience.meet(open.values().map(|it| (it.holder.account, tweets_of(&tasks[&it.id]))).collect()).await?;
+    audience.meet(&open.values().map(|it| interest(it.holder.account, &tasks[&it.id])).collect_vec()).await?;
 
     let closed = tasks.iter().filter(|(id, _)| !open.contains_key(id));
     let strays =
@@ -120,6 +120,12 @@ pub async fn consume(push: Push, jobs: Vec<PushJob>) -> Result<()> {
         session::conclude(push, &connection, outcome).await
     });
     each(SOCKETS_AT_ONCE, recording).await.and(each(SOCKETS_AT_ONCE, strays).await)
+}
+
+fn interest(viewer: UserId, tasks: &[Task]) -> Interest {
+    let (matched, others): (Vec<_>, _) = tasks.iter().partition(|task| matches!(task, Task::Matched { .. }));
+    let tweets = |tasks: Vec<&Task>| tasks.into_iter().flat_map(Task::tweets).collect();
+    Interest { viewer, matched: tweets(matched), others: tweets(others) }
 }
 
 async fn disown(store: &Store, reader: UserId, socket: &ConnectionId) -> Result<()> {

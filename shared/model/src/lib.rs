@@ -42,7 +42,7 @@ pub use released::*;
 pub use settings::{ClaimRule, InvalidSetting, Settings, Variables};
 pub use signature::Signature;
 pub use ties::{Bucket, Ties};
-pub use tweet::{Entity, EntityKind, Media, MediaKind, Tweet, TweetCounts, TweetRef};
+pub use tweet::{Entity, EntityKind, Listed, Media, MediaKind, Tweet, TweetCounts, TweetRef};
 pub use window::Window;
 
 /// Property tests draw the same cases on every run.

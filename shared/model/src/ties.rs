@@ -31,6 +31,9 @@ impl Bucket {
 }
 
 impl Ties {
+    /// With so many edges to read, the one item that stands in for most of them is worth its round trip.
+    pub const WORTH: usize = 4;
+
     /// `estranged` must lack none.
     pub fn new(mut estranged: Vec<Bucket>) -> Self {
         estranged.sort_unstable();

@@ -42,6 +42,9 @@ record! {
         /// Whether its likes and counters are spread over several keys. It is never undone.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         pub crowded: bool => Derived,
+        /// Where a retweet is among those of its original.
+        #[serde(default, skip_serializing_if = "Listed::is_together")]
+        pub listed: Listed => Derived,
         #[serde(flatten)]
         pub counts: TweetCounts => Derived,
     }
@@ -74,6 +77,25 @@ impl Tweet {
     /// The accounts that it answers or mentions.
     pub fn addressees(&self) -> impl Iterator<Item = UserId> {
         self.reply_to.map(|parent| parent.author).into_iter().chain(self.mentioned())
+    }
+}
+
+/// Two retweets by one account must have a row in common, also if their original became crowded between them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Listed {
+    /// In one list, where no tweet can become crowded.
+    #[default]
+    Together,
+    /// There and in a shard, while the original is quiet.
+    Twice,
+    /// Only in a shard.
+    Apart,
+}
+
+impl Listed {
+    fn is_together(&self) -> bool {
+        *self == Self::Together
     }
 }
 

@@ -5,11 +5,14 @@
 //! | `feed#author` | tweet id | a packed entry |
 
 use flockline_model::merge::Node;
-use flockline_model::{Tweet, UserId, Window};
+use flockline_model::{Entry, Tweet, TweetId, UserId, Window};
 
-use crate::dynamo::{Table, Write};
+use crate::dynamo::{Query, Table, Write};
 use crate::lists::{self, List};
-use crate::{Consistency, Lists, Store};
+use crate::{Consistency, Lists, Result, Store};
+
+/// They come within one read unit.
+const FEW: usize = 50;
 
 fn partition(author: UserId) -> String {
     format!("feed#{author}")
@@ -21,6 +24,13 @@ pub(crate) fn add(tweet: &Tweet) -> Write {
 
 pub(crate) fn remove(tweet: &Tweet) -> Write {
     Write::delete(Table::Authored.key(partition(tweet.author), tweet.id.sortable()))
+}
+
+/// The author's tweets from `oldest` on, read strongly, unless they are many.
+pub(crate) async fn few_since(store: &Store, author: UserId, oldest: TweetId) -> Result<Option<Vec<Entry>>> {
+    let query = Query::partition(Table::Authored, partition(author), Consistency::Strong);
+    let rows = query.between(oldest.sortable()..=TweetId::MAX.sortable()).take(store, FEW).await?;
+    (rows.len() < FEW).then(|| rows.iter().map(lists::entry_in).collect()).transpose()
 }
 
 /// The tweets of `authors` as one list. `expected` is about how many will be taken from it.

@@ -20,7 +20,7 @@ impl Caches {
     pub fn new(clock: &Clock) -> Self {
         Self {
             counted: FreshCache::new(10_000, SignedDuration::from_secs(10), clock),
-            notified: FreshCache::new(10_000, SignedDuration::from_secs(1), clock),
+            notified: FreshCache::new(10_000, SignedDuration::from_secs(2), clock),
         }
     }
 }

@@ -4,7 +4,7 @@
 //! |---|---|---|
 //! | `marks#reader` | `marks` | `authors`, a set; `version`; `unhidden`; `has_dropped`; `estranged`, a set of buckets; `lacks_none` |
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use flockline_model::{Bucket, Edge, Stamp, Ties, UserId};
 use itertools::Itertools;
@@ -64,6 +64,13 @@ pub async fn get(store: &Store, reader: UserId, consistency: Consistency) -> Res
 pub async fn ties(store: &Store, reader: UserId, recall: &mut Recall) -> Result<Option<Ties>> {
     let mut items = recall.read_with(store, vec![key(reader)], Eventual).await?;
     Ok(Marks::of(items.remove(&key(reader)))?.ties())
+}
+
+/// Read strongly. Those whose ties do not count yet are left out.
+pub async fn ties_of_each(store: &Store, readers: HashSet<UserId>) -> Result<HashMap<UserId, Ties>> {
+    let mut items = store.get_all(readers.iter().copied().map(key).collect(), Strong).await?;
+    let ties = |reader| Ok(Marks::of(items.remove(&key(reader)))?.ties().map(|ties| (reader, ties)));
+    readers.into_iter().map(ties).filter_map(Result::transpose).collect()
 }
 
 pub(crate) fn of_newcomer(reader: UserId) -> Write {

@@ -51,6 +51,18 @@ pub mod queues {
     pub use crate::queues::{Received as Taken, receive as take};
 }
 
+pub mod retweets {
+    use flockline_model::{Entry, TweetId, UserId};
+
+    use crate::{Result, Store, tweets};
+
+    #[deprecated(note = "use `among`")]
+    pub async fn by_any(store: &Store, original: TweetId, accounts: &[UserId]) -> Result<Vec<Entry>> {
+        let Some(original) = tweets::get(store, original).await? else { return Ok(Vec::new()) };
+        crate::retweets::among(store, &original, accounts).await
+    }
+}
+
 pub mod tally {
     use flockline_model::{Job, TweetId};
 

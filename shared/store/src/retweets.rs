@@ -2,32 +2,59 @@
 //!
 //! | `pk` | `sk` | Holds |
 //! |---|---|---|
-//! | `retweets#original` | account id | the retweet's packed entry |
+//! | `retweets#original`, `retweets#original#shard` or both, as the retweet is [`Listed`] | account id | its packed entry |
 
-use flockline_model::{Entry, Tweet, TweetId, UserId};
+use std::cmp::Reverse;
+
+use flockline_model::{Entry, Listed, Tweet, TweetId, UserId};
+use itertools::Itertools;
 
 use crate::Consistency::{Eventual, Strong};
 use crate::dynamo::{Key, Query, Table, Write, text};
 use crate::outbox::{self, Matter};
-use crate::{Result, Store, lists};
+pub use crate::released::retweets::*;
+use crate::{Result, Store, authored, crowd, lists, map, tweets};
 
 const ROWS_PER_PAGE: usize = 50;
+const SHARDS_AT_ONCE: usize = 16;
 
-fn partition(original: TweetId) -> String {
+fn list(original: TweetId) -> String {
     format!("retweets#{original}")
 }
 
-fn key(original: TweetId, account: UserId) -> Key {
-    Table::Authored.key(partition(original), account.sortable())
+fn shard(original: TweetId, account: UserId) -> String {
+    format!("{}#{}", list(original), crowd::shard_of(account))
 }
 
-/// If `tweet` is a retweet, its row. It is refused if the author already has one.
-pub(crate) fn add(tweet: &Tweet) -> Option<Write> {
-    Some(Write::insert(key(tweet.retweet_of?.id, tweet.author), lists::row(&tweet.into())))
+fn keys(original: TweetId, account: UserId, listed: Listed) -> Vec<Key> {
+    let partitions = match listed {
+        Listed::Together => vec![list(original)],
+        Listed::Twice => vec![list(original), shard(original, account)],
+        Listed::Apart => vec![shard(original, account)],
+    };
+    partitions.into_iter().map(|partition| Table::Authored.key(partition, account.sortable())).collect()
 }
 
-pub(crate) fn remove(tweet: &Tweet) -> Option<Write> {
-    Some(Write::delete(key(tweet.retweet_of?.id, tweet.author)))
+fn keys_of(tweet: &Tweet) -> impl Iterator<Item = Key> {
+    tweet.retweet_of.into_iter().flat_map(|original| keys(original.id, tweet.author, tweet.listed))
+}
+
+/// How a new retweet of `original` is to be listed.
+pub fn listing(store: &Store, original: &Tweet) -> Listed {
+    match (original.crowded, store.settings.crowd_threshold) {
+        (true, _) => Listed::Apart,
+        (false, Some(_)) => Listed::Twice,
+        (false, None) => Listed::Together,
+    }
+}
+
+/// If `tweet` is a retweet, its rows. They are refused if the author already has one.
+pub(crate) fn add(tweet: &Tweet) -> impl Iterator<Item = Write> {
+    keys_of(tweet).map(|key| Write::insert(key, lists::row(&tweet.into())))
+}
+
+pub(crate) fn remove(tweet: &Tweet) -> impl Iterator<Item = Write> {
+    keys_of(tweet).map(Write::delete)
 }
 
 pub(crate) fn matter(original: TweetId, account: UserId) -> Matter {
@@ -46,39 +73,81 @@ pub(crate) async fn of(
     at_most: UserId,
     limit: usize,
 ) -> Result<Vec<Entry>> {
-    let query = Query::partition(Table::Authored, partition(original), Strong)
-        .between(UserId::MIN.sortable()..=at_most.sortable());
-    query.take(store, limit).await?.iter().map(lists::entry_in).collect()
+    let is_crowded = tweets::get(store, original).await?.is_some_and(|tweet| tweet.crowded);
+    let lists = crowd::partitions(list(original), is_crowded).into_iter().map(|partition| async move {
+        let query = Query::partition(Table::Authored, partition, Strong);
+        query.between(UserId::MIN.sortable()..=at_most.sortable()).take(store, limit).await
+    });
+    let rows = map(SHARDS_AT_ONCE, lists).await?.concat();
+    let retweets: Vec<_> = rows.iter().map(lists::entry_in).collect::<Result<_>>()?;
+    Ok(retweets.into_iter().sorted_by_key(|entry| Reverse(entry.author)).dedup().take(limit).collect())
 }
 
 /// Read strongly.
 pub async fn by(store: &Store, original: TweetId, account: UserId) -> Result<Option<TweetId>> {
-    let rows = store.get_all(vec![key(original, account)], Strong).await?;
+    match find(store, keys(original, account, Listed::Together)).await? {
+        None => find(store, keys(original, account, Listed::Apart)).await,
+        found => Ok(found),
+    }
+}
+
+/// As [`by`], for one who is about to retweet. It spares a crowded tweet's main list where it can.
+pub async fn earlier(store: &Store, original: &Tweet, account: UserId) -> Result<Option<TweetId>> {
+    let listed = listing(store, original);
+    let found = find(store, keys(original.id, account, listed)).await?;
+    if found.is_some() || listed != Listed::Apart {
+        return Ok(found);
+    }
+    // One from before `CrowdThreshold` was set is in no shard. But it is among the account's own tweets.
+    match authored::few_since(store, account, original.id).await? {
+        Some(own) => {
+            Ok(own.iter().find(|it| it.is_retweet() && it.content_id() == original.id).map(|it| it.id))
+        }
+        None => find(store, keys(original.id, account, Listed::Together)).await,
+    }
+}
+
+async fn find(store: &Store, keys: Vec<Key>) -> Result<Option<TweetId>> {
+    let rows = store.get_all(keys, Strong).await?;
     rows.values().next().map(|row| Ok(lists::entry_in(row)?.id)).transpose()
 }
 
 /// The retweets by any of `accounts`, which must be sorted. It seeks from one account to the next, so a
-/// tweet with a million retweets costs no more queries than there are accounts.
-pub async fn by_any(store: &Store, original: TweetId, accounts: &[UserId]) -> Result<Vec<Entry>> {
-    seek(store, original, accounts, || true).await
+/// list of a million retweets costs no more queries than there are accounts.
+pub async fn among(store: &Store, original: &Tweet, accounts: &[UserId]) -> Result<Vec<Entry>> {
+    seek_everywhere(store, original, accounts, &|| true).await
 }
 
 /// As many of those as the request can afford to look for.
-pub async fn by_some(store: &Store, original: TweetId, accounts: &[UserId]) -> Result<Vec<Entry>> {
-    seek(store, original, accounts, || !store.is_running_low()).await
+pub async fn some_among(store: &Store, original: &Tweet, accounts: &[UserId]) -> Result<Vec<Entry>> {
+    seek_everywhere(store, original, accounts, &|| !store.is_running_low()).await
+}
+
+async fn seek_everywhere(
+    store: &Store,
+    original: &Tweet,
+    accounts: &[UserId],
+    may_go_on: &(dyn Fn() -> bool + Sync),
+) -> Result<Vec<Entry>> {
+    let apart = accounts.iter().copied().filter(|_| original.crowded);
+    let shards = apart.into_group_map_by(|account| shard(original.id, *account)).into_iter().sorted();
+    let lists = shards.chain([(list(original.id), accounts.to_vec())]);
+    let seeks =
+        lists.map(|(partition, accounts)| async move { seek(store, &partition, &accounts, may_go_on).await });
+    Ok(map(SHARDS_AT_ONCE, seeks).await?.into_iter().flatten().unique_by(|entry| entry.id).collect())
 }
 
 async fn seek(
     store: &Store,
-    original: TweetId,
+    partition: &str,
     mut accounts: &[UserId],
-    may_go_on: impl Fn() -> bool,
+    may_go_on: &(dyn Fn() -> bool + Sync),
 ) -> Result<Vec<Entry>> {
     let mut retweets = Vec::new();
     while let (Some(lowest), Some(highest)) = (accounts.first(), accounts.last())
         && may_go_on()
     {
-        let query = Query::partition(Table::Authored, partition(original), Eventual)
+        let query = Query::partition(Table::Authored, partition, Eventual)
             .between(lowest.sortable()..=highest.sortable());
         let page = query.page(store, ROWS_PER_PAGE, None).await?;
         for row in &page.items {

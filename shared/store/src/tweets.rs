@@ -103,8 +103,7 @@ pub(crate) async fn restore(store: &Store, tweet: &Tweet) -> Result<Result<(), T
     let transaction = Transaction::new()
         .unless(Taken::Id, Write::insert(key(tweet.id), to_item(tweet)?))
         .with(authored::add(tweet));
-    let transaction =
-        retweets::add(tweet).into_iter().fold(transaction, |it, row| it.unless(Taken::Claim, row));
+    let transaction = retweets::add(tweet).fold(transaction, |it, row| it.unless(Taken::Claim, row));
     Ok(match transaction.commit(store).await? {
         Err(_) if get(store, tweet.id).await?.is_some_and(|it| it.author == tweet.author) => Ok(()),
         outcome => outcome,

@@ -5,9 +5,6 @@ use itertools::Itertools;
 
 use super::request::Expansions;
 
-/// With so many edges to read, the one item that stands in for most of them is worth its round trip.
-const MANY_EDGES: usize = 4;
-
 type Foresee<'a> = dyn Fn(&Facts) -> Vec<Fact> + Send + Sync + 'a;
 
 /// Reads on behalf of one viewer, and fetches nothing twice.
@@ -129,7 +126,7 @@ impl Reader {
     fn would_gain_by_ties(&self, wanted: &[Fact]) -> bool {
         !self.has_sought_ties
             && self.consistency == Consistency::Eventual
-            && wanted.iter().filter(|fact| matches!(fact, Fact::Edge(_))).unique().count() >= MANY_EDGES
+            && wanted.iter().filter(|fact| matches!(fact, Fact::Edge(_))).unique().count() >= Ties::WORTH
     }
 
     pub fn judge(&self, surface: Surface, id: TweetId) -> Verdict {

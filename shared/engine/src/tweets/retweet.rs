@@ -10,9 +10,10 @@ use crate::{Actor, Result, TRIES};
 pub async fn retweet(actor: &Actor<Retweet>, tweet: TweetId) -> Result<Tweet> {
     let (store, author, mut reader) = (&actor.store, actor.account()?, actor.strong_reader());
     let original = target::visible(&mut reader, tweet, "retweet").await?;
-    let mut retweet = Tweet { author, retweet_of: Some(original.reference()), ..Tweet::default() };
+    let listed = retweets::listing(store, &original);
+    let mut retweet = Tweet { author, retweet_of: Some(original.reference()), listed, ..Tweet::default() };
     for _ in 0..TRIES {
-        if let Some(id) = retweets::by(store, original.id, author).await? {
+        if let Some(id) = retweets::earlier(store, &original, author).await? {
             return Ok(Tweet { id, ..retweet });
         }
         retweet.id = mint::live_id(store.now(), &retweet);

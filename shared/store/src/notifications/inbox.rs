@@ -58,7 +58,7 @@ fn read_mark_key(account: UserId) -> Key {
     Table::Inbox.key(partition(account), "read")
 }
 
-/// Whether news from a crowd may be entered now. Each environment enters one a second, so the inbox's key stays cool.
+/// Whether news from a crowd may be entered now. An environment enters one in two seconds, so the key stays cool.
 pub fn has_room_for_crowd(store: &Store, account: UserId) -> bool {
     store.settings.crowd_threshold.is_none() || store.crowds.notified.get(&account).is_none()
 }

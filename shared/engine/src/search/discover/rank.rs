@@ -26,7 +26,7 @@ pub async fn pick(leads: Vec<Lead>, circle: &Circle, reader: &mut Reader) -> Res
 
     let heard: Vec<_> = circle.followed.iter().copied().chain([circle.owner]).sorted().collect();
     let retweeted = ranked.iter().filter(|tweet| tweet.counts.retweets > 0);
-    let in_home = map(QUERIES_AT_ONCE, retweeted.map(|tweet| retweets::by_some(store, tweet.id, &heard)))
+    let in_home = map(QUERIES_AT_ONCE, retweeted.map(|tweet| retweets::some_among(store, tweet, &heard)))
         .await?
         .concat();
 

@@ -22,10 +22,13 @@ impl Home {
         ids: &[TweetId],
         reader: &mut Reader,
     ) -> Result<HashMap<TweetId, TweetId>> {
-        let tweets = ids.iter().filter_map(|id| reader.facts.tweet(*id)).filter(|_| !self.exclude.retweets);
-        let mut undecided =
-            map(LOOKUPS_AT_ONCE, tweets.map(|tweet| async { Ok((tweet.id, self.rivals(tweet).await?)) }))
-                .await?;
+        let facts = &reader.facts;
+        let tweets = ids.iter().filter_map(|id| facts.tweet(*id)).filter(|_| !self.exclude.retweets);
+        let mut undecided = map(
+            LOOKUPS_AT_ONCE,
+            tweets.map(|tweet| async { Ok((tweet.id, self.rivals(tweet, facts).await?)) }),
+        )
+        .await?;
         let (mut superseded, mut wave) = (HashMap::new(), 1);
         // The newest rival nearly always settles it, so the others are fetched only if it is hidden.
         loop {
@@ -67,17 +70,19 @@ impl Home {
     }
 
     /// The newer retweets of what `tweet` shows, newest first.
-    async fn rivals(&self, tweet: &Tweet) -> Result<Vec<Entry>> {
+    async fn rivals(&self, tweet: &Tweet, facts: &Facts) -> Result<Vec<Entry>> {
         let Place { cursor: Cursor { at_most, top, .. }, shown } = &self.place;
         let mut rivals = self.view.retweets_above(tweet.content_id(), tweet.id).to_vec();
-        if tweet.retweet_of.is_some() || tweet.counts.retweets > 0 {
+        if (tweet.retweet_of.is_some() || tweet.counts.retweets > 0)
+            && let Some(original) = facts.tweet(tweet.content_id())
+        {
             let uncached_authors = if tweet.id <= self.view.floor {
                 self.followed().await?.heard.clone()
             } else {
                 let floors = self.view.higher_floors.iter();
                 floors.filter(|(_, floor)| **floor > tweet.id).map(|(author, _)| *author).collect()
             };
-            let uncached = retweets::by_any(&self.store, tweet.content_id(), &uncached_authors).await?;
+            let uncached = retweets::among(&self.store, original, &uncached_authors).await?;
             let is_rival = |it: &Entry| tweet.id < it.id && it.id <= self.view.floor_of(it.author).min(*top);
             let was_passed_by = |it: &Entry| it.id > *at_most && shown.was_above_the_floor(it.id);
             rivals.extend(uncached.into_iter().filter(|it| is_rival(it) && !was_passed_by(it)));
