@@ -21,7 +21,7 @@ use crate::rig::{acted_for, for_all};
 
 const PARAMETERS: [(&str, &str); 6] = [
     ("StaleSeconds", "1"),
-    ("TrailSeconds", "10"),
+    ("TrailSeconds", "20"),
     ("JournalShards", "8"),
     ("SearchShards", "32"),
     // Both stand for larger ones, since the fans are few.
@@ -29,8 +29,10 @@ const PARAMETERS: [(&str, &str); 6] = [
     ("CelebrityThreshold", "50"),
 ];
 const SCALE: usize = 300;
-const SECONDS: usize = 10;
-const FANS: usize = 1600;
+const WARMING_SECONDS: usize = 10;
+/// As long as counts trail, so that each environment reads them once.
+const SECONDS: usize = 20;
+const FANS: usize = 2100;
 /// In a second.
 const PAGES: usize = 300_000;
 const LIKES: usize = 20_000;
@@ -67,9 +69,9 @@ pub async fn measure() -> Table {
 
     let crowd = Crowd { tweet: star.post("an eclipse, right now").await, app, now, fans };
     // The first seconds make the tweet crowded.
-    crowd.play(0..SECONDS).await;
+    crowd.play(0..WARMING_SECONDS).await;
     crowd.app.take_busiest_keys().await;
-    crowd.play(SECONDS..2 * SECONDS).await;
+    crowd.play(WARMING_SECONDS..WARMING_SECONDS + SECONDS).await;
     busiest(&crowd.app.stack.keys().await, &[(&star.id, "STAR"), (&crowd.tweet.id, "TWEET")])
 }
 

@@ -36,17 +36,17 @@ pub async fn deliver(
     };
     let deliveries = recipients.into_iter().map(|(account, kind)| async move {
         // Even the edge is not read for what would be dropped, since it lies under the recipient's key.
-        let is_thinned = kind != NotificationKind::Tweet && is_besieged(account);
-        if is_thinned && !inbox::has_room_for_crowd(store, account) {
+        if kind != NotificationKind::Tweet
+            && is_besieged(account)
+            && !inbox::take_room_for_crowd(store, account)
+        {
             return Ok(());
         }
         // No country: what is withheld in some is judged when the inbox is read.
         let mut reader = Reader::strong(store, &Viewer { id: Some(account), country: None });
         reader.facts.clone_from(common);
         let notification = Notification { id: Stamp::MIN, kind, actor, tweet };
-        if may_notify(&mut reader, account, &notification).await?
-            && (!is_thinned || inbox::take_room_for_crowd(store, account))
-        {
+        if may_notify(&mut reader, account, &notification).await? {
             enter(store, account, notification).await?;
         }
         Ok(())

@@ -59,13 +59,9 @@ fn read_mark_key(account: UserId) -> Key {
 }
 
 /// Whether news from a crowd may be entered now. An environment enters one in two seconds, so the key stays cool.
-pub fn has_room_for_crowd(store: &Store, account: UserId) -> bool {
-    store.settings.crowd_threshold.is_none() || store.crowds.notified.get(&account).is_none()
-}
-
-/// False if there is no room after all.
 pub fn take_room_for_crowd(store: &Store, account: UserId) -> bool {
-    has_room_for_crowd(store, account).then(|| store.crowds.notified.insert(account, ())).is_some()
+    let has_room = store.settings.crowd_threshold.is_none() || store.crowds.notified.get(&account).is_none();
+    has_room.then(|| store.crowds.notified.insert(account, ())).is_some()
 }
 
 /// Enters a notification that is to be sent to `due`. A repeat learns what the first left undone.
