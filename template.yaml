@@ -45,6 +45,24 @@ Parameters:
     Default: 280
     MinValue: 1
     MaxValue: 10000
+  MaxCustomBytes:
+    Description: The largest `custom` object in a tweet, a profile or a notification. Larger items cost more to read.
+    Type: Number
+    Default: 2048
+    MinValue: 2
+    MaxValue: 16384
+  MaxMedia:
+    Description: The most photos and films in one tweet.
+    Type: Number
+    Default: 4
+    MinValue: 0
+    MaxValue: 20
+  EditMinutes:
+    Description: For how long after posting a tweet its author may edit it. With 0, only services may.
+    Type: Number
+    Default: 60
+    MinValue: 0
+    MaxValue: 52560000
   MaxFollows:
     Description: The most accounts that one may follow. It bounds what a rebuild costs.
     Type: Number
@@ -323,6 +341,9 @@ Globals:
         CELEBRITY_THRESHOLD: !Ref CelebrityThreshold
         ACTIVE_DAYS: !Ref ActiveDays
         MAX_TWEET_LENGTH: !Ref MaxTweetLength
+        MAX_CUSTOM_BYTES: !Ref MaxCustomBytes
+        MAX_MEDIA: !Ref MaxMedia
+        EDIT_MINUTES: !Ref EditMinutes
         SEARCH_SHARDS: !Ref SearchShards
         CACHE_MEGABYTES: !Ref CacheMegabytes
         STALE_SECONDS: !Ref StaleSeconds
@@ -348,7 +369,7 @@ Globals:
 Resources:
   # ---- Tables that can be rebuilt, or whose items soon expire ----
 
-  IndexTable: # Search postings.
+  IndexTable: # Search postings, and the replies to each tweet.
     Type: AWS::DynamoDB::Table
     Properties: &table
       BillingMode: PAY_PER_REQUEST
@@ -388,7 +409,7 @@ Resources:
       <<: *table
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
 
-  FeedsTable: # Authors' own timelines, and their claims on idempotency keys and external ids.
+  FeedsTable: # Authors' own timelines, their tweets' earlier versions, and their claims on idempotency keys and external ids.
     Type: AWS::DynamoDB::Table
     DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
@@ -840,9 +861,11 @@ Resources:
                 Action: [dynamodb:UpdateItem, dynamodb:PutItem]
                 Resource: [*Timelines]
                 Condition: *journal-only
-              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Accounts, *Graph, *Inbox, *Timelines]}
-              - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph]}
-              - {Effect: Allow, Action: dynamodb:Query, Resource: [*Inbox, *InboxIndexes, *GraphIndexes, *Outbox]}
+              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Tweets, *Accounts, *Graph, *Inbox, *Timelines]}
+              - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph, *Likes, *Inbox]}
+              - Effect: Allow
+                Action: dynamodb:Query
+                Resource: [*Inbox, *InboxIndexes, *GraphIndexes, *Likes, *Index, *Sockets, *Outbox]
               - Effect: Allow
                 Action: dynamodb:PutItem
                 Resource: [*Accounts, *Graph, *Inbox, *Timelines, *Sockets, *Outbox]
@@ -864,14 +887,14 @@ Resources:
               - *log
               - *read-journal
               - *write-journal
-              - {Effect: Allow, Action: dynamodb:Query, Resource: [*Authored, *Outbox]}
+              - {Effect: Allow, Action: dynamodb:Query, Resource: [*Authored, *Likes, *Index, *Outbox]}
               - *limit
               - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Tweets, *Accounts, *Likes]}
-              - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph, *Authored]}
+              - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph, *Authored, *Likes]}
               - {Effect: Allow, Action: dynamodb:PutItem, Resource: [*Tweets, *Authored, *Likes, *Outbox]}
               - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Tweets, *Accounts, *Likes]}
               - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: [*Authored, *Likes, *Outbox]}
-              - {Effect: Allow, Action: sqs:SendMessage*, Resource: [*Fanout, *Ingest, *Tally, *Notify, *Outgoing]}
+              - {Effect: Allow, Action: sqs:SendMessage*, Resource: [*Fanout, *Ingest, *Tally, *Notify, *Outgoing, *Erase]}
 
   ReadTimelineRole:
     Type: AWS::IAM::Role
@@ -900,8 +923,8 @@ Resources:
               - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Accounts, *Graph, *Timelines, *Index]}
               - Effect: Allow
                 Action: dynamodb:BatchGetItem
-                Resource: [*Tweets, *Accounts, *Graph, *Authored, *Timelines]
-              - {Effect: Allow, Action: dynamodb:Query, Resource: [*Authored, *Graph, *LikesIndexes, *Index]}
+                Resource: [*Tweets, *Accounts, *Graph, *Authored, *Likes, *Timelines]
+              - {Effect: Allow, Action: dynamodb:Query, Resource: [*Authored, *Graph, *Likes, *LikesIndexes, *Index]}
               - {Effect: Allow, Action: dynamodb:PutItem, Resource: [*Timelines]}
               - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Timelines]}
 
@@ -916,11 +939,11 @@ Resources:
             Statement:
               - *log
               - *read-journal
-              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Accounts, *Index]}
-              - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph]}
+              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Accounts, *Graph, *Index]}
+              - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph, *Likes]}
               - Effect: Allow
                 Action: dynamodb:Query
-                Resource: [*Authored, *Graph, *GraphIndexes, *Likes, *LikesIndexes, *Index]
+                Resource: [*Accounts, *Authored, *Graph, *GraphIndexes, *Likes, *LikesIndexes, *Index]
               - *limit
               - *make-wait
 
@@ -980,6 +1003,11 @@ Resources:
               - {Effect: Allow, Action: dynamodb:PutItem, Resource: [*Outbox]}
               - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Tweets, *Accounts, *Graph, *Likes]}
               - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: [*Likes, *Outbox]}
+              - Effect: Allow # It moves an account's rows in the directory as its followers grow.
+                Action: [dynamodb:PutItem, dynamodb:DeleteItem]
+                Resource: [*Accounts]
+                Condition:
+                  ForAllValues:StringLike: {dynamodb:LeadingKeys: [people#*]}
               - {Effect: Allow, Action: dynamodb:BatchWriteItem, Resource: [*Index]}
               - {Effect: Allow, Action: *consume, Resource: [*Tally]}
               - {Effect: Allow, Action: sqs:SendMessage*, Resource: [*BulkFanout, *Tally, *Erase]}
@@ -1000,8 +1028,8 @@ Resources:
               - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Accounts, *Graph, *Timelines, *Sockets]}
               - Effect: Allow
                 Action: dynamodb:BatchGetItem
-                Resource: [*Tweets, *Accounts, *Graph, *Timelines, *Sockets]
-              - {Effect: Allow, Action: dynamodb:Query, Resource: [*Authored, *Graph]}
+                Resource: [*Tweets, *Accounts, *Graph, *Likes, *Inbox, *Timelines, *Sockets]
+              - {Effect: Allow, Action: dynamodb:Query, Resource: [*Authored, *Graph, *Likes]}
               - {Effect: Allow, Action: dynamodb:PutItem, Resource: [*Timelines, *Sockets]}
               - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Timelines, *Sockets]}
               - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: [*Sockets]}
@@ -1026,7 +1054,7 @@ Resources:
               - *read-journal
               - *limit
               - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Tweets, *Inbox]}
-              - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph]}
+              - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph, *Inbox]}
               - {Effect: Allow, Action: dynamodb:Query, Resource: [*Inbox, *Sockets]}
               - {Effect: Allow, Action: dynamodb:PutItem, Resource: [*Inbox, *Limits, *Outbox]}
               - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Inbox]}
@@ -1238,9 +1266,21 @@ Resources:
       AuthorizerId: !Ref Authorizer
       Target: !Sub integrations/${PostIntegration}
       RouteKey: POST /2/tweets
-  DeleteTweet:
+  EditTweet:
     Type: AWS::ApiGatewayV2::Route
     DependsOn: CreateTweet
+    Properties: {<<: *post, RouteKey: "PATCH /2/tweets/{id}"}
+  Bookmark:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: EditTweet
+    Properties: {<<: *post, RouteKey: "POST /2/users/{id}/bookmarks"}
+  RemoveBookmark:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: Bookmark
+    Properties: {<<: *post, RouteKey: "DELETE /2/users/{id}/bookmarks/{tweet_id}"}
+  DeleteTweet:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: RemoveBookmark
     Properties: {<<: *post, RouteKey: "DELETE /2/tweets/{id}"}
   Retweet:
     Type: AWS::ApiGatewayV2::Route
@@ -1363,9 +1403,17 @@ Resources:
     Type: AWS::ApiGatewayV2::Route
     DependsOn: ListBlocked
     Properties: {<<: *accounts, RouteKey: "POST /2/stream/tickets"}
-  ListNotifications:
+  SendNotification:
     Type: AWS::ApiGatewayV2::Route
     DependsOn: CreateTicket
+    Properties: {<<: *accounts, RouteKey: "POST /2/users/{id}/notifications"}
+  ListNotificationGroups:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: SendNotification
+    Properties: {<<: *accounts, RouteKey: "GET /2/users/{id}/notifications/groups"}
+  ListNotifications:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: ListNotificationGroups
     Properties: {<<: *accounts, RouteKey: "GET /2/users/{id}/notifications"}
   MarkNotificationsRead:
     Type: AWS::ApiGatewayV2::Route
@@ -1492,9 +1540,21 @@ Resources:
     Type: AWS::ApiGatewayV2::Route
     DependsOn: ListRetweeters
     Properties: {<<: *read-timeline, RouteKey: "GET /2/users/{id}/liked_tweets"}
-  ListLikers:
+  ListBookmarks:
     Type: AWS::ApiGatewayV2::Route
     DependsOn: ListLikedTweets
+    Properties: {<<: *read-timeline, RouteKey: "GET /2/users/{id}/bookmarks"}
+  GetThread:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: ListBookmarks
+    Properties: {<<: *read-timeline, RouteKey: "GET /2/tweets/{id}/thread"}
+  GetHistory:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: GetThread
+    Properties: {<<: *read-timeline, RouteKey: "GET /2/tweets/{id}/history"}
+  ListLikers:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: GetHistory
     Properties: {<<: *read-timeline, RouteKey: "GET /2/tweets/{id}/liking_users"}
 
   # ---- Routes to search ----
@@ -1513,9 +1573,13 @@ Resources:
       <<: *post
       Target: !Sub integrations/${SearchIntegration}
       RouteKey: GET /2/tweets/search/recent
-  SearchAll:
+  SearchUsers:
     Type: AWS::ApiGatewayV2::Route
     DependsOn: SearchRecent
+    Properties: {<<: *search, RouteKey: "GET /2/users/search"}
+  SearchAll:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: SearchUsers
     Properties: {<<: *search, RouteKey: "GET /2/tweets/search/all"}
   Discover:
     Type: AWS::ApiGatewayV2::Route
@@ -1756,7 +1820,7 @@ Outputs:
     Description: The base URL to give to an X API client
     Value: *api-url
   EventTopicArn:
-    Description: The topic to subscribe to for tweet, delete, follow and like events
+    Description: The topic to subscribe to for tweet, edit, delete, follow and like events
     Condition: UseEventTopic
     Value: !Ref EventsTopic
   SocketUrl:

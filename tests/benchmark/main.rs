@@ -17,6 +17,7 @@ mod postings;
 mod push;
 mod report;
 mod rig;
+mod screens;
 mod search;
 mod suggestions;
 
@@ -65,6 +66,8 @@ enum Section {
     Budgets,
     /// Search against a brute-force scan, and its costs and speed
     Search,
+    /// What finding people costs among 80,000, and what replies, edits and bookmarks cost to write
+    Screens,
     /// What other layouts of the search index would save
     Postings,
     /// How many hidden follows the suggestions bring back
@@ -89,6 +92,7 @@ async fn main() -> ExitCode {
             Section::Delivery => delivery::measure().await,
             Section::Budgets => budgets::measure().await,
             Section::Search => search::measure(cli.data.posts()).await,
+            Section::Screens => screens::measure().await,
             Section::Postings => postings::measure(&cli.data.posts()),
             Section::Suggestions => suggestions::measure(cli.data.graph(), cli.most_follows).await,
             Section::Push => push::measure(cli.data.graph(), &cli.load).await,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use aws_sdk_dynamodb::types::AttributeValue::{self, B, L, N, S};
 use flockline_model::timeline::{Body, CAPACITY, Head};
-use flockline_model::{Entry, EntryKind, TweetId, UserId};
+use flockline_model::{Entry, TweetId, UserId};
 use flockline_testing::TestApp;
 use jiff::{SignedDuration, Timestamp};
 
@@ -16,10 +16,10 @@ const BETWEEN_TWEETS: SignedDuration = SignedDuration::from_mins(2);
 /// A timeline's worth of entries, oldest first, of which only those in `newest` have tweets.
 pub fn entries(authors: &[UserId], newest: &[Entry]) -> Vec<Entry> {
     let end = newest.first().map_or_else(Timestamp::now, |entry| entry.id.time());
-    let older =
-        (1..=(CAPACITY + HEAD_LENGTHS.end) as i32).rev().zip(authors.iter().cycle()).map(|(age, author)| {
-            Entry { id: TweetId::mint(end - BETWEEN_TWEETS * age), author: *author, kind: EntryKind::Plain }
-        });
+    let older = (1..=(CAPACITY + HEAD_LENGTHS.end) as i32)
+        .rev()
+        .zip(authors.iter().cycle())
+        .map(|(age, author)| Entry::plain(TweetId::mint(end - BETWEEN_TWEETS * age), *author));
     older.chain(newest.iter().copied()).collect()
 }
 

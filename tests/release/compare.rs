@@ -1,4 +1,4 @@
-//! Compares an answer with the released one. New fields are the only difference allowed.
+//! Compares an answer with the released one. New fields and new choices are the only differences allowed.
 
 use std::collections::HashSet;
 use std::fmt::Display;
@@ -74,7 +74,9 @@ impl Comparison<'_> {
                 self.sets(place, old, new, holes)
             }
             (Value::Array(old), Value::Array(new)) => self.lists(place, old, new, holes),
-            (Value::String(old), Value::String(new)) if holes.fit(old, new) => Vec::new(),
+            (Value::String(old), Value::String(new)) if holes.fit(old, new) || offers_more(old, new) => {
+                Vec::new()
+            }
             _ if old == new => Vec::new(),
             _ => vec![format!("{place} was {}, and is {}", shorten(old), shorten(new))],
         }
@@ -119,6 +121,16 @@ impl Comparison<'_> {
             .chain(gained.map(|is| format!("{place} has gained {}", shorten(is))))
             .collect()
     }
+}
+
+/// Whether both refuse the same value, and the new message lists all the choices that the old one did.
+fn offers_more(old: &str, new: &str) -> bool {
+    let parts = |message: &str| {
+        let (refusal, choices) = message.split_once(", expected ").or(message.split_once(" one of "))?;
+        let words = choices.split(' ').map(|word| word.trim_end_matches([',', '.']).to_owned());
+        Some((refusal.to_owned(), words.filter(|word| word != "or").collect::<HashSet<_>>()))
+    };
+    parts(old).zip(parts(new)).is_some_and(|(old, new)| old.0 == new.0 && old.1.is_subset(&new.1))
 }
 
 pub fn shorten(value: impl Display) -> String {
@@ -168,6 +180,12 @@ mod tests {
         assert_eq!(differences(json!({"a": null}), json!({})), [".body.a was null, and is absent"]);
         assert_eq!(differences(json!({"a": "x"}), json!({"a": "y"})), [r#".body.a was "x", and is "y""#]);
         assert_eq!(differences(json!({"a": "1"}), json!({"a": 1})), [r#".body.a was "1", and is 1"#]);
+    }
+
+    #[test]
+    fn a_refusal_may_offer_more_choices_but_no_fewer() {
+        let (few, more) = (json!("`x` is not one of a, b."), json!("`x` is not one of a, b, c."));
+        assert_eq!([differences(few.clone(), more.clone()).len(), differences(more, few).len()], [0, 1]);
     }
 
     #[test]

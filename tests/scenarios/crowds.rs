@@ -155,16 +155,8 @@ async fn an_account_has_one_retweet_however_it_was_listed_and_can_undo_it() {
     };
     let mut retweets = join_all(fans[..4].iter().map(|fan| fan.retweet(&tweet))).await;
     app.settle().await;
-    // Two are as they would be from before the threshold was set, and one of those has been busy since.
-    for row in app.items("FeedsTable").await {
-        let [pk, sk] = ["pk", "sk"].map(|name| row[name].as_s().unwrap());
-        if pk.starts_with(&format!("retweets#{}#", tweet.id))
-            && fans[..2].iter().any(|it| sk.ends_with(&it.id))
-        {
-            let delete = app.dynamodb().delete_item().table_name("FeedsTable");
-            delete.key("pk", row["pk"].clone()).key("sk", row["sk"].clone()).send().await.unwrap();
-        }
-    }
+    // They are as the first release left them, and one of their authors has been busy since.
+    app.strip("LikesTable", &["retweet"]).await;
     fans[0].post_many(50).await;
 
     app.take_busiest_keys().await;

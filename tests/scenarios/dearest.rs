@@ -117,6 +117,7 @@ impl World {
             "ids" => self.authors.iter().map(|author| &author.id).join(",").into(),
             "usernames" => (0..100).map(|number| format!("fan{number}")).join(",").into(),
             "tweet_id" => any_tweet.clone().into(),
+            "query" if path == "/2/users/search" => ["f", "fan1", "𠀋"].choose(random).copied().into(),
             "query" => query(random).into(),
             "max_results" if random.random_bool(0.7) => schema["maximum"].clone(),
             "max_results" => schema["minimum"].clone(),

@@ -26,6 +26,13 @@ async fn the_demo_has_a_celebrity_many_languages_and_accounts_that_say_they_are_
     let feed = format!("feed#{}", lumi.id);
     assert!(app.items("TimelinesTable").await.iter().any(|item| item["pk"].as_s() == Ok(&feed)));
 
+    let pin = wren
+        .get("/2/users/by/username/lumi?expansions=pinned_tweet_id&tweet.fields=edited_at")
+        .await
+        .success();
+    assert!(pin["includes"]["tweets"][0]["edited_at"].is_string());
+    assert_eq!(wren.search("category:sighting").await.len(), 3);
+
     let profile = wren.get("/2/users/me?user.fields=description").await.success();
     assert!(profile["data"]["description"].as_str().unwrap().starts_with("Made-up"));
     assert_eq!(wren.in_country("DE").home().await.len(), tweets.len() - 1);

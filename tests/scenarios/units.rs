@@ -11,7 +11,7 @@ use crate::absence::follow_the_silent;
 
 const PAGE: &str = "max_results=20&expansions=author_id&tweet.fields=public_metrics";
 
-async fn cost<T>(app: &TestApp, function: &str, work: impl Future<Output = T>) -> (T, Usage) {
+pub async fn cost<T>(app: &TestApp, function: &str, work: impl Future<Output = T>) -> (T, Usage) {
     let before = app.usage(function).await;
     let answer = work.await;
     app.settle().await;
@@ -19,7 +19,7 @@ async fn cost<T>(app: &TestApp, function: &str, work: impl Future<Output = T>) -
 }
 
 /// A reader whose newest 20 tweets are by 20 authors.
-async fn reader_of_twenty() -> (TestApp, User, Vec<User>, Vec<Tweet>) {
+pub async fn reader_of_twenty() -> (TestApp, User, Vec<User>, Vec<Tweet>) {
     let app = TestApp::warm(1, Options::default()).await;
     let (reader, authors, mut tweets) = (app.account("reader").await, app.crowd(20).await, Vec::new());
     for author in &authors {

@@ -41,7 +41,8 @@ async fn listing(
         .sorted_by_key(|tweet| Reverse(people.id(*tweet)))
         .unique_by(|tweet| if listing == Listing::Home { world.original(*tweet) } else { *tweet })
         .collect_vec();
-    let items = people.read(viewer, listing, 100).await?.items;
+    let items =
+        people.read_with(viewer, listing, 100, "public_metrics,conversation_count,viewer").await?.items;
     let shown: Vec<_> = items.iter().map(|item| people.number(id_in(item))).try_collect()?;
     let only_in = |one: &[usize], other: &[usize]| one.iter().filter(|it| !other.contains(it)).join(" ");
     ensure!(
@@ -50,7 +51,36 @@ async fn listing(
         only_in(&expected, &shown),
         only_in(&shown, &expected)
     );
+    for (item, tweet) in items.iter().zip(shown) {
+        let state = ["liked", "retweeted", "bookmarked"].map(|field| item["viewer"][field] == true);
+        let text = world.posts[world.original(tweet)].wording.text();
+        ensure!(
+            state == world.viewer_state(viewer, tweet) && item["text"].as_str().unwrap().ends_with(&text),
+            "tweet {tweet} as {viewer} differs from the model: {item}"
+        );
+    }
     Ok(items)
+}
+
+/// Each author's newest one that goes deeper than direct replies.
+async fn thread(people: &People<'_>, world: &World, author: Account, own: &[Value]) -> Result<()> {
+    for item in own {
+        let tweet = people.number(id_in(item))?;
+        let mut below = world.descendants(tweet, &|it| people.id(*it));
+        if below.iter().any(|(_, depth)| *depth > 1) {
+            let count = below.iter().filter(|(it, _)| !world.deleted.contains(it)).count();
+            below.retain(|(it, _)| {
+                world.objections(author, Listing::From(world.posts[*it].author), *it).is_empty()
+            });
+            let (shown, counted) = (people.thread(author, tweet).await?, &item["conversation_count"]);
+            ensure!(
+                shown == below && (counted.is_null() || *counted == count),
+                "the thread of {tweet} differs from the model: {shown:?} of {counted} for {below:?} of {count}"
+            );
+            break;
+        }
+    }
+    Ok(())
 }
 
 pub async fn profiles(people: &People<'_>, world: &World) -> Result<()> {
@@ -63,7 +93,9 @@ pub async fn profiles(people: &People<'_>, world: &World) -> Result<()> {
             "account {account} differs from the model: {counted:?} for {expected:?}"
         );
 
-        for item in listing(people, world, account, Listing::TweetsOf(account)).await? {
+        let own = listing(people, world, account, Listing::TweetsOf(account)).await?;
+        thread(people, world, account, &own).await?;
+        for item in own {
             let tweet = people.number(id_in(&item))?;
             let (counted, expected) =
                 (counts(&item, ["reply", "quote", "retweet", "like"]), world.counts_of_tweet(tweet));

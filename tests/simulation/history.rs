@@ -6,7 +6,9 @@ use rand::rngs::StdRng;
 use rand::seq::IteratorRandom;
 use rand::{RngExt, SeedableRng};
 
-use crate::world::{Account, Change, Link, Listing, Notice, Number, Post, Relation, Sanction, World};
+use crate::world::{
+    Account, Change, Link, Listing, Notice, Number, Post, Relation, Sanction, Wording, World,
+};
 
 pub const ACTORS: usize = 8;
 pub const WORDS: usize = 4;
@@ -134,7 +136,7 @@ impl Composer {
         if !self.world.is_in_good_standing(actor) {
             return self.step_of_the_sanctioned(actor);
         }
-        match (self.random.random_range(0..110), self.recent_tweet()) {
+        match (self.random.random_range(0..118), self.recent_tweet()) {
             (0..2, _) => (0..15).for_each(|_| self.publish(actor, None)),
             (2..10, Some(tweet)) => self.publish(actor, Some((Link::Reply, tweet))),
             (10..14, Some(tweet)) => self.publish(actor, Some((Link::Quote, tweet))),
@@ -152,6 +154,8 @@ impl Composer {
             (83, _) => self.round.steps.push(Step::Sweep),
             (84..91, _) => self.view(actor, Step::Listen { viewer: actor, reconnects: other < 2 }),
             (91..95, Some(tweet)) => self.moderate(other, tweet),
+            (95..101, Some(tweet)) => self.edit(tweet),
+            (101..103, Some(tweet)) => self.write(Change::Bookmark(actor, tweet, true)),
             _ => self.publish(actor, None),
         }
     }
@@ -206,23 +210,34 @@ impl Composer {
     }
 
     fn publish(&mut self, author: Account, link: Option<(Link, Number)>) {
-        let mention = self.random.random_bool(0.15).then(|| self.random.random_range(0..ACTORS));
-        let post = match link {
-            Some((Link::Retweet, original)) => {
-                Post { author, link, mention: None, ..self.world.posts[original] }
-            }
-            _ => Post { author, link, word: self.random.random_range(0..WORDS), mention },
-        };
-        self.write(Change::Publish(post));
+        let wording =
+            if let Some((Link::Retweet, _)) = link { Wording::default() } else { self.wording(0.15) };
+        self.write(Change::Publish(Post { author, link, wording }));
+    }
+
+    fn edit(&mut self, tweet: Number) {
+        let Post { author, wording: Wording { edits, .. }, .. } = self.world.posts[tweet];
+        let wording = Wording { edits: edits + 1, ..self.wording(0.4) };
+        self.write(Change::Edit(author, tweet, wording));
+    }
+
+    fn wording(&mut self, odds_of_a_mention: f64) -> Wording {
+        let mention = self.random.random_bool(odds_of_a_mention).then(|| self.random.random_range(0..ACTORS));
+        Wording { word: self.random.random_range(0..WORDS), mention, edits: 0 }
     }
 
     fn undo(&mut self) {
         let (world, random) = (&self.world, &mut self.random);
-        let change = match random.random_range(0..6) {
+        let change = match random.random_range(0..7) {
             0 => world.likes.iter().choose(random).map(|&(account, tweet)| Change::Unlike(account, tweet)),
             1 => (world.live())
                 .filter_map(|(_, post)| Some(Change::Unretweet(post.author, post.linked(Link::Retweet)?)))
                 .choose(random),
+            6 => world
+                .bookmarks
+                .iter()
+                .choose(random)
+                .map(|&(account, tweet)| Change::Bookmark(account, tweet, false)),
             choice => {
                 let kind = [Relation::Following, Relation::Muting, Relation::Blocking][choice % 3];
                 let held = world.relations.iter().filter(|(_, relation, _)| *relation == kind);
@@ -285,8 +300,10 @@ impl Composer {
         let (actor, tweet) = match change {
             Change::Publish(post) => (post.author, post.link.map(|(_, tweet)| tweet)),
             Change::Delete(actor, tweet)
+            | Change::Edit(actor, tweet, _)
             | Change::Unretweet(actor, tweet)
             | Change::Like(actor, tweet)
+            | Change::Bookmark(actor, tweet, _)
             | Change::Unlike(actor, tweet) => (actor, Some(tweet)),
             Change::Begin(one, _, other) | Change::End(one, _, other) => return vec![one, other],
             Change::Moderate(Sanction::TweetWithheld(tweet), _) => return vec![posts[tweet].author],
@@ -307,9 +324,10 @@ impl Composer {
             Change::Publish(Post { author: actor, link: Some((Link::Retweet, tweet)), .. })
             | Change::Unretweet(actor, tweet)
             | Change::Like(actor, tweet)
+            | Change::Bookmark(actor, tweet, _)
             | Change::Unlike(actor, tweet) => (sight(actor, tweet), Some(Claim::Engagement(actor, tweet))),
             Change::Publish(Post { author, link: Some((_, tweet)), .. }) => (sight(author, tweet), None),
-            Change::Delete(_, tweet) => (Vec::new(), Some(Claim::Tweet(tweet))),
+            Change::Delete(_, tweet) | Change::Edit(_, tweet, _) => (Vec::new(), Some(Claim::Tweet(tweet))),
             Change::Begin(one, _, other) | Change::End(one, _, other) => (Vec::new(), Some(pair(one, other))),
             Change::Moderate(Sanction::TweetWithheld(tweet), _) => (Vec::new(), Some(Claim::Tweet(tweet))),
             Change::Moderate(Sanction::Suspended(it) | Sanction::AccountWithheld(it), _)

@@ -94,6 +94,7 @@ impl Listener {
                     self.pushed.push(id_in(&event["data"]));
                 }
                 "delete" => _ = self.deleted.insert(id_in(&event["data"])),
+                "edit" => {}
                 "gap" => self.has_gap = true,
                 kind @ ("pong" | "subscribed") => is_answered |= kind == answer,
                 _ => return false,

@@ -77,7 +77,11 @@ impl<'a> People<'a> {
     ) -> Result<()> {
         let (account, path, body) = self.request_for(change);
         let client = account.map_or(&self.moderator, |account| &self.users[account].client);
-        let with_body = if account.is_some() { Method::POST } else { Method::PUT };
+        let with_body = match change {
+            Change::Edit(..) => Method::PATCH,
+            Change::Moderate(..) => Method::PUT,
+            _ => Method::POST,
+        };
         let (status, json) =
             client.send(if body.is_null() { Method::DELETE } else { with_body }, &path, &body, key).await?;
         // An erasure whose answer was lost finds no account the second time.
@@ -99,6 +103,21 @@ impl<'a> People<'a> {
                 "tweet {number} cannot be looked up at once: {found}"
             );
         }
+        if allowed { self.check_viewer_state(change).await } else { Ok(()) }
+    }
+
+    /// It is exact at once.
+    async fn check_viewer_state(&self, change: Change) -> Result<()> {
+        let (account, tweet, field, expected) = match change {
+            Change::Like(account, tweet) => (account, tweet, "liked", true),
+            Change::Unlike(account, tweet) => (account, tweet, "liked", false),
+            Change::Unretweet(account, tweet) => (account, tweet, "retweeted", false),
+            Change::Bookmark(account, tweet, holds) => (account, tweet, "bookmarked", holds),
+            _ => return Ok(()),
+        };
+        let found = self.get(account, &format!("/2/tweets/{}?tweet.fields=viewer", self.id(tweet))).await?;
+        let is_right = found["data"].is_null() || found["data"]["viewer"][field] == expected;
+        ensure!(is_right, "after {change:?} the viewer's state differs from the model: {found}");
         Ok(())
     }
 
@@ -119,9 +138,8 @@ impl<'a> People<'a> {
             Change::Publish(Post { author, link: Some((Link::Retweet, tweet)), .. }) => {
                 add(author, "retweets", json!({"tweet_id": id(tweet)}))
             }
-            Change::Publish(Post { author, link, word, mention }) => {
-                let mention = mention.map(|account| format!(" @user{account}")).unwrap_or_default();
-                let mut body = json!({"text": format!("word{word}{mention}")});
+            Change::Publish(Post { author, link, wording }) => {
+                let mut body = json!({"text": wording.text()});
                 match link {
                     Some((Link::Reply, parent)) => {
                         body["reply"] = json!({"in_reply_to_tweet_id": id(parent)})
@@ -131,6 +149,13 @@ impl<'a> People<'a> {
                 }
                 (Some(author), "/2/tweets".into(), body)
             }
+            Change::Edit(account, tweet, wording) => {
+                (Some(account), format!("/2/tweets/{}", id(tweet)), json!({"text": wording.text()}))
+            }
+            Change::Bookmark(account, tweet, true) => {
+                add(account, "bookmarks", json!({"tweet_id": id(tweet)}))
+            }
+            Change::Bookmark(account, tweet, false) => remove(account, "bookmarks", &id(tweet)),
             Change::Delete(account, tweet) => {
                 (Some(account), format!("/2/tweets/{}", id(tweet)), Value::Null)
             }
@@ -156,16 +181,34 @@ impl<'a> People<'a> {
     }
 
     pub async fn read(&self, viewer: Account, listing: Listing, page_size: usize) -> Result<Pages> {
+        self.read_with(viewer, listing, page_size, "id").await
+    }
+
+    pub async fn read_with(
+        &self,
+        viewer: Account,
+        listing: Listing,
+        page_size: usize,
+        fields: &str,
+    ) -> Result<Pages> {
         let path = match listing {
             Listing::Home => format!("{}?", self.users[viewer].home_path()),
             Listing::Mentions => format!("/2/users/{}/mentions?", self.users[viewer].id),
-            Listing::TweetsOf(author) => {
-                format!("/2/users/{}/tweets?tweet.fields=public_metrics&", self.users[author].id)
-            }
+            Listing::TweetsOf(author) => format!("/2/users/{}/tweets?", self.users[author].id),
             Listing::Word(word) => format!("/2/tweets/search/all?query=word{word}&"),
             Listing::From(author) => format!("/2/tweets/search/all?query=from:user{author}&"),
         };
-        self.pages(viewer, &format!("{path}max_results={page_size}")).await
+        self.pages(viewer, &format!("{path}max_results={page_size}&tweet.fields={fields}")).await
+    }
+
+    /// With their depths.
+    pub async fn thread(&self, viewer: Account, tweet: Number) -> Result<Vec<(Number, usize)>> {
+        let pages = self.pages(viewer, &format!("/2/tweets/{}/thread?max_results=2", self.id(tweet))).await?;
+        pages
+            .items
+            .iter()
+            .map(|it| Ok((self.number(id_in(it))?, it["depth"].as_u64().unwrap() as usize)))
+            .collect()
     }
 
     pub async fn inbox(&self, to: Account) -> Result<Vec<Notice>> {

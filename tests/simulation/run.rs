@@ -42,6 +42,7 @@ pub async fn play(history: &History, sabotage: Option<Sabotage>, clock: Clock) -
     let options = Options {
         parameters: owned(&[
             ("ActiveDays", "1"),
+            ("EditMinutes", "1000000"),
             ("CelebrityThreshold", &history.celebrity_threshold.to_string()),
             ("CrowdThreshold", if history.has_crowds() { "2" } else { "0" }),
             ("JournalShards", if history.seed % 4 == 1 { "2" } else { "1" }),

@@ -10,9 +10,23 @@ pub type Number = usize;
 pub struct Post {
     pub author: Account,
     pub link: Option<(Link, Number)>,
-    /// What searches look for. A retweet has its original's.
+    pub wording: Wording,
+}
+
+/// A retweet's means nothing: it has its original's.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Wording {
+    /// What searches look for.
     pub word: usize,
     pub mention: Option<Account>,
+    pub edits: usize,
+}
+
+impl Wording {
+    pub fn text(self) -> String {
+        let mention = self.mention.map(|account| format!(" @user{account}")).unwrap_or_default();
+        format!("word{}{mention}{}", self.word, "!".repeat(self.edits))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,10 +46,13 @@ pub enum Relation {
 #[derive(Clone, Copy, Debug)]
 pub enum Change {
     Publish(Post),
+    Edit(Account, Number, Wording),
     Delete(Account, Number),
     Unretweet(Account, Number),
     Like(Account, Number),
     Unlike(Account, Number),
+    /// Adds or removes it.
+    Bookmark(Account, Number, bool),
     Begin(Account, Relation, Account),
     End(Account, Relation, Account),
     /// Imposes or lifts it.
@@ -86,6 +103,7 @@ pub struct World {
     pub posts: Vec<Post>,
     pub deleted: BTreeSet<Number>,
     pub likes: BTreeSet<(Account, Number)>,
+    pub bookmarks: BTreeSet<(Account, Number)>,
     pub relations: BTreeSet<(Account, Relation, Account)>,
     pub sanctions: BTreeSet<Sanction>,
     pub erased: BTreeSet<Account>,
@@ -108,8 +126,12 @@ impl World {
             Change::Publish(Post { author, .. }) if !self.is_in_good_standing(author) => false,
             Change::Begin(_, _, other) if self.erased.contains(&other) => false,
             Change::Publish(Post { author: actor, link: Some((_, tweet)), .. })
-            | Change::Like(actor, tweet) => {
+            | Change::Like(actor, tweet)
+            | Change::Bookmark(actor, tweet, true) => {
                 self.objections(actor, Listing::TweetsOf(self.posts[tweet].author), tweet).is_empty()
+            }
+            Change::Edit(actor, tweet, wording) => {
+                self.posts[tweet].author == actor && !self.deleted.contains(&tweet) && wording.edits <= 5
             }
             Change::Delete(actor, tweet) => self.posts[tweet].author == actor,
             Change::Begin(one, Relation::Following, other) => {
@@ -131,6 +153,13 @@ impl World {
                     self.posts.push(post);
                 }
             }
+            Change::Edit(author, edited, wording) => {
+                let named_before = std::mem::replace(&mut self.posts[edited].wording, wording).mention;
+                (actor, tweet, concerned) = (author, Some(edited), self.concerned_by(&self.posts[edited]));
+                concerned.retain(|(to, kind)| *kind == "mention" && Some(*to) != named_before);
+            }
+            Change::Bookmark(account, tweet, true) => _ = self.bookmarks.insert((account, tweet)),
+            Change::Bookmark(account, tweet, false) => _ = self.bookmarks.remove(&(account, tweet)),
             Change::Delete(_, tweet) => _ = self.deleted.insert(tweet),
             Change::Unretweet(account, tweet) => self.deleted.extend(self.retweet_by(account, tweet)),
             Change::Like(account, liked) => {
@@ -173,7 +202,7 @@ impl World {
             Link::Quote => (self.posts[other].author, "quote"),
             Link::Retweet => (self.posts[other].author, "retweet"),
         });
-        let named = post.mention.filter(|named| linked.is_none_or(|(to, _)| to != *named));
+        let named = post.wording.mention.filter(|named| linked.is_none_or(|(to, _)| to != *named));
         linked.into_iter().chain(named.map(|named| (named, "mention"))).collect()
     }
 
@@ -208,12 +237,14 @@ impl World {
     ) -> Objections {
         let post = posts[tweet];
         let answered = post.linked(Link::Reply).map(|parent| posts[parent].author);
-        let mut objections = Objections::new();
+        let (original, mut objections) = (post.linked(Link::Retweet).unwrap_or(tweet), Objections::new());
         let belongs = match listing {
             Listing::Home => true,
-            Listing::Mentions => post.mention == Some(viewer) || answered == Some(viewer),
+            Listing::Mentions => {
+                self.wording(posts, tweet).mention == Some(viewer) || answered == Some(viewer)
+            }
             Listing::TweetsOf(author) | Listing::From(author) => post.author == author,
-            Listing::Word(word) => post.word == word,
+            Listing::Word(word) => self.wording(posts, original).word == word,
         };
         objections.extend((!belongs).then_some(Objection::Unrelated));
         if listing == Listing::Home && post.author != viewer {
@@ -225,7 +256,6 @@ impl World {
                 answered.into_iter().chain([post.author]).filter(is_stranger).map(Objection::NotFollowing),
             );
         }
-        let original = post.linked(Link::Retweet).unwrap_or(tweet);
         objections.extend(
             [tweet, original].into_iter().filter(|it| self.deleted.contains(it)).map(Objection::Deleted),
         );
@@ -258,8 +288,37 @@ impl World {
             self.objections_to(posts, notice.to, Listing::From(posts[tweet].author), tweet, doubting)
         };
         let accounts = [notice.actor, notice.to].into_iter().flat_map(|account| self.against(account));
-        let tweet = notice.tweet.into_iter().flat_map(about);
+        let is_edited_out = |tweet: &Number| {
+            notice.kind == "mention" && self.wording(posts, *tweet).mention != Some(notice.to)
+        };
+        let edited_out = notice.tweet.filter(is_edited_out).map(|_| Objection::Unrelated);
+        let tweet = notice.tweet.into_iter().flat_map(about).chain(edited_out);
         self.between(notice.to, notice.actor, true).chain(accounts).chain(tweet).collect()
+    }
+
+    /// As it is in this world, or if it is yet to be posted, in the later one.
+    fn wording(&self, posts: &[Post], tweet: Number) -> Wording {
+        self.posts.get(tweet).unwrap_or(&posts[tweet]).wording
+    }
+
+    /// Liked, retweeted and bookmarked.
+    pub fn viewer_state(&self, viewer: Account, tweet: Number) -> [bool; 3] {
+        let pair = (viewer, self.original(tweet));
+        [
+            self.likes.contains(&pair),
+            self.retweet_by(viewer, pair.1).is_some(),
+            self.bookmarks.contains(&pair),
+        ]
+    }
+
+    /// All replies below a tweet with their depths, depth first, and among siblings in the order of `key`.
+    pub fn descendants(&self, tweet: Number, key: &impl Fn(&Number) -> u64) -> Vec<(Number, usize)> {
+        let mut replies = Vec::from_iter(
+            (0..self.posts.len()).filter(|it| self.posts[*it].linked(Link::Reply) == Some(tweet)),
+        );
+        replies.sort_by_key(key);
+        let below = |reply| self.descendants(reply, key).into_iter().map(|(it, depth)| (it, depth + 1));
+        replies.into_iter().flat_map(|reply| [(reply, 1)].into_iter().chain(below(reply))).collect()
     }
 
     fn against(&self, account: Account) -> impl Iterator<Item = Objection> {

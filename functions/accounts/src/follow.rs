@@ -5,11 +5,15 @@ use flockline_model::{Origin, UserId};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::target::TargetUser;
+
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NewFollow {
-    #[schema(value_type = Id)]
-    target_user_id: UserId,
+    #[schema(value_type = Option<Id>)]
+    target_user_id: Option<UserId>,
+    /// For services only, in place of `target_user_id`.
+    target_subject: Option<String>,
     /// For services only: `{}`. An imported follow notifies no one.
     #[schema(value_type = Option<Object>)]
     import: Option<serde::de::IgnoredAny>,
@@ -31,10 +35,11 @@ pub struct Following {
 pub async fn follow(
     Acting(actor): Acting<Follow>,
     Path(id): Path<UserId>,
-    Body(body): Body<NewFollow>,
+    Body(NewFollow { target_user_id, target_subject, import }): Body<NewFollow>,
 ) -> Result<Answer<Following>> {
-    let origin = if body.import.is_some() { Origin::Imported } else { Origin::Live };
-    graph::follow(&actor, graph::NewFollow { follower: id, followee: body.target_user_id, origin }).await?;
+    let origin = if import.is_some() { Origin::Imported } else { Origin::Live };
+    let followee = TargetUser { target_user_id, target_subject }.resolve(&actor).await?;
+    graph::follow(&actor, graph::NewFollow { follower: id, followee, origin }).await?;
     Ok(Answer::of(Following { following: true, pending_follow: Some(false) }))
 }
 

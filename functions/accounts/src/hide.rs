@@ -1,18 +1,13 @@
 //! Mutes and blocks.
 
-use flockline_api::{Acting, Answer, Body, Id, Path, Result};
+use flockline_api::{Acting, Answer, Body, Path, Result};
 use flockline_engine::graph;
 use flockline_engine::use_case::{Block, Mute, Unblock, Unmute};
 use flockline_model::UserId;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use utoipa::ToSchema;
 
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct TargetUser {
-    #[schema(value_type = Id)]
-    target_user_id: UserId,
-}
+use crate::target::TargetUser;
 
 #[derive(Serialize, ToSchema)]
 pub struct Muting {
@@ -33,7 +28,7 @@ pub async fn mute(
     Path(id): Path<UserId>,
     Body(body): Body<TargetUser>,
 ) -> Result<Answer<Muting>> {
-    graph::mute(actor.must_own(id)?, body.target_user_id).await?;
+    graph::mute(actor.must_own(id)?, body.resolve(&actor).await?).await?;
     Ok(Answer::of(Muting { muting: true }))
 }
 
@@ -56,7 +51,7 @@ pub async fn block(
     Path(id): Path<UserId>,
     Body(body): Body<TargetUser>,
 ) -> Result<Answer<Blocking>> {
-    graph::block(actor.must_own(id)?, body.target_user_id).await?;
+    graph::block(actor.must_own(id)?, body.resolve(&actor).await?).await?;
     Ok(Answer::of(Blocking { blocking: true }))
 }
 

@@ -9,6 +9,7 @@ mod lookup;
 mod notifications;
 mod profile;
 mod standing;
+mod target;
 mod ticket;
 
 use flockline_api::Routes;

@@ -3,7 +3,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
-/// A field that is left out stays as it is.
+/// A field that is left out or `null` stays as it is. `""` or `{}` clears any but the username.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ProfileChanges {
@@ -16,15 +16,18 @@ pub struct ProfileChanges {
     #[schema(max_length = 160)]
     description: Option<String>,
     profile_image_url: Option<String>,
-    /// The app's own object, up to 2 KB.
+    /// The app's own object, up to `MaxCustomBytes`.
     #[schema(value_type = Option<Object>)]
     custom: Option<Box<RawValue>>,
+    /// One of the account's own tweets.
+    #[schema(pattern = "^[0-9]{0,19}$")]
+    pinned_tweet_id: Option<String>,
 }
 
 impl From<ProfileChanges> for accounts::ProfileChanges {
     fn from(
-        ProfileChanges { username, name, description, profile_image_url, custom }: ProfileChanges,
+        ProfileChanges { username, name, description, profile_image_url, custom, pinned_tweet_id }: ProfileChanges,
     ) -> Self {
-        Self { username, name, description, profile_image_url, custom }
+        Self { username, name, description, profile_image_url, custom, pinned: pinned_tweet_id }
     }
 }

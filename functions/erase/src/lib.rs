@@ -1,15 +1,16 @@
-//! Clears away what a deleted account or tweet left behind, in shifts.
+//! Clears away what a deleted account or tweet, or an edit, left behind, in shifts.
 //!
 //! The next shift is left to the sweep, because Lambda cuts off a function that keeps queueing its own work.
 
 use std::time::Duration;
 
 use flockline_lambda::{Environment, Error, Handler};
-use flockline_model::{EraseJob, Job, Standing, TweetId, UserId};
-use flockline_store::{Result, Store, accounts, erasure, outbox, tally};
+use flockline_model::{EraseJob, Job, Standing, TweetId, TweetRef, UserId};
+use flockline_store::{Result, Store, accounts, edits, erasure, outbox, queues, retweets, tally};
 
 /// Well inside the function's timeout.
 const SHIFT: Duration = Duration::from_secs(15);
+const RETWEETS_AT_ONCE: usize = 100;
 
 pub fn handler(environment: &Environment) -> Result<Handler, Error> {
     Ok(Handler::consumer(environment.store()?, None, consume))
@@ -20,6 +21,8 @@ async fn consume(store: Store, jobs: Vec<EraseJob>) -> Result<()> {
         let next_shift = match job {
             EraseJob::Erase { account } => erase(&store, account).await?,
             EraseJob::UncountRetweets { tweet, rest } => uncount_retweets(&store, tweet, rest).await?,
+            EraseJob::ReindexRetweets { tweet, rest } => reindex_retweets(&store, tweet, rest).await?,
+            EraseJob::ForgetVersions { tweet } => forget_versions(&store, tweet).await?,
         };
         if let Some(job) = next_shift {
             outbox::defer(&store, &[job]).await?;
@@ -49,4 +52,28 @@ async fn uncount_retweets(store: &Store, tweet: TweetId, mut rest: Option<UserId
             return Ok(rest.map(|_| Job::UncountRetweets { tweet, rest }));
         }
     }
+}
+
+async fn reindex_retweets(store: &Store, tweet: TweetId, mut rest: Option<UserId>) -> Result<Option<Job>> {
+    // Until then, `ingest` may index a retweet by the words that it remembers.
+    tokio::time::sleep(store.settings.staleness.unsigned_abs()).await;
+    let start = store.now();
+    loop {
+        let retweets = retweets::of(store, tweet, rest.unwrap_or(UserId::MAX), RETWEETS_AT_ONCE).await?;
+        queues::send(store, &Vec::from_iter(retweets.iter().map(|it| Job::Reindex { tweet: it.id }))).await?;
+        rest = retweets.get(RETWEETS_AT_ONCE - 1).map(|last| last.author.previous());
+        if rest.is_none() || store.now() >= start + SHIFT {
+            return Ok(rest.map(|_| Job::ReindexRetweets { tweet, rest }));
+        }
+    }
+}
+
+async fn forget_versions(store: &Store, tweet: TweetRef) -> Result<Option<Job>> {
+    let start = store.now();
+    while edits::forget_versions(store, tweet).await? {
+        if store.now() >= start + SHIFT {
+            return Ok(Some(Job::ForgetVersions { tweet }));
+        }
+    }
+    Ok(None)
 }

@@ -1,6 +1,6 @@
 //! A celebrity's feed has too many sockets to name them in its head, so they are listed apart.
 
-use flockline_model::socket::{Arrival, Listener, Topic};
+use flockline_model::socket::{Arrival, ConnectionId, Listener, Topic};
 use flockline_model::{Job, TweetId, UserId};
 use flockline_store::sockets::listeners;
 use flockline_store::{Result, Store, queues};
@@ -8,18 +8,19 @@ use itertools::Itertools;
 
 use crate::deliveries::{SOCKETS_PER_JOB, sockets_per_job};
 
-/// What has been added to a feed, or deleted.
-#[derive(Clone)]
+/// What has been added to a feed, deleted or edited.
+#[derive(Clone, Default)]
 pub struct News {
     pub arrivals: Vec<Arrival>,
     pub retracted: Vec<TweetId>,
+    pub edited: Option<TweetId>,
 }
 
 pub async fn to_all(store: &Store, author: UserId, news: News) -> Result<()> {
     let mut jobs = news.jobs_for(listeners::of(store, &Topic::Feed(author)).await?);
     jobs.extend(listeners::parts_of_feeds(store).map(|part| {
-        let News { arrivals, retracted } = news.clone();
-        Job::Broadcast { author, part, arrivals, retracted }
+        let News { arrivals, retracted, edited } = news.clone();
+        Job::Broadcast { author, part, arrivals, retracted, edited }
     }));
     queues::send(store, &jobs).await
 }
@@ -44,6 +45,13 @@ impl News {
         let retracted = self.retracted.iter().cartesian_product(sockets.chunks(SOCKETS_PER_JOB));
         let retracted =
             retracted.map(|(tweet, group)| Job::Retracted { tweet: *tweet, sockets: group.to_vec() });
-        arrived.chain(retracted).collect()
+        arrived
+            .chain(retracted)
+            .chain(self.edited.into_iter().flat_map(|tweet| revisions(tweet, &sockets)))
+            .collect()
     }
+}
+
+pub fn revisions(tweet: TweetId, sockets: &[ConnectionId]) -> Vec<Job> {
+    sockets.chunks(SOCKETS_PER_JOB).map(|group| Job::Revised { tweet, sockets: group.to_vec() }).collect()
 }

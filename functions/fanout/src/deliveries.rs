@@ -102,7 +102,7 @@ impl Deliveries {
             match *id {
                 TimelineId::Home(_) => Ok(arrivals),
                 TimelineId::Feed(author) => {
-                    broadcast::to_all(store, author, News { arrivals, retracted: Vec::new() })
+                    broadcast::to_all(store, author, News { arrivals, ..News::default() })
                         .await
                         .map(|()| Vec::new())
                 }

@@ -6,16 +6,22 @@ use flockline_model::timeline::{Timeline, TimelineId};
 use flockline_model::{UserId, Window};
 use flockline_store::Consistency::Strong;
 use flockline_store::marks::Marks;
+use flockline_store::people::{self, Card};
 use flockline_store::{Result, Store, accounts, authored, graph, marks, timelines};
 
 use crate::deliveries::resync;
-use crate::unhiding;
+use crate::{Pace, tidings, unhiding};
 
 pub async fn reconcile(store: &Store, follower: UserId, followee: UserId) -> Result<()> {
     // The edge is read before the reach: if a promotion has passed this follower by, its start shows here.
-    let since = graph::edge(store, follower, followee).await?.following;
-    let mut follows = since.is_some();
-    let reach = accounts::get(store, followee).await?.map(|account| account.reach).unwrap_or_default();
+    let (edge, card) = people::edge_with_card(store, follower, followee).await?;
+    let (since, mut follows) = (edge.following, edge.follows());
+    let account = accounts::get(store, followee).await?.unwrap_or_default();
+    let reach = account.reach;
+    // So does a rename that has.
+    if follows && card.is_none_or(|card| card.names != Card::of(&account).names) {
+        tidings::hand_cards(store, followee, &[follower], Pace::Full).await?;
+    }
     // A stale view could still hold tweets that a rebuild has since left out.
     let home = if follows { timelines::load(store, TimelineId::Home(follower), Strong).await? } else { None };
     // A job that is repeated takes its own back-fill for such tweets, which costs only a needless gap.

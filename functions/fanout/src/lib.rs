@@ -7,6 +7,7 @@ mod pace;
 mod plan;
 mod promotion;
 mod retractions;
+mod tidings;
 mod unhiding;
 
 use broadcast::News;
@@ -44,9 +45,15 @@ async fn consume((store, metrics): (Store, Metrics), jobs: Vec<FanoutJob>) -> Re
                 other_work.push(follow::reconcile(&store, follower, followee).boxed());
             }
             FanoutJob::Unhidden { account } => other_work.push(unhiding::announce(&store, account).boxed()),
-            FanoutJob::Broadcast { author, part, arrivals, retracted } => {
-                other_work
-                    .push(broadcast::to_part(&store, author, part, News { arrivals, retracted }).boxed());
+            FanoutJob::Broadcast { author, part, arrivals, retracted, edited } => {
+                other_work.push(
+                    broadcast::to_part(&store, author, part, News { arrivals, retracted, edited }).boxed(),
+                );
+            }
+            FanoutJob::TweetEdited { tweet, .. } => other_work.push(tidings::of_edit(&store, tweet).boxed()),
+            FanoutJob::Renamed { account } => other_work.push(tidings::of_rename(&store, account).boxed()),
+            FanoutJob::Tell { author, shard, tidings } => {
+                other_work.push(tidings::to_shard(&store, author, shard, tidings).boxed());
             }
             FanoutJob::Promote { author, followers } => {
                 other_work.push(promotion::begin(&store, author, followers).boxed())

@@ -104,8 +104,6 @@ pub async fn shards(store: &Store, shards: &[Shard], deliveries: &mut Deliveries
 mod tests {
     use std::ops::Range;
 
-    use flockline_model::EntryKind;
-
     use super::*;
 
     /// Which of these audiences are queued. The first author's id is 100,000.
@@ -124,7 +122,7 @@ mod tests {
     }
 
     fn tweet() -> Parcel {
-        let entry = Entry { id: TweetId::new(1), author: UserId::new(1), kind: EntryKind::Plain };
+        let entry = Entry::plain(TweetId::new(1), UserId::new(1));
         Parcel { entries: vec![entry], ..Parcel::default() }
     }
 

@@ -53,7 +53,7 @@ impl Retractions {
         let mut audiences = BTreeMap::<_, Vec<_>>::new();
         for (timeline, tweets) in &self.0 {
             if let TimelineId::Feed(author) = *timeline {
-                let news = News { arrivals: Vec::new(), retracted: tweets.iter().copied().collect() };
+                let news = News { retracted: tweets.iter().copied().collect(), ..News::default() };
                 broadcast::to_all(store, author, news).await?;
             } else {
                 tweets.iter().for_each(|tweet| audiences.entry(*tweet).or_default().push(*timeline));

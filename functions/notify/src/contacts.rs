@@ -28,7 +28,7 @@ impl DailyCaps {
     ) -> Quota {
         let channel = contact.medium.channel().name();
         let person = |role, id| facts.account(id).map(|it| format!("{channel} {role} {}", it.subject));
-        let was_asked_for = notification.kind == NotificationKind::Tweet;
+        let was_asked_for = matches!(notification.kind, NotificationKind::Tweet | NotificationKind::App);
         let names = [
             Some(format!("{channel} at {}", mailbox(&contact.address))),
             person("to", recipient),

@@ -56,7 +56,12 @@ pub async fn deliver(
 
 /// `reader` reads for `account`.
 pub async fn may_notify(reader: &mut Reader, account: UserId, notification: &Notification) -> Result<bool> {
-    let foreseen = Fact::about(notification.actor).into_iter().chain([Fact::Account(account)]).collect();
+    let foreseen = notification
+        .named_actor()
+        .into_iter()
+        .flat_map(Fact::about)
+        .chain([Fact::Account(account)])
+        .collect();
     reader.hydrate(notification.tweet.as_slice(), foreseen).await?;
     let is_active = reader.facts.account(account).is_some_and(|it| it.standing == Standing::Active);
     Ok(is_active && notification.is_visible(&reader.viewer, &reader.facts))

@@ -49,6 +49,9 @@ async fn consume(notify: Notify, jobs: Vec<NotifyJob>) -> Result<()> {
 async fn work(notify: &Notify, job: NotifyJob) -> Result<()> {
     match job {
         NotifyJob::Notify { event } => plan::notify_concerned(&notify.store, event).await,
+        NotifyJob::NotifyMentioned { tweet, accounts } => {
+            plan::notify_mentioned(&notify.store, tweet, &accounts).await
+        }
         NotifyJob::NotifyFans { tweet, fans } => plan::notify_fans(&notify.store, tweet, &fans).await,
         NotifyJob::Send { account, notification, to } => {
             send::notification(notify, account, &notification, &to).await

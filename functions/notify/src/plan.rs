@@ -1,6 +1,9 @@
 //! Whom an event concerns.
 
-use flockline_model::{Action, Event, Fact, Fan, Job, NotificationKind as Kind, Tweet, TweetRef, UserId};
+use flockline_engine::read::Reader;
+use flockline_model::{
+    Action, Event, Fact, Fan, Job, NotificationKind as Kind, Tweet, TweetId, TweetRef, UserId,
+};
 use flockline_store::notifications::fans;
 use flockline_store::{Result, Store, queues, tweets};
 use itertools::Itertools;
@@ -27,8 +30,23 @@ pub async fn notify_concerned(store: &Store, Event { actor, action, .. }: Event)
             Some(tweet) if !tweet.deleted => announce(store, &tweet).await,
             _ => Ok(()),
         },
-        Action::Delete(_) | Action::Unlike(_) | Action::Unfollow(_) => Ok(()),
+        Action::Edit(_) | Action::Delete(_) | Action::Unlike(_) | Action::Unfollow(_) => Ok(()),
     }
+}
+
+/// An inbox takes the same news once, however often edits remove a mention and add it.
+pub async fn notify_mentioned(store: &Store, tweet: TweetId, accounts: &[UserId]) -> Result<()> {
+    let Some(tweet) = tweets::get(store, tweet).await? else { return Ok(()) };
+    let mut named = named_by(&tweet);
+    named.retain(|(account, kind)| *kind == Kind::Mention && accounts.contains(account));
+    deliver(knowing(store, &tweet), tweet.author, Some(tweet.id), &named).await
+}
+
+/// A copy in memory may be from before an edit.
+fn knowing(store: &Store, tweet: &Tweet) -> Reader {
+    let mut reader = anyone(store);
+    reader.facts.tweets.insert(tweet.id, Some(tweet.clone()));
+    reader
 }
 
 pub async fn notify_fans(store: &Store, tweet: TweetRef, fans: &[Fan]) -> Result<()> {
@@ -39,7 +57,7 @@ pub async fn notify_fans(store: &Store, tweet: TweetRef, fans: &[Fan]) -> Result
 
 async fn announce(store: &Store, tweet: &Tweet) -> Result<()> {
     let named = &named_by(tweet);
-    deliver(anyone(store), tweet.author, Some(tweet.id), named).await?;
+    deliver(knowing(store, tweet), tweet.author, Some(tweet.id), named).await?;
     // Every chunk is queued from here, so that no job queues another of its kind, and every chain ends.
     fans::for_each_page(store, tweet.author, |mut fans| async move {
         fans.retain(|fan| named.iter().all(|(account, _)| *account != fan.account));

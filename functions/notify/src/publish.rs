@@ -11,6 +11,7 @@ pub async fn event(Notify { store, carrier, .. }: &Notify, Event { id, actor, ac
     let Some(topic) = &store.settings.event_topic else { return Ok(()) };
     let (kind, field, target) = match action {
         Action::Tweet(tweet) => ("tweet", "tweet_id", json!(tweet)),
+        Action::Edit(tweet) => ("edit", "tweet_id", json!(tweet)),
         Action::Delete(tweet) => ("delete", "tweet_id", json!(tweet)),
         Action::Like(tweet) => ("like", "tweet_id", json!(tweet)),
         Action::Unlike(tweet) => ("unlike", "tweet_id", json!(tweet)),

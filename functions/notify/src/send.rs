@@ -6,9 +6,9 @@
 use flockline_engine::read::Reader;
 use flockline_model::contacts::{Address, Destination, Device, Medium};
 use flockline_model::visibility::Viewer;
-use flockline_model::{Notification, UserId};
+use flockline_model::{Fact, Notification, UserId};
 use flockline_store::Result;
-use flockline_store::notifications::{Claim, address_book, contacts, devices};
+use flockline_store::notifications::{Claim, address_book, contacts, devices, inbox};
 
 use crate::Notify;
 use crate::carrier::{Cause, Failure};
@@ -30,11 +30,15 @@ pub async fn notification(
     let Some(address) = addresses.into_iter().find(|it| it.destination() == *to) else { return Ok(()) };
     let viewer = Viewer { id: Some(account), country: address.country().map(str::to_owned) };
     let mut reader = Reader::strong(store, &viewer);
+    reader.doubt(notification.editable_tweet().map(Fact::Tweet));
     if !may_notify(&mut reader, account, notification).await? {
         return Ok(());
     }
-    let (message, claim) =
-        (Message::about(notification, &reader.facts), Claim::new(account, notification, to));
+    let message = match inbox::customs(store, account, &[*notification]).await?.remove(&notification.id) {
+        Some(custom) => Message::from_the_app(custom),
+        None => Message::about(notification, &reader.facts),
+    };
+    let claim = Claim::new(account, notification, to);
 
     match address {
         Address::Contact(contact) => {

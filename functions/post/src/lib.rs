@@ -1,8 +1,10 @@
 //! Writes about tweets, and their moderation.
 
+mod bookmark;
 mod click;
 mod create;
 mod delete;
+mod edit;
 mod like;
 mod new_tweet;
 mod retweet;
@@ -20,11 +22,14 @@ pub fn handler(environment: &Environment) -> Result<Handler, Error> {
 pub fn routes() -> Routes {
     Routes::new()
         .routes(routes!(create::create_tweet))
+        .routes(routes!(edit::edit_tweet))
         .routes(routes!(delete::delete_tweet))
         .routes(routes!(retweet::retweet))
         .routes(routes!(retweet::unretweet))
         .routes(routes!(like::like))
         .routes(routes!(like::unlike))
+        .routes(routes!(bookmark::bookmark))
+        .routes(routes!(bookmark::remove_bookmark))
         .routes(routes!(withhold::withhold_tweet))
         .routes(routes!(withhold::withhold_account))
         .routes(routes!(click::click))

@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 #[serde(deny_unknown_fields)]
 #[schema(example = json!({"text": "Hello, #Flockline"}))]
 pub struct NewTweet {
-    /// May be left out if there is media.
+    /// May be left out if there is media or a category.
     text: Option<String>,
     media: Option<NewMedia>,
     reply: Option<Reply>,
@@ -20,17 +20,35 @@ pub struct NewTweet {
     quote_tweet_id: Option<TweetId>,
     /// The app's own id for the post: unique among its author's for good.
     external_id: Option<String>,
-    /// The app's own object, up to 2 KB.
+    /// The app's own object, up to `MaxCustomBytes`.
     #[schema(value_type = Option<Object>)]
     custom: Option<Box<RawValue>>,
+    /// The app's own type for the post.
+    #[schema(pattern = "^[a-z0-9_-]{1,32}$")]
+    category: Option<String>,
+    edit_options: Option<EditOptions>,
     import: Option<Import>,
+}
+
+/// Makes this an edit, like `PATCH /2/tweets/{id}`. The answer has the same id.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct EditOptions {
+    #[schema(value_type = Id)]
+    previous_post_id: TweetId,
 }
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-struct NewMedia {
-    #[schema(max_items = 4)]
+pub struct NewMedia {
+    /// Up to `MaxMedia`.
     items: Vec<NewMediaItem>,
+}
+
+impl From<NewMedia> for Vec<Media> {
+    fn from(media: NewMedia) -> Self {
+        media.items.into_iter().map(Media::from).collect()
+    }
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -77,14 +95,17 @@ struct Import {
 
 impl NewTweet {
     pub fn into_command(self, idempotency_key: Option<String>) -> tweets::NewTweet {
-        let Self { text, media, reply, quote_tweet_id, external_id, custom, import } = self;
+        let Self { text, media, reply, quote_tweet_id, external_id, custom, category, edit_options, import } =
+            self;
         tweets::NewTweet {
-            text: text.unwrap_or_default(),
-            media: media.into_iter().flat_map(|media| media.items).map(Media::from).collect(),
+            text,
+            media: media.map(Vec::from),
             parent: reply.map(|reply| reply.in_reply_to_tweet_id),
             quoted: quote_tweet_id,
             external_id,
             custom,
+            category,
+            replaces: edit_options.map(|options| options.previous_post_id),
             idempotency_key,
             import: import.map(|Import { key, created_at, lang }| tweets::Import { key, created_at, lang }),
         }

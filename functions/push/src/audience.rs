@@ -26,7 +26,7 @@ pub struct Interest {
 
 impl Audience {
     /// Reads the tweets and those that they refer to. `foreseen` saves a round trip.
-    /// Those in `changed` may have been posted or deleted, which no cache must be left to tell.
+    /// Those in `changed` may have been posted, edited or deleted, which no cache must be left to tell.
     pub async fn about(
         store: &Store,
         tweets: &[TweetId],

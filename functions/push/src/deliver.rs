@@ -1,71 +1,19 @@
 //! Turns a batch of jobs into events. Sockets are served side by side, each in the order of its own tasks.
 
-use flockline_api::{NotificationJson, Shape};
 use flockline_engine::read::Reader;
 use flockline_engine::sockets;
-use flockline_model::socket::{Arrival, Connection, ConnectionId};
-use flockline_model::timeline::{Epoch, Position};
-use flockline_model::visibility::Surface;
-use flockline_model::{Fact, Job, Notification, PushJob, TweetId, UserId};
+use flockline_model::socket::{Connection, ConnectionId};
+use flockline_model::{Fact, Job, PushJob, UserId};
 use flockline_store::sockets::connections;
 use flockline_store::{Result, Store, each, map, queues, timelines};
 use itertools::Itertools;
 
 use crate::audience::{Audience, Interest};
-use crate::frame::Event;
 use crate::outlet::Stop;
-use crate::{Push, events, home, live_search, session};
+use crate::task::Task;
+use crate::{Push, home, session};
 
 const SOCKETS_AT_ONCE: usize = 64;
-
-/// One job's share for one socket.
-enum Task<'a> {
-    Arrived(&'a Arrival),
-    Retracted(TweetId),
-    Resync,
-    Record(&'a [(Epoch, Position)]),
-    Matched { tweet: TweetId, subscription: &'a str },
-    Notified { notification: &'a Notification, subscription: &'a str },
-}
-
-impl<'a> Task<'a> {
-    fn all_in(job: &'a PushJob) -> Vec<(&'a ConnectionId, Self)> {
-        match job {
-            PushJob::Arrived { arrivals, .. } => {
-                arrivals.iter().flat_map(|it| it.sockets.iter().map(|id| (id, Self::Arrived(it)))).collect()
-            }
-            PushJob::Retracted { tweet, sockets } => {
-                sockets.iter().map(|id| (id, Self::Retracted(*tweet))).collect()
-            }
-            PushJob::Pushed { sockets } => {
-                sockets.iter().map(|(id, sent)| (id, Self::Record(sent))).collect()
-            }
-            PushJob::Resync { sockets } => sockets.iter().map(|id| (id, Self::Resync)).collect(),
-            PushJob::Matched { tweet, listeners } => listeners
-                .iter()
-                .map(|it| (&it.connection, Self::Matched { tweet: *tweet, subscription: &it.subscription }))
-                .collect(),
-            PushJob::Notified { notification, listeners } => listeners
-                .iter()
-                .map(|it| (&it.connection, Self::Notified { notification, subscription: &it.subscription }))
-                .collect(),
-            PushJob::Evict { .. } => Vec::new(),
-        }
-    }
-
-    fn arrival(&self) -> Option<&'a Arrival> {
-        if let Self::Arrived(arrival) = self { Some(arrival) } else { None }
-    }
-
-    fn tweets(&self) -> Vec<TweetId> {
-        match self {
-            Self::Arrived(arrival) => arrival.entries.iter().map(|entry| entry.id).collect(),
-            Self::Retracted(tweet) | Self::Matched { tweet, .. } => vec![*tweet],
-            Self::Notified { notification, .. } => notification.tweet.into_iter().collect(),
-            Self::Resync | Self::Record(_) => Vec::new(),
-        }
-    }
-}
 
 pub async fn consume(push: Push, jobs: Vec<PushJob>) -> Result<()> {
     for job in &jobs {
@@ -78,12 +26,10 @@ pub async fn consume(push: Push, jobs: Vec<PushJob>) -> Result<()> {
     let tweets: Vec<_> = tasks.values().flat_map(|tasks| tweets_of(tasks)).unique().collect();
     let arrived = tasks.values().flatten().filter_map(Task::arrival).flat_map(|it| &it.entries);
     let foreseen = arrived.flat_map(Fact::named_by).unique().collect();
-    let matched = jobs
-        .iter()
-        .filter_map(|job| if let PushJob::Matched { tweet, .. } = job { Some(*tweet) } else { None });
+    let changed = tasks.values().flatten().filter_map(Task::changed_tweet).unique().collect();
     let (open, mut audience) = tokio::try_join!(
         connections::get_all(&push.store, tasks.keys().collect()),
-        Audience::about(&push.store, &tweets, matched.collect(), foreseen)
+        Audience::about(&push.store, &tweets, changed, foreseen)
     )?;
     audience.meet(&open.values().map(|it| interest(it.holder.account, &tasks[&it.id])).collect_vec()).await?;
 
@@ -151,52 +97,9 @@ async fn send(
         if let Task::Record(sent) = task {
             pushed.sent.extend(*sent);
         }
-        if let Some(event) = event_for(task, connection, reader).await? {
+        if let Some(event) = task.event(connection, reader).await? {
             push.outlet.send(&connection.id, &event).await?;
         }
     }
     Ok(pushed)
-}
-
-async fn event_for<'c>(
-    task: &Task<'_>,
-    connection: &'c Connection,
-    reader: &mut Reader,
-) -> Result<Option<Event<'c>>> {
-    match *task {
-        Task::Arrived(_) | Task::Resync | Task::Record(_) => Ok(None),
-        Task::Retracted(tweet) => {
-            let Some((home, stream)) = connection.subscribed_home() else {
-                return Ok(None);
-            };
-            let sync_token = stream.progress.watermark.encode(connection.holder.account)?;
-            events::deletion(&home.id, tweet, Some(sync_token), reader).await
-        }
-        Task::Matched { tweet, subscription } => {
-            let Some(subscription) = connection.subscriptions.get(subscription) else { return Ok(None) };
-            if reader.facts.tweet(tweet).is_some_and(|tweet| tweet.deleted) {
-                return events::deletion(&subscription.id, tweet, None, reader).await;
-            }
-            match reader.judge(Surface::Unsolicited, tweet).is_ok()
-                && live_search::matches(&subscription.channel, tweet, reader)
-            {
-                true => events::tweet(&subscription.id, tweet, None, reader).await,
-                false => Ok(None),
-            }
-        }
-        Task::Notified { notification, subscription } => {
-            let Some(subscription) = connection.subscriptions.get(subscription) else { return Ok(None) };
-            reader.load(Fact::about(notification.actor).into()).await?;
-            if !notification.is_visible(&reader.viewer, &reader.facts) {
-                return Ok(None);
-            }
-            let shape = Shape::full();
-            let includes = shape.includes(&reader.related_to(&[*notification], shape.expansions).await?);
-            Ok(Some(Event::Notification {
-                id: &subscription.id,
-                data: NotificationJson::new(notification, true),
-                includes,
-            }))
-        }
-    }
 }

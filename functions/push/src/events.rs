@@ -1,28 +1,60 @@
-//! What a socket is told of one tweet.
+//! What a socket is told of one tweet or notification.
 
-use flockline_api::Shape;
+use flockline_api::{Answer, NotificationJson, Shape, TweetJson};
 use flockline_engine::read::Reader;
+use flockline_model::socket::Subscription;
 use flockline_model::visibility::{Surface, judge_account};
-use flockline_model::{Fact, TweetId};
+use flockline_model::{Fact, Notification, TweetId, UserId};
 use flockline_store::Result;
+use flockline_store::notifications::inbox;
 
 use crate::frame::{Deletion, Event};
 
+fn shape_for(subscription: &Subscription) -> &'static Shape {
+    if subscription.viewer { Shape::full_with_viewer() } else { Shape::full() }
+}
+
+async fn show(subscription: &Subscription, tweet: TweetId, reader: &mut Reader) -> Result<Answer<TweetJson>> {
+    let shape = shape_for(subscription);
+    Ok(shape.lookup(reader.show_tweets(&[tweet], shape.expansions).await?, "id").single())
+}
+
 /// `tweet` has been found visible.
 pub async fn tweet<'c>(
-    id: &'c str,
+    subscription: &'c Subscription,
     tweet: TweetId,
     sync_token: Option<String>,
     reader: &mut Reader,
 ) -> Result<Option<Event<'c>>> {
-    let shape = Shape::full();
-    let answer = shape.lookup(reader.show_tweets(&[tweet], shape.expansions).await?, "id").single();
-    Ok(answer.data.map(|data| Event::Tweet {
-        id,
-        data: Box::new(data),
-        includes: answer.includes,
-        sync_token,
-    }))
+    let Answer { data, includes, .. } = show(subscription, tweet, reader).await?;
+    Ok(data.map(|data| Event::Tweet { id: &subscription.id, data: Box::new(data), includes, sync_token }))
+}
+
+/// So has this one.
+pub async fn edit<'c>(
+    subscription: &'c Subscription,
+    tweet: TweetId,
+    reader: &mut Reader,
+) -> Result<Option<Event<'c>>> {
+    let Answer { data, includes, .. } = show(subscription, tweet, reader).await?;
+    Ok(data.map(|data| Event::Edit { id: &subscription.id, data: Box::new(data), includes }))
+}
+
+pub async fn notification<'c>(
+    subscription: &'c Subscription,
+    notification: Notification,
+    holder: UserId,
+    reader: &mut Reader,
+) -> Result<Option<Event<'c>>> {
+    reader.load(notification.named_actor().into_iter().flat_map(Fact::about).collect()).await?;
+    if !notification.is_visible(&reader.viewer, &reader.facts) {
+        return Ok(None);
+    }
+    let shape = shape_for(subscription);
+    let includes = shape.includes(&reader.related_to(&[notification], shape.expansions).await?);
+    let custom = inbox::customs(&reader.store, holder, &[notification]).await?.remove(&notification.id);
+    let data = NotificationJson::new(&notification, true).with_custom(custom.as_deref());
+    Ok(Some(Event::Notification { id: &subscription.id, data, includes }))
 }
 
 /// A tombstone has no text to match, so a deletion may reach a subscription that never showed the tweet.

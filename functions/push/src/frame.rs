@@ -17,6 +17,8 @@ pub enum Request {
         channel: ChannelName,
         query: Option<String>,
         sync_token: Option<String>,
+        #[serde(default)]
+        viewer: bool,
     },
     Unsubscribe {
         id: String,
@@ -51,6 +53,12 @@ pub enum Event<'a> {
         includes: Option<Includes>,
         sync_token: Option<String>,
     },
+    /// It may be of a tweet that the subscription never showed.
+    Edit {
+        id: &'a str,
+        data: Box<TweetJson>,
+        includes: Option<Includes>,
+    },
     Delete {
         id: &'a str,
         data: Deletion,
@@ -83,7 +91,7 @@ impl Event<'_> {
             return Ok(frame);
         }
         let mut event = serde_json::to_value(self)?;
-        if let Self::Tweet { .. } = self {
+        if let Self::Tweet { .. } | Self::Edit { .. } = self {
             event["data"] = json!({ "id": event["data"]["id"] });
         }
         event["includes"] = json!({});

@@ -51,7 +51,7 @@ pub async fn push_arrivals(
         progress.record(epoch, position);
         if reader.judge(Home, entry.id).is_ok() {
             let sync_token = progress.watermark.encode(connection.holder.account)?;
-            if let Some(event) = events::tweet(&subscription.id, entry.id, Some(sync_token), reader).await? {
+            if let Some(event) = events::tweet(subscription, entry.id, Some(sync_token), reader).await? {
                 push.outlet.send(&connection.id, &event).await?;
             }
         }
@@ -159,7 +159,7 @@ pub async fn catch_up(
     let visible = reader.visible(Home, &unsent.iter().map(|(entry, _)| *entry).collect::<Vec<_>>()).await?;
     for (entry, watermark) in unsent.iter().filter(|(entry, _)| visible.contains(&entry.id)) {
         if let Some(event) =
-            events::tweet(id, entry.id, Some(watermark.encode(account)?), &mut reader).await?
+            events::tweet(&subscription, entry.id, Some(watermark.encode(account)?), &mut reader).await?
         {
             push.outlet.send(&connection.id, &event).await?;
         }

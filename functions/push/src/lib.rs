@@ -12,6 +12,7 @@ mod outlet;
 mod replay;
 mod session;
 mod subscribe;
+mod task;
 
 use flockline_engine::sockets;
 use flockline_lambda::{Environment, Error, Handler};

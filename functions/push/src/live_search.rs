@@ -1,8 +1,7 @@
 //! A search that stays open on a socket: where it is listed, and which tweets it takes.
 
-use flockline_engine::read::Reader;
-use flockline_model::TweetId;
 use flockline_model::socket::{Channel, Topic};
+use flockline_model::{Facts, Tweet};
 use flockline_store::sockets::listeners;
 use flockline_store::{Result, Store, accounts};
 use flockline_text::{Document, Query, QueryError};
@@ -24,11 +23,10 @@ pub async fn plan(store: &Store, text: String) -> Result<Result<(Channel, Vec<To
     Ok(Ok((Channel::Search { query: text, names }, anchors::choose(&plan, &loads))))
 }
 
-/// The firehose is the search that takes everything.
-pub fn matches(channel: &Channel, id: TweetId, reader: &Reader) -> bool {
+/// The firehose is the search that takes everything. `facts` hold a retweet's original.
+pub fn matches(channel: &Channel, tweet: &Tweet, facts: &Facts) -> bool {
     let Channel::Search { query, names } = channel else { return *channel == Channel::Firehose };
-    let (query, tweet) = (Query::parse(query, LONGEST_QUERY).ok(), reader.facts.tweet(id));
-    query.zip(tweet).is_some_and(|(query, tweet)| {
-        query.resolve(names).matches(&Document::new(tweet, reader.facts.tweet(tweet.content_id())))
+    Query::parse(query, LONGEST_QUERY).is_ok_and(|query| {
+        query.resolve(names).matches(&Document::new(tweet, facts.tweet(tweet.content_id())))
     })
 }

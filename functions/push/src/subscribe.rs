@@ -50,8 +50,8 @@ pub async fn answer(push: &Push, connection: &mut Connection, request: Request) 
             }
             Ok(push.outlet.send(&connection.id, &Event::Unsubscribed { id: &id }).await?)
         }
-        Request::Subscribe { id, channel, query, sync_token } => {
-            subscribe(push, connection, id, channel, query, sync_token).await
+        Request::Subscribe { id, channel, query, sync_token, viewer } => {
+            subscribe(push, connection, id, channel, query, sync_token, viewer).await
         }
     }
 }
@@ -63,11 +63,14 @@ async fn subscribe(
     channel: ChannelName,
     query: Option<String>,
     sync_token: Option<String>,
+    viewer: bool,
 ) -> Result<(), Unanswered> {
     refuse_if(!(1..=LONGEST_ID).contains(&id.len()), format!("`id` must be 1 to {LONGEST_ID} bytes long."))?;
     // A client sends a frame again until it is answered, and the first may have got any part of the way.
     let earlier = connection.subscriptions.get(&Subscription::key(&id)).cloned();
-    let differs = |earlier: &Subscription| asked_for(&earlier.channel) != (channel, query.as_deref());
+    let differs = |earlier: &Subscription| {
+        asked_for(&earlier.channel) != (channel, query.as_deref()) || earlier.viewer != viewer
+    };
     refuse_if(earlier.as_ref().is_some_and(differs), "This `id` is in use.")?;
     let is_full = earlier.is_none() && connection.subscriptions.len() >= MOST_SUBSCRIPTIONS;
     refuse_if(is_full, format!("A socket may have {MOST_SUBSCRIPTIONS} subscriptions."))?;
@@ -77,7 +80,7 @@ async fn subscribe(
     )?;
     refuse_if(sync_token.is_some() && channel != ChannelName::Home, "Only `home` takes a `sync_token`.")?;
     let (channel, topics) = match channel {
-        ChannelName::Home => return subscribe_to_home(push, connection, id, sync_token).await,
+        ChannelName::Home => return subscribe_to_home(push, connection, id, sync_token, viewer).await,
         _ if let Some(earlier) = earlier => (earlier.channel, earlier.topics),
         ChannelName::Notifications => (Channel::Notifications, vec![Topic::Inbox(connection.holder.account)]),
         ChannelName::Firehose => {
@@ -91,7 +94,7 @@ async fn subscribe(
     if channel != Channel::Notifications {
         Presence::Searches.join(&push.store).await?;
     }
-    let subscription = Subscription { id, channel, topics };
+    let subscription = Subscription { id, channel, topics, viewer };
     record(&push.store, connection, &subscription, None).await?;
     listeners::add(&push.store, &subscription.topics, &session::listener(connection, &subscription.id))
         .await?;
@@ -115,6 +118,7 @@ async fn subscribe_to_home(
     connection: &mut Connection,
     id: String,
     sync_token: Option<String>,
+    viewer: bool,
 ) -> Result<(), Unanswered> {
     let earlier = connection.subscribed_home().filter(|(it, _)| it.id == id).map(|(_, stream)| stream);
     refuse_if(
@@ -136,7 +140,7 @@ async fn subscribe_to_home(
     record(
         store,
         connection,
-        &Subscription { id: id.clone(), channel: Channel::Home, topics: Vec::new() },
+        &Subscription { id: id.clone(), channel: Channel::Home, topics: Vec::new(), viewer },
         Some(&stream),
     )
     .await?;

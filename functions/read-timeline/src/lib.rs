@@ -1,10 +1,13 @@
 //! Timelines, and tweets by id.
 
+mod bookmarks;
 mod explain;
+mod history;
 mod home;
 mod likes;
 mod lookup;
 mod references;
+mod thread;
 mod user_timeline;
 
 use flockline_api::Routes;
@@ -30,4 +33,7 @@ pub fn routes() -> Routes {
         .routes(routes!(references::list_retweeters))
         .routes(routes!(likes::list_liked_tweets))
         .routes(routes!(likes::list_likers))
+        .routes(routes!(bookmarks::list_bookmarks))
+        .routes(routes!(thread::get_thread))
+        .routes(routes!(history::get_history))
 }

@@ -8,7 +8,7 @@ use flockline_engine::timelines::references::{self, References};
 use flockline_engine::use_case::ListReferences;
 use flockline_model::{TweetId, UserId};
 
-type MentionsQuery = Params<(Paging<10, 100>, Bounds, Shape)>;
+type MentionsQuery = Params<(Paging<10, 100>, Bounds, Excluded, Shape)>;
 type QuotesQuery = Params<(Paging<10, 100>, Excluded, Shape)>;
 type RetweetsQuery = Params<(Paging<100, 100>, Shape)>;
 type Tweets = Answer<Vec<TweetJson>>;
@@ -18,9 +18,9 @@ type Tweets = Answer<Vec<TweetJson>>;
 pub async fn list_mentions(
     Acting(actor): Acting<ListReferences>,
     Path(id): Path<UserId>,
-    Params((paging, Bounds(window), shape)): MentionsQuery,
+    Params((paging, Bounds(window), Excluded(exclude), shape)): MentionsQuery,
 ) -> Result<Tweets> {
-    let request = TimelineRequest { window, ..paging.of(&shape).into() };
+    let request = TimelineRequest { page: paging.of(&shape), window, exclude };
     Ok(shape.timeline(references::list(&actor, References::Mentions(id), request).await?))
 }
 

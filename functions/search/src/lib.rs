@@ -1,6 +1,7 @@
 //! Search, and the searches that are made for a reader: Discover and suggestions.
 
 mod discover;
+mod people;
 mod suggestions;
 mod tweets;
 
@@ -16,6 +17,7 @@ pub fn routes() -> Routes {
     Routes::new()
         .routes(routes!(tweets::search_recent))
         .routes(routes!(tweets::search_all))
+        .routes(routes!(people::search_users))
         .routes(routes!(discover::discover))
         .routes(routes!(suggestions::suggest_accounts))
 }

@@ -10,6 +10,7 @@ use utoipa::openapi::{Content, Paths, Ref, RefOr, Required, ResponseBuilder, Sch
 use utoipa::{OpenApi, PartialSchema, openapi};
 
 use crate::problem::ProblemJson;
+use crate::request::path::names_account;
 use crate::{Id, Routes, describe};
 
 #[derive(OpenApi)]
@@ -46,6 +47,9 @@ fn complete(operation: &mut Operation, path: &str) {
     let parameters = operation.parameters.get_or_insert_default();
     for name in path.split('/').filter_map(|segment| segment.strip_prefix('{')?.strip_suffix('}')) {
         let schema = match name {
+            _ if names_account(path, name) && operation.security.is_none() => {
+                describe::text().pattern(Some("^([0-9]{1,19}|me|subject:.+)$")).into()
+            }
             "id" | "target" | "tweet_id" => Id::schema(),
             "channel" => describe::text().enum_values(Some(["email", "sms"])).into(),
             _ => text(),

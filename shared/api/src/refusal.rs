@@ -27,6 +27,7 @@ impl From<Refusal> for Problem {
             ),
 
             NoSuchAccount(_)
+            | NoSuchSubject(_)
             | AccountGone
             | NoSuchTweet(_)
             | UnknownLink
@@ -42,6 +43,10 @@ impl From<Refusal> for Problem {
             | NotFollowing
             | TweetHidden { .. }
             | NotAuthor
+            | NotEntitledToEdit
+            | TooLateToEdit { .. }
+            | NoEditsLeft
+            | NotEntitledToPin
             | NotEntitledToErase
             | ChannelOff { .. } => Self::forbidden(refusal),
 

@@ -346,14 +346,14 @@ pub struct Exclude {
 
 impl Exclude {
     pub fn keeps(self, entry: &Entry) -> bool {
-        read::Exclude { replies: self.replies, retweets: self.retweets }.keeps(entry)
+        read::Exclude { replies: self.replies, retweets: self.retweets, ..Default::default() }.keeps(entry)
     }
 }
 
 impl FromQuery for Exclude {
     fn from_query(query: &mut RawQuery) -> Result<Self> {
         Excluded::from_query(query)
-            .map(|Excluded(read::Exclude { replies, retweets })| Self { replies, retweets })
+            .map(|Excluded(read::Exclude { replies, retweets, .. })| Self { replies, retweets })
     }
 }
 

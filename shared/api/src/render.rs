@@ -1,12 +1,15 @@
 //! Turns what the engine found into answers.
 
+use flockline_engine::notifications::groups::Group;
 use flockline_engine::notifications::inbox::{Inbox, ShownNotification};
 use flockline_engine::read::{Found, Related, ShownAccount, ShownTweet};
 use flockline_engine::search::Discovery;
+use flockline_engine::threads::{Thread, ThreadReply};
 use flockline_engine::timelines::home::HomePage;
 
 use crate::{
-    Answer, DiscoveryJson, Includes, MediaJson, Meta, Missing, NotificationJson, Shape, TweetJson, UserJson,
+    Answer, DiscoveryJson, GroupJson, Includes, MediaJson, Meta, Missing, NotificationJson, Shape, TweetJson,
+    UserJson,
 };
 
 pub trait Render {
@@ -43,7 +46,16 @@ impl Shape {
         self.timeline(tweets).with_meta(|meta| Meta { sync_token, gap, more, ..meta })
     }
 
-    pub fn inbox(&self, Inbox { page, unread_count }: Inbox) -> Answer<Vec<NotificationJson>> {
+    pub fn thread(&self, Thread { replies, ancestors }: Thread) -> Answer<Vec<TweetJson>> {
+        let more_ancestors = ancestors.as_ref().and_then(|it| it.are_cut.then_some(true));
+        self.page(replies).with_meta(|meta| Meta {
+            ancestor_ids: ancestors.map(|it| it.ids),
+            more_ancestors,
+            ..meta
+        })
+    }
+
+    pub fn inbox<T: Render>(&self, Inbox { page, unread_count }: Inbox<T>) -> Answer<Vec<T::Json>> {
         self.page(page).with_meta(|meta| Meta { unread_count: Some(unread_count), ..meta })
     }
 
@@ -86,6 +98,24 @@ impl Render for ShownNotification {
     type Json = NotificationJson;
 
     fn render(&self, _: &Shape) -> NotificationJson {
-        NotificationJson::new(&self.notification, self.is_unread)
+        NotificationJson::new(&self.notification, self.is_unread).with_custom(self.custom.as_deref())
+    }
+}
+
+impl Render for Group {
+    type Json = GroupJson;
+
+    fn render(&self, _: &Shape) -> GroupJson {
+        GroupJson::new(self)
+    }
+}
+
+impl Render for ThreadReply {
+    type Json = TweetJson;
+
+    fn render(&self, shape: &Shape) -> TweetJson {
+        let mut json = self.tweet.render(shape);
+        json.depth = Some(self.depth);
+        json
     }
 }

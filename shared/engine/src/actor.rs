@@ -9,7 +9,7 @@ use flockline_store::allowances::Payer;
 use flockline_store::limits::{self, RateLimit};
 use flockline_store::{Pending, Store};
 
-use crate::budget::RequestMeter;
+use crate::budget::{RequestMeter, later};
 use crate::read::Reader;
 use crate::use_case::{Terms, UseCase, WINDOW};
 use crate::{Refusal, Result, check};
@@ -72,18 +72,18 @@ impl<U> Actor<U> {
     }
 
     /// Charges the allowance for what consumers will spend. With no allowance, that is not even worked out.
-    pub(crate) async fn pay_for(&self, later: impl FnOnce() -> Cost) {
+    pub(crate) async fn pay_for(&self, cost: impl FnOnce() -> Cost) {
         if self.meter.spending.is_some() {
-            self.store.charge(later()).await;
+            self.store.charge(cost() + later::larger_accounts(&self.store.settings)).await;
         }
     }
 
     pub(crate) fn reader(&self) -> Reader {
-        Reader::new(&self.store, &self.viewer())
+        Reader::new(&self.store, &self.viewer()).showing_subjects(self.identity.is_service)
     }
 
     pub(crate) fn strong_reader(&self) -> Reader {
-        Reader::strong(&self.store, &self.viewer())
+        Reader::strong(&self.store, &self.viewer()).showing_subjects(self.identity.is_service)
     }
 
     /// For looking up what the actor has named. A moderator's sees through blocks and suspensions.

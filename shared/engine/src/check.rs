@@ -1,5 +1,6 @@
 //! Limits on the values that several use cases take. `what` names the value in the error.
 
+use flockline_model::Settings;
 use serde_json::Value;
 use serde_json::value::RawValue;
 use url::Url;
@@ -8,7 +9,6 @@ use crate::Invalid;
 
 type Result<T> = std::result::Result<T, Invalid>;
 
-const LARGEST_CUSTOM: usize = 2048;
 const LONGEST_EMAIL_ADDRESS: usize = 254;
 const LONGEST_KEY: usize = 255;
 const LONGEST_URL: usize = 2048;
@@ -66,8 +66,19 @@ pub fn phone_number(what: &str, number: &str) -> Result<()> {
     }
 }
 
-/// The app's own object as it was sent, so that large numbers survive, or compacted if only that fits.
+/// [`custom_within`] the usual size.
 pub fn custom(custom: &RawValue) -> Result<String> {
+    custom_within(custom, Settings::USUAL_CUSTOM_BYTES)
+}
+
+/// What is to take the place of a `custom`. The empty object clears it.
+pub fn new_custom(custom: &RawValue, most: usize) -> Result<Option<String>> {
+    let is_empty = |json: &String| json.split_whitespace().collect::<String>() == "{}";
+    Ok(Some(custom_within(custom, most)?).filter(|json| !is_empty(json)))
+}
+
+/// The app's own object as it was sent, so that large numbers survive, or compacted if only that fits.
+pub fn custom_within(custom: &RawValue, most: usize) -> Result<String> {
     let compact = match serde_json::from_str(custom.get()) {
         Ok(object @ Value::Object(_)) => object.to_string(),
         Ok(_) => return Err(Invalid::CustomNotAnObject),
@@ -76,6 +87,6 @@ pub fn custom(custom: &RawValue) -> Result<String> {
     let size = compact.len();
     [custom.get().to_owned(), compact]
         .into_iter()
-        .find(|json| json.len() <= LARGEST_CUSTOM)
-        .ok_or(Invalid::CustomTooLarge { size, most: LARGEST_CUSTOM })
+        .find(|json| json.len() <= most)
+        .ok_or(Invalid::CustomTooLarge { size, most })
 }

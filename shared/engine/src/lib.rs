@@ -6,18 +6,21 @@
 
 pub mod accounts;
 mod actor;
+pub mod bookmarks;
 mod budget;
 pub mod check;
 pub mod clicks;
 pub mod graph;
 pub mod likes;
 pub mod moderation;
+mod naming;
 pub mod notifications;
 pub mod operator;
 pub mod read;
 mod refusal;
 pub mod search;
 pub mod sockets;
+pub mod threads;
 pub mod tickets;
 pub mod timelines;
 pub mod tweets;
@@ -26,6 +29,7 @@ pub mod use_case;
 pub use actor::{Actor, Admission, Identity};
 pub use budget::Budget;
 pub use flockline_store::limits::RateLimit;
+pub use naming::{AccountName, Naming};
 pub use refusal::{Invalid, Refusal, Result, UsernameRule};
 
 /// A try at a write is lost to another request by the same caller, or to a clash of random ids or names.

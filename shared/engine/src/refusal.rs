@@ -1,5 +1,5 @@
 use flockline_model::visibility::Reason;
-use flockline_model::{Malformed, TweetId, UserId};
+use flockline_model::{InvalidCategory, Malformed, Tweet, TweetId, UserId};
 use flockline_store::Overrun;
 use jiff::Timestamp;
 
@@ -38,6 +38,8 @@ pub enum Refusal {
 
     #[error("There is no account {0}.")]
     NoSuchAccount(UserId),
+    #[error("No account has the subject {0:?}.")]
+    NoSuchSubject(String),
     #[error("Only its owner, a moderator or a service that acts for no one can erase an account.")]
     NotEntitledToErase,
     #[error("This account is gone.")]
@@ -57,6 +59,14 @@ pub enum Refusal {
     TweetHidden { action: &'static str, tweet: TweetId, reason: Reason },
     #[error("Only its author or a moderator can delete a tweet.")]
     NotAuthor,
+    #[error("Only its author or a service can edit a tweet.")]
+    NotEntitledToEdit,
+    #[error("A tweet can be edited for {minutes} minutes after it is posted.")]
+    TooLateToEdit { minutes: i64 },
+    #[error("A tweet can be edited {} times.", Tweet::MOST_OWN_EDITS)]
+    NoEditsLeft,
+    #[error("Only one of your own tweets can be pinned, and not a retweet.")]
+    NotEntitledToPin,
     #[error("This idempotency key was used for a different tweet.")]
     IdempotencyKeyReused,
     #[error("This `{field}` belongs to tweet {tweet}, which differs.")]
@@ -135,6 +145,14 @@ pub enum Invalid {
     Text(flockline_text::InvalidText),
     #[error("`media` has {count} items; the most is {most}.")]
     TooManyMedia { count: usize, most: usize },
+    #[error("`category` is not valid: {0}.")]
+    Category(#[from] InvalidCategory),
+    #[error("An edit needs `text`, `media` or `custom`.")]
+    EmptyEdit,
+    #[error("An edit cannot change {0}.")]
+    NotEditable(&'static str),
+    #[error("`pinned_tweet_id` must be a tweet's id, or \"\" for none.")]
+    Pin,
     #[error("`created_at` must lie between the start of 2006 and now.")]
     CreatedAt,
     #[error("`lang` must be a language code, such as `en` or `zh-TW`.")]

@@ -14,6 +14,8 @@ use crate::budget::RequestMeter;
 
 /// A tweet, its author and an edge, read strongly. Sockets share the first two, but one may be alone.
 const JUDGING: Cost = Cost::reads(3.0);
+/// Two rows for a tweet, and two for each that it refers to.
+const VIEWER_STATE: Cost = Cost::reads(6.0);
 
 fn meter(store: &Store, holder: UserId) -> Arc<RequestMeter> {
     RequestMeter::new(store, Budget::SOCKET, Some(Payer::Account(holder)))
@@ -43,6 +45,8 @@ pub async fn pay_for_pushes(store: &Store, connection: &Connection, pushes: usiz
         return Ok(());
     }
     let meter = meter(store, connection.holder.account);
-    meter.store().charge(connections::cost_of_reading(connection) + JUDGING * pushes).await;
+    let reads_viewer_state = connection.subscriptions.values().any(|subscription| subscription.viewer);
+    let each = JUDGING + VIEWER_STATE * usize::from(reads_viewer_state);
+    meter.store().charge(connections::cost_of_reading(connection) + each * pushes).await;
     Ok(meter.within_allowance()?)
 }

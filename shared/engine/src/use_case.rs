@@ -36,15 +36,16 @@ use_cases! {
     Some(100), WRITE => [
         CreateAccount, EditProfile, EraseAccount,
         Unfollow, Mute, Unmute, Block, Unblock,
-        PostTweet, DeleteTweet, Unretweet, Unlike,
+        PostTweet, EditTweet, DeleteTweet, Unretweet, Unlike, Bookmark, RemoveBookmark,
         Suspend, WithholdTweet, WithholdAccount,
         SetContact, ConfirmContact, RemoveContact, RegisterDevice, RemoveDevice,
-        ChooseChannels, StartNotifying, StopNotifying,
+        ChooseChannels, StartNotifying, StopNotifying, NotifyAccount,
     ];
     Some(300), PAGE => [SearchRecent, SearchAll];
     Some(900), WRITE => [Click, MarkRead];
     // Counting one of these would cost more than a poll does. The account's allowance bounds them.
     None, LOOKUP => [LookUpAccounts, LookUpTweets, ReadNotificationSettings];
     None, PAGE => [ListRelations, ListLikes, ReadUserTimeline, ListReferences, ReadInbox];
+    None, PAGE => [ListBookmarks, ReadThread, ReadHistory, SearchAccounts];
     None, HOME => [ReadHome, ExplainHome];
 }

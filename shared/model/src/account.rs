@@ -1,8 +1,8 @@
 use serde::{Deserialize, Serialize};
 
-use crate::UserId;
 use crate::record::record;
 use crate::tweet::at_least_zero;
+use crate::{TweetId, UserId};
 
 record! {
     #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -21,6 +21,9 @@ record! {
         /// Whether its list of followers and its counters are spread over several keys. It is never undone.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         pub crowded: bool => Derived,
+        /// The followers that it had when it was last entered in the directory of people, if it has been.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub listed_with: Option<u64> => Derived,
         #[serde(flatten)]
         pub counts: AccountCounts => Derived,
     }
@@ -37,6 +40,8 @@ record! {
         pub profile_image_url: String => Content,
         /// The app's own object, as JSON text. Empty if there is none.
         pub custom: String => Content,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub pinned: Option<TweetId> => Content,
     }
 }
 

@@ -1,9 +1,11 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Tweet, TweetId, TweetRef, UserId};
+use crate::{CategoryTag, Tweet, TweetId, TweetRef, UserId};
 
-/// The top four bits of a packed entry's first byte. The rest is its kind.
+/// The top four bits of a packed entry's first byte. The next is [`TAGGED`], and the rest is its kind.
 const FORMAT: u8 = 1 << 4;
+/// Set if a category's tag follows at the end.
+const TAGGED: u8 = 1 << 3;
 
 /// A tweet's place in a list: enough to order it, to rule it out cheaply, and to fetch all it needs at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -11,6 +13,8 @@ pub struct Entry {
     pub id: TweetId,
     pub author: UserId,
     pub kind: EntryKind,
+    #[serde(default, skip_serializing_if = "CategoryTag::is_none")]
+    pub category: CategoryTag,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,7 +30,11 @@ pub enum EntryKind {
 pub struct Malformed(pub &'static str);
 
 impl Entry {
-    pub const LONGEST: usize = 25;
+    pub const LONGEST: usize = 27;
+
+    pub fn plain(id: TweetId, author: UserId) -> Self {
+        Self { id, author, kind: EntryKind::Plain, category: CategoryTag::NONE }
+    }
 
     /// The tweet whose content this entry shows: its original, or itself.
     pub fn content_id(&self) -> TweetId {
@@ -41,7 +49,7 @@ impl Entry {
     }
 
     pub fn packed_len(&self) -> usize {
-        if self.kind == EntryKind::Plain { 17 } else { Self::LONGEST }
+        17 + 8 * usize::from(self.kind != EntryKind::Plain) + 2 * usize::from(!self.category.is_none())
     }
 
     pub fn pack(&self) -> Vec<u8> {
@@ -51,21 +59,28 @@ impl Entry {
             EntryKind::RetweetOf(original) => (2, Some(original.get())),
         };
         let words = [self.id.get(), self.author.get()].into_iter().chain(link);
-        [FORMAT | kind].into_iter().chain(words.flat_map(u64::to_be_bytes)).collect()
+        let tag = (!self.category.is_none()).then(|| self.category.0.to_be_bytes());
+        let first = FORMAT | tag.map_or(0, |_| TAGGED) | kind;
+        [first].into_iter().chain(words.flat_map(u64::to_be_bytes)).chain(tag.into_iter().flatten()).collect()
     }
 
     pub fn unpack(bytes: &[u8]) -> Result<Self, Malformed> {
         let malformed = Malformed("entry");
-        let Some((tag, rest)) = bytes.split_first() else { return Err(malformed) };
-        let ([id, author, link @ ..], []) = rest.as_chunks::<8>() else { return Err(malformed) };
+        let Some((first, rest)) = bytes.split_first() else { return Err(malformed) };
+        let ([id, author, link @ ..], tag) = rest.as_chunks::<8>() else { return Err(malformed) };
+        let category = match (first & TAGGED, tag) {
+            (0, []) => CategoryTag::NONE,
+            (TAGGED, &[high, low]) if [high, low] != [0, 0] => CategoryTag(u16::from_be_bytes([high, low])),
+            _ => return Err(malformed),
+        };
         let word = |bytes: &[u8; 8]| u64::from_be_bytes(*bytes);
-        let kind = match (tag ^ FORMAT, link) {
+        let kind = match ((first ^ FORMAT) & !TAGGED, link) {
             (0, []) => EntryKind::Plain,
             (1, [account]) => EntryKind::ReplyTo(UserId::new(word(account))),
             (2, [original]) => EntryKind::RetweetOf(TweetId::new(word(original))),
             _ => return Err(malformed),
         };
-        Ok(Self { id: TweetId::new(word(id)), author: UserId::new(word(author)), kind })
+        Ok(Self { id: TweetId::new(word(id)), author: UserId::new(word(author)), kind, category })
     }
 }
 
@@ -76,14 +91,14 @@ impl From<&Tweet> for Entry {
             (None, Some(parent)) => EntryKind::ReplyTo(parent.author),
             (None, None) => EntryKind::Plain,
         };
-        Self { id: tweet.id, author: tweet.author, kind }
+        Self { id: tweet.id, author: tweet.author, kind, category: CategoryTag::of(&tweet.category) }
     }
 }
 
-/// An entry for a tweet whose kind is not known yet. Hydration finds out.
+/// An entry for a tweet whose kind and category are not known yet. Hydration finds out.
 impl From<TweetRef> for Entry {
     fn from(tweet: TweetRef) -> Self {
-        Self { id: tweet.id, author: tweet.author, kind: EntryKind::Plain }
+        Self::plain(tweet.id, tweet.author)
     }
 }
 
@@ -94,7 +109,7 @@ pub(crate) mod tests {
     use super::*;
 
     pub fn plain(id: u64) -> Entry {
-        Entry { id: TweetId::new(id), author: UserId::new(id % 7), kind: EntryKind::Plain }
+        Entry::plain(TweetId::new(id), UserId::new(id % 7))
     }
 
     pub fn any_entry() -> impl Strategy<Value = Entry> {
@@ -104,18 +119,24 @@ pub(crate) mod tests {
             id().prop_map(|account| EntryKind::ReplyTo(UserId::new(account))),
             id().prop_map(|original| EntryKind::RetweetOf(TweetId::new(original))),
         ];
-        (id(), 0..40_u64, kind).prop_map(|(id, author, kind)| Entry {
+        let category = prop_oneof![Just(0), 1..4_u16, any::<u16>()].prop_map(CategoryTag);
+        (id(), 0..40_u64, kind, category).prop_map(|(id, author, kind, category)| Entry {
             id: TweetId::new(id),
             author: UserId::new(author << 50),
             kind,
+            category,
         })
     }
 
     #[test]
     fn the_stored_format_stays_as_it_is() {
-        let reply =
-            Entry { id: TweetId::new(1), author: UserId::new(2), kind: EntryKind::ReplyTo(UserId::new(3)) };
+        let reply = Entry {
+            kind: EntryKind::ReplyTo(UserId::new(3)),
+            ..Entry::plain(TweetId::new(1), UserId::new(2))
+        };
         assert_eq!(reply.pack(), b"\x11\0\0\0\0\0\0\0\x01\0\0\0\0\0\0\0\x02\0\0\0\0\0\0\0\x03");
+        let run = Entry { category: CategoryTag::of("run"), ..reply }.pack();
+        assert_eq!((run[0], &run[25..]), (0x19, &[65, 95][..]));
     }
 
     proptest! {

@@ -15,6 +15,7 @@ pub struct Event {
 pub enum Action {
     /// Replies, quotes and retweets too.
     Tweet(TweetId),
+    Edit(TweetId),
     Delete(TweetId),
     Like(TweetId),
     Unlike(TweetId),

@@ -2,6 +2,7 @@
 
 mod account;
 pub mod allowance;
+mod category;
 mod clock;
 mod connection_id;
 pub mod contacts;
@@ -27,6 +28,7 @@ pub mod visibility;
 mod window;
 
 pub use account::{Account, AccountCounts, Profile, Reach, Standing, is_valid_username};
+pub use category::{CategoryTag, InvalidCategory, check_category};
 pub use clock::Clock;
 pub use edge::{Edge, FollowerShard};
 pub use entry::{Entry, EntryKind, Malformed};
@@ -34,7 +36,7 @@ pub use event::{Action, Event, Origin};
 pub use facts::{Fact, Facts};
 pub use id::{InvalidId, Stamp, TweetId, UserId};
 pub use job::{
-    Counted, EraseJob, FanoutJob, ForeignJob, IngestJob, Job, NotifyJob, PushJob, Queue, TallyJob,
+    Counted, EraseJob, FanoutJob, ForeignJob, IngestJob, Job, NotifyJob, PushJob, Queue, TallyJob, Tidings,
 };
 pub use notification::{Fan, Notification, NotificationKind};
 pub use record::Stored;
@@ -42,7 +44,7 @@ pub use released::*;
 pub use settings::{ClaimRule, InvalidSetting, Settings, Variables};
 pub use signature::Signature;
 pub use ties::{Bucket, Ties};
-pub use tweet::{Entity, EntityKind, Listed, Media, MediaKind, Tweet, TweetCounts, TweetRef};
+pub use tweet::{Entity, EntityKind, Media, MediaKind, Tweet, TweetCounts, TweetRef, ViewerState};
 pub use window::Window;
 
 /// Property tests draw the same cases on every run.

@@ -1,12 +1,13 @@
 use serde::{Deserialize, Serialize};
 
 use crate::visibility::{Surface, Viewer, judge, judge_account};
-use crate::{Facts, Stamp, TweetId, UserId};
+use crate::{Facts, Stamp, Tweet, TweetId, UserId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Notification {
     pub id: Stamp,
     pub kind: NotificationKind,
+    /// [`NOBODY`](Self::NOBODY), if the app has named none.
     pub actor: UserId,
     /// The actor's tweet; for a like or a retweet, the recipient's.
     pub tweet: Option<TweetId>,
@@ -23,11 +24,21 @@ pub enum NotificationKind {
     Follow,
     /// A tweet by an account whose every tweet the recipient asked to hear of.
     Tweet,
+    /// The app's own.
+    App,
 }
 
 impl NotificationKind {
-    pub const ALL: [Self; 7] =
-        [Self::Mention, Self::Reply, Self::Quote, Self::Retweet, Self::Like, Self::Follow, Self::Tweet];
+    pub const ALL: [Self; 8] = [
+        Self::Mention,
+        Self::Reply,
+        Self::Quote,
+        Self::Retweet,
+        Self::Like,
+        Self::Follow,
+        Self::Tweet,
+        Self::App,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -38,7 +49,13 @@ impl NotificationKind {
             Self::Like => "like",
             Self::Follow => "follow",
             Self::Tweet => "tweet",
+            Self::App => "app",
         }
+    }
+
+    /// Whether those of this kind about one tweet, or about none, are told as one.
+    pub fn is_grouped(self) -> bool {
+        matches!(self, Self::Like | Self::Retweet | Self::Follow)
     }
 }
 
@@ -51,9 +68,27 @@ pub struct Fan {
 }
 
 impl Notification {
+    pub const NOBODY: UserId = UserId::MIN;
+
+    pub fn named_actor(&self) -> Option<UserId> {
+        Some(self.actor).filter(|actor| *actor != Self::NOBODY)
+    }
+
+    /// The tweet whose newest text decides whether it shows, so that no copy in memory will do.
+    pub fn editable_tweet(&self) -> Option<TweetId> {
+        self.tweet.filter(|_| self.kind == NotificationKind::Mention)
+    }
+
     /// `facts` must hold the actor's account and edge, and the hydrated tweet.
     pub fn is_visible(&self, viewer: &Viewer, facts: &Facts) -> bool {
-        judge_account(Surface::Unsolicited, viewer, self.actor, facts).is_ok()
-            && self.tweet.is_none_or(|tweet| judge(Surface::Unsolicited, viewer, tweet, facts).is_ok())
+        let is_edited_out = |tweet: &Tweet| {
+            self.kind == NotificationKind::Mention && tweet.mentioned().all(|it| Some(it) != viewer.id)
+        };
+        self.named_actor()
+            .is_none_or(|actor| judge_account(Surface::Unsolicited, viewer, actor, facts).is_ok())
+            && self.tweet.is_none_or(|id| {
+                judge(Surface::Unsolicited, viewer, id, facts).is_ok()
+                    && !facts.tweet(id).is_some_and(is_edited_out)
+            })
     }
 }

@@ -71,6 +71,10 @@ pub struct Settings {
     /// The most followers that fanout serves at once.
     pub shard_size: usize,
     pub max_tweet_length: usize,
+    pub max_custom_bytes: usize,
+    pub max_media: usize,
+    /// For how long after posting a tweet its author may edit it.
+    pub edit_period: SignedDuration,
     pub max_follows: u64,
     pub rate_limits: bool,
     /// What an account may spend in a quarter of an hour, in read units, if `rate_limits` is set.
@@ -97,6 +101,8 @@ pub struct Settings {
 }
 
 impl Settings {
+    pub const USUAL_CUSTOM_BYTES: usize = 2048;
+
     pub fn read(variables: Variables) -> Result<Self, InvalidSetting> {
         Ok(Self {
             celebrity_threshold: variables.required("CELEBRITY_THRESHOLD")?,
@@ -106,6 +112,9 @@ impl Settings {
             timeline_capacity: variables.shrinkable("TIMELINE_CAPACITY", CAPACITY)?,
             shard_size: variables.shrinkable("SHARD_SIZE", SHARD_SIZE)?,
             max_tweet_length: variables.required("MAX_TWEET_LENGTH")?,
+            max_custom_bytes: variables.unless_unset("MAX_CUSTOM_BYTES", Self::USUAL_CUSTOM_BYTES)?,
+            max_media: variables.unless_unset("MAX_MEDIA", 4)?,
+            edit_period: SignedDuration::from_mins(variables.unless_unset("EDIT_MINUTES", 60_u32)?.into()),
             max_follows: variables.required("MAX_FOLLOWS")?,
             rate_limits: variables.required::<String>("RATE_LIMITS")? != "off",
             allowance: variables.unless_unset("ACCOUNT_ALLOWANCE", NonZeroU32::MAX)?,

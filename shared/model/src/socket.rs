@@ -56,6 +56,9 @@ pub struct Subscription {
     pub channel: Channel,
     /// Where it is listed as a [`Listener`].
     pub topics: Vec<Topic>,
+    /// Whether its tweets come with what the holder has done with them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub viewer: bool,
 }
 
 impl Subscription {

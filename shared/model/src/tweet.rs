@@ -1,3 +1,4 @@
+use jiff::Timestamp;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::record::record;
@@ -32,6 +33,17 @@ record! {
         /// The app's own object, as JSON text, so that its numbers and order survive.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub custom: Option<String> => Content,
+        /// Empty if there is none. A retweet has its original's.
+        #[serde(default, skip_serializing_if = "String::is_empty")]
+        pub category: String => Content,
+        /// The number of this version, from 0.
+        #[serde(default, skip_serializing_if = "is_zero")]
+        pub edits: u32 => Lasting,
+        /// How many of those were the author's, and not a service's.
+        #[serde(default, skip_serializing_if = "is_zero")]
+        pub own_edits: u32 => Lasting,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub edited_at: Option<Timestamp> => Lasting,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub withheld: Vec<String> => Lasting,
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -42,15 +54,28 @@ record! {
         /// Whether its likes and counters are spread over several keys. It is never undone.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         pub crowded: bool => Derived,
-        /// Where a retweet is among those of its original.
-        #[serde(default, skip_serializing_if = "Listed::is_together")]
-        pub listed: Listed => Derived,
+        /// Whether this retweet is listed in a shard, since its original was crowded.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub apart: bool => Derived,
+        /// Whether this reply to a reply counts towards its root. Those of the first release do after a back-fill.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub counts_in_root: bool => Derived,
+        /// In a root, the replies to its replies, at any depth.
+        #[serde(default, skip_serializing_if = "is_zero", deserialize_with = "at_least_zero")]
+        pub deep_replies: u64 => Derived,
         #[serde(flatten)]
         pub counts: TweetCounts => Derived,
     }
 }
 
 impl Tweet {
+    pub const MOST_OWN_EDITS: u32 = 5;
+
+    /// For a reply to a reply, the root of its thread.
+    pub fn distant_root(&self) -> Option<TweetId> {
+        self.root.filter(|root| self.reply_to.is_some_and(|parent| parent.id != *root))
+    }
+
     /// The tweets that it retweets, quotes or answers.
     pub fn references(&self) -> impl Iterator<Item = TweetRef> + use<> {
         [self.retweet_of, self.quote_of, self.reply_to].into_iter().flatten()
@@ -80,23 +105,16 @@ impl Tweet {
     }
 }
 
-/// Two retweets by one account must have a row in common, also if their original became crowded between them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Listed {
-    /// In one list, where no tweet can become crowded.
-    #[default]
-    Together,
-    /// There and in a shard, while the original is quiet.
-    Twice,
-    /// Only in a shard.
-    Apart,
+/// What one account has done with a tweet.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ViewerState {
+    pub liked: bool,
+    pub retweeted: bool,
+    pub bookmarked: bool,
 }
 
-impl Listed {
-    fn is_together(&self) -> bool {
-        *self == Self::Together
-    }
+fn is_zero<N: Default + PartialEq>(number: &N) -> bool {
+    *number == N::default()
 }
 
 /// Another tweet, with its author, so that both can be fetched in one batch.

@@ -5,12 +5,14 @@
 //! | account id | `account` | an [`Account`] |
 //! | `subject#…` | `owner` | an [`Owner`] |
 //! | `username#…`, in lower case | `owner` | `id` |
+//!
+//! The directory of [`people`] is in it too.
 
 use std::collections::HashMap;
 use std::future::ready;
 
 use flockline_model::timeline::TimelineId;
-use flockline_model::{Account, Job, Profile, Standing, UserId};
+use flockline_model::{Account, Job, Profile, Standing, TweetId, UserId};
 use futures::{Stream, TryStreamExt};
 use jiff::Timestamp;
 use jiff::fmt::serde::timestamp::second;
@@ -19,6 +21,7 @@ use serde::{Deserialize, Serialize};
 use crate::Consistency::{Eventual, Strong};
 use crate::dynamo::{Key, Table, Transaction, Write, from_item, number, string, string_list, text, to_item};
 use crate::outbox::Matter;
+use crate::people::{self, Listing};
 use crate::{Pending, Result, Store, marks, outbox, timelines};
 
 /// Whom a subject or a username stands for. It repeats the standing, so that one read admits a caller.
@@ -81,8 +84,12 @@ pub(crate) async fn restore(store: &Store, account: &Account) -> Result<Result<(
 }
 
 fn insertion(account: &Account) -> Result<Transaction<Taken>> {
-    let owner = to_item(&Owner::of(account))?;
+    let (owner, account) = (
+        to_item(&Owner::of(account))?,
+        &Account { listed_with: Some(account.counts.followers), ..account.clone() },
+    );
     Ok(Transaction::new()
+        .with_all(Listing::default().changes_to(&Listing::of(account), account.id))
         .with(marks::of_newcomer(account.id))
         .unless(Taken::Subject, Write::insert(subject_key(&account.subject), owner.clone()))
         .unless(Taken::Username, Write::insert(username_key(&account.profile.username), owner))
@@ -141,10 +148,11 @@ pub async fn ids_by_username(store: &Store, usernames: &[String]) -> Result<Hash
 
 /// Replaces the profile, provided that it is still the one in `account`.
 pub async fn edit(store: &Store, account: &Account, profile: &Profile) -> Result<Result<(), EditRefused>> {
-    let update = Write::replace(key(account.id), &account.profile, profile)?
-        .and_when("#standing <> :erased")
-        .bind(":erased", string("erased"));
-    let mut transaction = Transaction::new().unless(EditRefused::EditedMeanwhile, update);
+    let listed_with = account.listed_with.or(Some(account.counts.followers));
+    let (old, new) = (Listing::of(account), Listing { profile: profile.clone(), listed_with });
+    let mut transaction = Transaction::new()
+        .unless(EditRefused::EditedMeanwhile, old.replace_by(&new, account.id)?)
+        .with_all(old.changes_to(&new, account.id));
     let (old_name, new_name) = (username_key(&account.profile.username), username_key(&profile.username));
     if old_name != new_name {
         let owner = to_item(&Owner::of(account))?;
@@ -152,7 +160,18 @@ pub async fn edit(store: &Store, account: &Account, profile: &Profile) -> Result
             .unless(EditRefused::UsernameTaken, Write::insert(new_name, owner))
             .with(Write::delete(old_name));
     }
-    transaction.commit(store).await
+    let is_renamed = people::names_of(&account.profile) != people::names_of(profile);
+    outbox::commit(store, transaction, is_renamed.then_some(Job::Renamed { account: account.id }).as_slice())
+        .await
+}
+
+/// Does nothing unless that is the tweet which is pinned.
+pub async fn unpin(store: &Store, id: UserId, tweet: TweetId) -> Result<()> {
+    if get(store, id).await?.is_some_and(|account| account.profile.pinned == Some(tweet)) {
+        let unpin = Write::update(key(id), "REMOVE #pinned").when("#pinned = :tweet");
+        unpin.bind(":tweet", string(tweet)).apply(store).await?;
+    }
+    Ok(())
 }
 
 /// False if there is no such account.
@@ -175,14 +194,17 @@ pub async fn suspend(store: &Store, account: &Account, suspended: bool) -> Resul
 }
 
 /// Empties the account and frees its subject and username. The item stays, since counters still name it.
-/// Refused if its username has changed meanwhile.
+/// Refused if its names or its listing have changed meanwhile.
 pub async fn erase(store: &Store, account: &Account) -> Result<Result<(), ()>> {
     let empty = Write::bury::<Account>(key(account.id), ("standing", string("erased")))?
-        .when("#username = :last_username")
-        .bind(":last_username", string(&account.profile.username));
+        .when("#username = :last_username AND (attribute_not_exists(#listed_with) OR (#name = :last_name AND #listed_with = :listed_with))")
+        .bind(":last_username", string(&account.profile.username))
+        .bind(":last_name", string(&account.profile.name))
+        .bind(":listed_with", number(account.listed_with.map_or(-1, i128::from)));
+    let listing = Listing::of(account).changes_to(&Listing::default(), account.id);
     let names = [subject_key(&account.subject), username_key(&account.profile.username)].map(Write::delete);
     let jobs = [Job::Evict { account: account.id }, Job::Erase { account: account.id }];
-    let transaction = Transaction::new().unless((), empty).with_all(names);
+    let transaction = Transaction::new().unless((), empty).with_all(names).with_all(listing);
     outbox::commit_under(store, erasure_of(account.id), transaction, &jobs).await
 }
 

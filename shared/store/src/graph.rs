@@ -2,16 +2,20 @@
 //!
 //! | `pk` | `sk` | Holds |
 //! |---|---|---|
-//! | account id | the other's id | an [`Edge`]; `apart`, if the follower is listed in a shard |
+//! | account id | the other's id | an [`Edge`]; `apart`, if the follower is listed in a shard; while following, a [`Card`] |
 //!
 //! A relation's attribute holds when it began, and a sparse index of the same name lists it newest first.
 
 use flockline_model::{Account, Action, Edge, Job, Origin, Stamp, UserId};
+use itertools::Itertools;
 
 use crate::Consistency::Strong;
 use crate::dynamo::{Index, Key, Query, Table, Transaction, Write, boolean, from_item, string, text};
 pub use crate::followers::of as followers;
+use crate::people::{Card, SET_CARD};
 use crate::{Consistency, Result, Store, accounts, events, followers, marks, outbox};
+
+const END_FOLLOW: &str = "REMOVE #following, #apart, #names, #followers";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Listing {
@@ -51,29 +55,34 @@ pub async fn follow(
     followee: UserId,
     origin: Origin,
 ) -> Result<Result<(), Blocked>> {
-    follow_since(store, follower, (followee, false), Stamp::mint(store.now()), origin).await
+    follow_since(store, follower, (followee, None), Stamp::mint(store.now()), origin).await
 }
 
-/// The same, for an account that may be crowded.
+/// The same, for one who has read the account already.
 pub async fn follow_account(
     store: &Store,
     follower: UserId,
     followee: &Account,
     origin: Origin,
 ) -> Result<Result<(), Blocked>> {
-    follow_since(store, follower, (followee.id, followee.crowded), Stamp::mint(store.now()), origin).await
+    follow_since(store, follower, (followee.id, Some(followee)), Stamp::mint(store.now()), origin).await
 }
 
 pub(crate) async fn follow_since(
     store: &Store,
     follower: UserId,
-    (followee, is_crowded): (UserId, bool),
+    (followee, account): (UserId, Option<&Account>),
     since: Stamp,
     origin: Origin,
 ) -> Result<Result<(), Blocked>> {
     let free = "attribute_not_exists(#following) AND attribute_not_exists(#blocking) AND attribute_not_exists(#blocked_by)";
-    let set = if is_crowded { "SET #following = :since, #apart = :since" } else { "SET #following = :since" };
-    let forward = Write::update(edge_key(follower, followee), set).when(free);
+    let is_crowded = account.is_some_and(|account| account.crowded);
+    let set =
+        [Some("SET #following = :since"), is_crowded.then_some("#apart = :since"), account.map(|_| SET_CARD)];
+    let mut forward = Write::update(edge_key(follower, followee), set.iter().flatten().join(", ")).when(free);
+    if let Some(account) = account {
+        forward = Card::of(account).bind(forward);
+    }
     let transaction = Transaction::new()
         .unless((), forward.bind(":since", string(since.sortable())))
         .with_all(followers::add(store, follower, followee, since, is_crowded).await?);
@@ -90,7 +99,7 @@ pub async fn unfollow(store: &Store, follower: UserId, followee: UserId) -> Resu
     let mut jobs = events::jobs(store, Origin::Live, follower, Action::Unfollow(followee));
     jobs.push(Job::FollowChanged { follower, followee });
     let ending = |is_apart| {
-        let forward = Write::update(edge_key(follower, followee), "REMOVE #following, #apart");
+        let forward = Write::update(edge_key(follower, followee), END_FOLLOW);
         let forward = unless_apart(forward.when("attribute_exists(#following)"), is_apart);
         Transaction::new().unless((), forward).with_all(parting(follower, followee, is_apart))
     };
@@ -130,10 +139,10 @@ pub async fn unmute(store: &Store, muter: UserId, muted: UserId) -> Result<()> {
 pub async fn block(store: &Store, blocker: UserId, blocked: UserId, since: Stamp) -> Result<()> {
     let pairs = [(blocker, blocked), (blocked, blocker)];
     let blocking = |is_apart| {
-        let forward = "SET #blocking = if_not_exists(#blocking, :now) REMOVE #following, #apart";
+        let forward = format!("SET #blocking = if_not_exists(#blocking, :now) {END_FOLLOW}");
         let forward =
             Write::update(edge_key(blocker, blocked), forward).bind(":now", string(since.sortable()));
-        let backward = "SET #blocked_by = :true REMOVE #following, #apart";
+        let backward = format!("SET #blocked_by = :true {END_FOLLOW}");
         let backward = Write::update(edge_key(blocked, blocker), backward).bind(":true", boolean(true));
         Transaction::new()
             .unless((), unless_apart(forward, is_apart))

@@ -2,7 +2,7 @@
 //!
 //! | `pk` | `sk` | Holds |
 //! |---|---|---|
-//! | account id | tweet id | a [`Like`] |
+//! | account id | tweet id | a [`Like`]; `retweet`, the account's [claim](crate::retweets) to have retweeted it |
 //! | account id | `tweet#shard` | `liked`, if the tweet was crowded. The first row then calls it `liked_apart` |
 //!
 //! Two sparse indexes list the rows that have `liked`, newest first: by account, and by tweet.

@@ -3,11 +3,16 @@
 use flockline_model::UserId;
 
 use crate::dynamo::Table;
-use crate::{claims, clicks, notifications};
+use crate::{bookmarks, claims, clicks, edits, notifications};
 
 /// The partitions that hold nothing but one account's own rows, each with a key of its own.
 pub(crate) fn partitions(account: UserId) -> Vec<(Table, String)> {
     let claims = claims::partitions(account).map(|partition| (Table::Authored, partition));
     let inbox = notifications::partitions(account).map(|partition| (Table::Inbox, partition));
-    claims.into_iter().chain(inbox).chain([(Table::Likes, clicks::partition(account))]).collect()
+    let others = [
+        (Table::Likes, clicks::partition(account)),
+        (Table::Likes, bookmarks::partition(account)),
+        (Table::Authored, edits::partition(account)),
+    ];
+    claims.into_iter().chain(inbox).chain(others).collect()
 }

@@ -1,19 +1,22 @@
-//! Who has retweeted a tweet. The rows are in `FeedsTable`, and make a second retweet impossible.
+//! Who has retweeted a tweet. The rows are in `FeedsTable`.
 //!
 //! | `pk` | `sk` | Holds |
 //! |---|---|---|
-//! | `retweets#original`, `retweets#original#shard` or both, as the retweet is [`Listed`] | account id | its packed entry |
+//! | `retweets#original`, or `retweets#original#shard` if the retweet is `apart` | account id | its packed entry |
+//!
+//! A retweet also has a **claim** in its author's row of [`likes`], which makes a second one impossible wherever
+//! that would be listed. Those of the first release get theirs by a back-fill.
 
 use std::cmp::Reverse;
 
-use flockline_model::{Entry, Listed, Tweet, TweetId, UserId};
+use flockline_model::{Entry, Tweet, TweetId, UserId};
 use itertools::Itertools;
 
 use crate::Consistency::{Eventual, Strong};
-use crate::dynamo::{Key, Query, Table, Write, text};
+use crate::dynamo::{Item, Key, Query, Table, Write, string, text};
 use crate::outbox::{self, Matter};
 pub use crate::released::retweets::*;
-use crate::{Result, Store, authored, crowd, lists, map, tweets};
+use crate::{Result, Store, authored, crowd, likes, lists, map, tweets};
 
 const ROWS_PER_PAGE: usize = 50;
 const SHARDS_AT_ONCE: usize = 16;
@@ -26,35 +29,46 @@ fn shard(original: TweetId, account: UserId) -> String {
     format!("{}#{}", list(original), crowd::shard_of(account))
 }
 
-fn keys(original: TweetId, account: UserId, listed: Listed) -> Vec<Key> {
-    let partitions = match listed {
-        Listed::Together => vec![list(original)],
-        Listed::Twice => vec![list(original), shard(original, account)],
-        Listed::Apart => vec![shard(original, account)],
-    };
-    partitions.into_iter().map(|partition| Table::Authored.key(partition, account.sortable())).collect()
+fn key(original: TweetId, account: UserId, is_apart: bool) -> Key {
+    Table::Authored.key(if is_apart { shard(original, account) } else { list(original) }, account.sortable())
 }
 
-fn keys_of(tweet: &Tweet) -> impl Iterator<Item = Key> {
-    tweet.retweet_of.into_iter().flat_map(|original| keys(original.id, tweet.author, tweet.listed))
+fn claim(retweet: &Tweet) -> Write {
+    Write::update(likes::key(retweet.author, retweet.content_id()), "SET #retweet = :id")
+        .when("attribute_not_exists(#retweet)")
+        .bind(":id", string(retweet.id))
 }
 
-/// How a new retweet of `original` is to be listed.
-pub fn listing(store: &Store, original: &Tweet) -> Listed {
-    match (original.crowded, store.settings.crowd_threshold) {
-        (true, _) => Listed::Apart,
-        (false, Some(_)) => Listed::Twice,
-        (false, None) => Listed::Together,
-    }
+fn give_up_claim(retweet: &Tweet) -> Write {
+    Write::update(likes::key(retweet.author, retweet.content_id()), "REMOVE #retweet")
 }
 
-/// If `tweet` is a retweet, its rows. They are refused if the author already has one.
+pub(crate) fn is_claimed_in(row: &Item) -> bool {
+    row.contains_key("retweet")
+}
+
+/// If `tweet` is a retweet, its row and its claim. They are refused if the author already has one.
 pub(crate) fn add(tweet: &Tweet) -> impl Iterator<Item = Write> {
-    keys_of(tweet).map(|key| Write::insert(key, lists::row(&tweet.into())))
+    tweet.retweet_of.into_iter().flat_map(|original| {
+        [Write::insert(key(original.id, tweet.author, tweet.apart), lists::row(&tweet.into())), claim(tweet)]
+    })
 }
 
 pub(crate) fn remove(tweet: &Tweet) -> impl Iterator<Item = Write> {
-    keys_of(tweet).map(Write::delete)
+    let writes =
+        |original: TweetId| [Write::delete(key(original, tweet.author, tweet.apart)), give_up_claim(tweet)];
+    tweet.retweet_of.map(|original| writes(original.id)).into_iter().flatten()
+}
+
+/// Makes the claim agree with a retweet, which may be undone meanwhile. Any other tweet is left alone.
+pub async fn back_fill(store: &Store, tweet: &Tweet) -> Result<()> {
+    if tweet.retweet_of.is_none() || !(tweet.deleted || claim(tweet).apply(store).await?.is_applied()) {
+        return Ok(());
+    }
+    if tweet.deleted || tweets::undeleted(store, vec![tweet.id]).await?.is_empty() {
+        give_up_claim(tweet).when("#retweet = :id").bind(":id", string(tweet.id)).apply(store).await?;
+    }
+    Ok(())
 }
 
 pub(crate) fn matter(original: TweetId, account: UserId) -> Matter {
@@ -67,12 +81,7 @@ pub async fn confirm_removal(store: &Store, original: TweetId, account: UserId) 
 }
 
 /// Up to `limit` retweets, by accounts from `at_most` down, read strongly.
-pub(crate) async fn of(
-    store: &Store,
-    original: TweetId,
-    at_most: UserId,
-    limit: usize,
-) -> Result<Vec<Entry>> {
+pub async fn of(store: &Store, original: TweetId, at_most: UserId, limit: usize) -> Result<Vec<Entry>> {
     let is_crowded = tweets::get(store, original).await?.is_some_and(|tweet| tweet.crowded);
     let lists = crowd::partitions(list(original), is_crowded).into_iter().map(|partition| async move {
         let query = Query::partition(Table::Authored, partition, Strong);
@@ -80,35 +89,41 @@ pub(crate) async fn of(
     });
     let rows = map(SHARDS_AT_ONCE, lists).await?.concat();
     let retweets: Vec<_> = rows.iter().map(lists::entry_in).collect::<Result<_>>()?;
-    Ok(retweets.into_iter().sorted_by_key(|entry| Reverse(entry.author)).dedup().take(limit).collect())
+    Ok(retweets.into_iter().sorted_by_key(|entry| Reverse(entry.author)).take(limit).collect())
 }
 
 /// Read strongly.
 pub async fn by(store: &Store, original: TweetId, account: UserId) -> Result<Option<TweetId>> {
-    match find(store, keys(original, account, Listed::Together)).await? {
-        None => find(store, keys(original, account, Listed::Apart)).await,
-        found => Ok(found),
+    match claimed(store, original, account).await? {
+        None => listed(store, original, account).await,
+        claimed => Ok(claimed),
     }
 }
 
 /// As [`by`], for one who is about to retweet. It spares a crowded tweet's main list where it can.
 pub async fn earlier(store: &Store, original: &Tweet, account: UserId) -> Result<Option<TweetId>> {
-    let listed = listing(store, original);
-    let found = find(store, keys(original.id, account, listed)).await?;
-    if found.is_some() || listed != Listed::Apart {
-        return Ok(found);
+    if !original.crowded {
+        return by(store, original.id, account).await;
     }
-    // One from before `CrowdThreshold` was set is in no shard. But it is among the account's own tweets.
+    if let Some(claimed) = claimed(store, original.id, account).await? {
+        return Ok(Some(claimed));
+    }
+    // One that has no claim yet is among the account's own tweets.
     match authored::few_since(store, account, original.id).await? {
         Some(own) => {
             Ok(own.iter().find(|it| it.is_retweet() && it.content_id() == original.id).map(|it| it.id))
         }
-        None => find(store, keys(original.id, account, Listed::Together)).await,
+        None => listed(store, original.id, account).await,
     }
 }
 
-async fn find(store: &Store, keys: Vec<Key>) -> Result<Option<TweetId>> {
-    let rows = store.get_all(keys, Strong).await?;
+async fn claimed(store: &Store, original: TweetId, account: UserId) -> Result<Option<TweetId>> {
+    let row = store.get_item(&likes::key(account, original), Strong).await?.filter(is_claimed_in);
+    row.map(|row| Ok(text(&row, "retweet")?.parse()?)).transpose()
+}
+
+async fn listed(store: &Store, original: TweetId, account: UserId) -> Result<Option<TweetId>> {
+    let rows = store.get_all(vec![key(original, account, false)], Strong).await?;
     rows.values().next().map(|row| Ok(lists::entry_in(row)?.id)).transpose()
 }
 
@@ -134,7 +149,7 @@ async fn seek_everywhere(
     let lists = shards.chain([(list(original.id), accounts.to_vec())]);
     let seeks =
         lists.map(|(partition, accounts)| async move { seek(store, &partition, &accounts, may_go_on).await });
-    Ok(map(SHARDS_AT_ONCE, seeks).await?.into_iter().flatten().unique_by(|entry| entry.id).collect())
+    Ok(map(SHARDS_AT_ONCE, seeks).await?.concat())
 }
 
 async fn seek(

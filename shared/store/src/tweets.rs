@@ -51,6 +51,11 @@ pub(crate) async fn undeleted(store: &Store, ids: Vec<TweetId>) -> Result<HashSe
     Ok(get_all(store, ids).await?.iter().filter(|tweet| !tweet.deleted).map(|tweet| tweet.id).collect())
 }
 
+fn insertion(tweet: &Tweet) -> Result<Write> {
+    let counts_in_root = tweet.distant_root().is_some();
+    Ok(Write::insert(key(tweet.id), to_item(&Tweet { counts_in_root, ..tweet.clone() })?))
+}
+
 /// `claims` are the keys that the tweet takes, with the fingerprint of the request that made it.
 pub async fn create(
     store: &Store,
@@ -64,9 +69,7 @@ pub async fn create(
     for claim in claims.chain(retweets::add(tweet).map(Ok)) {
         transaction = transaction.unless(Taken::Claim, claim?);
     }
-    let transaction = transaction
-        .unless(Taken::Id, Write::insert(key(tweet.id), to_item(tweet)?))
-        .with(authored::add(tweet));
+    let transaction = transaction.unless(Taken::Id, insertion(tweet)?).with(authored::add(tweet));
     let mut jobs = events::jobs(store, origin, tweet.author, Action::Tweet(tweet.id));
     jobs.push(Job::TweetChanged { tweet: tweet.id });
     let outcome = outbox::commit(store, transaction, &jobs).await?;
@@ -100,9 +103,7 @@ pub async fn withhold(store: &Store, id: TweetId, countries: &[String]) -> Resul
 
 /// Writes a tweet under the id that it has, and queues nothing.
 pub(crate) async fn restore(store: &Store, tweet: &Tweet) -> Result<Result<(), Taken>> {
-    let transaction = Transaction::new()
-        .unless(Taken::Id, Write::insert(key(tweet.id), to_item(tweet)?))
-        .with(authored::add(tweet));
+    let transaction = Transaction::new().unless(Taken::Id, insertion(tweet)?).with(authored::add(tweet));
     let transaction = retweets::add(tweet).fold(transaction, |it, row| it.unless(Taken::Claim, row));
     Ok(match transaction.commit(store).await? {
         Err(_) if get(store, tweet.id).await?.is_some_and(|it| it.author == tweet.author) => Ok(()),
@@ -113,4 +114,9 @@ pub(crate) async fn restore(store: &Store, tweet: &Tweet) -> Result<Result<(), T
 /// By a scan, for the operator's commands. Tombstones are included.
 pub fn all_ids(store: &Store) -> impl Stream<Item = Result<TweetId>> + Send {
     store.scan(Table::Tweets).map(|item| Ok(text(&item?, "pk")?.parse()?))
+}
+
+/// The same, whole.
+pub fn all(store: &Store) -> impl Stream<Item = Result<Tweet>> + Send {
+    store.scan(Table::Tweets).map(|item| from_item(item?))
 }

@@ -21,7 +21,7 @@ pub struct Document {
     pub(crate) urls: Vec<Vec<String>>,
     /// Hashtags, cashtags and mentions, as often as they occur.
     pub(crate) tags: Vec<Term>,
-    /// The author, and what the tweet refers to.
+    /// The author, the category, and what the tweet refers to.
     pub(crate) relations: BTreeSet<Term>,
     pub(crate) properties: Properties,
 }
@@ -115,12 +115,14 @@ fn properties(tweet: &Tweet, content: &Tweet) -> Properties {
 
 fn relations(tweet: &Tweet) -> BTreeSet<Term> {
     let mut terms = BTreeSet::from([Term::from_author(tweet.author)]);
+    terms.extend((!tweet.category.is_empty()).then(|| Term::in_category(&tweet.category)));
     if let Some(original) = tweet.retweet_of {
         terms.extend([Term::retweets_of_tweet(original.id), Term::retweets_of_author(original.author)]);
         return terms;
     }
     if let Some(parent) = tweet.reply_to {
         terms.extend([Term::replying_to(parent.author), Term::mentioning(parent.author)]);
+        terms.insert(Term::replies_to_tweet(parent.id));
     }
     terms.extend(tweet.root.map(Term::in_conversation));
     terms.extend(tweet.quote_of.map(|quoted| Term::quotes_of(quoted.id)));

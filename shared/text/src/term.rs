@@ -39,6 +39,14 @@ impl Term {
         Self::new("thread", root)
     }
 
+    pub fn replies_to_tweet(parent: TweetId) -> Self {
+        Self::new("replies", parent)
+    }
+
+    pub fn in_category(category: &str) -> Self {
+        Self::new("category", category)
+    }
+
     pub fn retweets_of_author(author: UserId) -> Self {
         Self::new("retweets-of", author)
     }

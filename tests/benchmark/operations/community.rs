@@ -1,6 +1,6 @@
 //! A stack with a graph, a few real tweets by every account, and full home timelines.
 
-use flockline_model::{Entry, EntryKind, UserId};
+use flockline_model::{Entry, UserId};
 use flockline_testing::User;
 use futures::{StreamExt, stream};
 use itertools::Itertools;
@@ -78,7 +78,7 @@ impl Community {
 
     pub async fn post(&self, author: usize) -> Entry {
         let id = self.users[author].post(self.any_text()).await.id.parse().unwrap();
-        Entry { id, author: self.ids[author], kind: EntryKind::Plain }
+        Entry::plain(id, self.ids[author])
     }
 
     /// How many timelines a tweet goes to, its author's included.

@@ -49,7 +49,8 @@ impl<'a> Input<'a> {
             1 => EntryKind::ReplyTo(UserId::new(self.number())),
             _ => EntryKind::RetweetOf(TweetId::new(self.number())),
         };
-        Entry { id: TweetId::new(self.number()), author: UserId::new(self.number()), kind }
+        let plain = Entry::plain(TweetId::new(self.number()), UserId::new(self.number()));
+        Entry { kind, category: flockline_model::CategoryTag(self.number() as u16), ..plain }
     }
 
     /// A head and its body, as a rebuild, a fold and more deliveries leave them.
@@ -58,7 +59,7 @@ impl<'a> Input<'a> {
         let mut head = Head { epoch, base, entries: self.list(Head::FULL, Self::entry), ..Head::new(None) };
         let mut found = self.list(20, Self::entry);
         if self.below(32) == 31 {
-            let plain = |id| Entry { id: TweetId::new(id), author: UserId::new(id), kind: EntryKind::Plain };
+            let plain = |id| Entry::plain(TweetId::new(id), UserId::new(id));
             found.extend((8..808).map(plain));
         }
         found.sort_by_key(|entry| std::cmp::Reverse(entry.id));

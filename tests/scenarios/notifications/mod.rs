@@ -3,10 +3,12 @@
 mod bounces;
 mod caps;
 mod contacts;
+mod custom;
 mod devices;
 mod endpoints;
 mod events;
 mod failures;
+mod groups;
 mod inbox;
 mod messages;
 mod notifying;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Deref;
 
-use aws_sdk_dynamodb::types::AttributeValue;
+use aws_sdk_dynamodb::types::{AttributeValue, PutRequest, WriteRequest};
 use flockline_local::{Call, Interceptor, Message, Options, Overrides, Reply, Stack};
 use flockline_template::Template;
 use tempfile::TempDir;
@@ -113,6 +113,24 @@ impl TestApp {
 
     pub fn dynamodb(&self) -> aws_sdk_dynamodb::Client {
         aws_sdk_dynamodb::Client::new(&self.stack.aws())
+    }
+
+    /// Writes rows behind the functions' backs.
+    pub async fn put_items(&self, table: &str, items: impl IntoIterator<Item = Item>) {
+        let put = |item| PutRequest::builder().set_item(Some(item)).build().unwrap();
+        let puts = Vec::from_iter(
+            items.into_iter().map(|item| WriteRequest::builder().put_request(put(item)).build()),
+        );
+        for batch in puts.chunks(25) {
+            self.dynamodb().batch_write_item().request_items(table, batch.to_vec()).send().await.unwrap();
+        }
+    }
+
+    /// Takes these attributes out of every item that has any, as if an earlier release had written it.
+    pub async fn strip(&self, table: &str, attributes: &[&str]) {
+        let mut items = self.items(table).await;
+        items.retain_mut(|item| attributes.iter().filter_map(|name| item.remove(*name)).count() > 0);
+        self.put_items(table, items).await;
     }
 
     /// Everything in a table, such as `IndexTable`.

@@ -48,6 +48,10 @@ impl Server {
         self.with_header("authorization", &format!("Bearer {}", self.token(identity).await))
     }
 
+    pub async fn service(&self) -> Client {
+        self.sign_in(json!({"subject": "backend", "service": true})).await
+    }
+
     pub async fn token(&self, identity: Value) -> String {
         let answer = self.post_json("/local/token", identity).await.success();
         answer["access_token"].as_str().unwrap().to_owned()

@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 
+use reqwest::Method;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -44,7 +45,7 @@ impl User {
         self.publish(json!({"text": text, "quote_tweet_id": quoted.id})).await
     }
 
-    async fn publish(&self, body: Value) -> Tweet {
+    pub async fn publish(&self, body: Value) -> Tweet {
         Tweet::deserialize(&self.post_json("/2/tweets", body).await.success()["data"]).unwrap()
     }
 
@@ -57,6 +58,18 @@ impl User {
 
     pub async fn like(&self, tweet: &Tweet) {
         self.add("likes", json!({"tweet_id": tweet.id})).await.success();
+    }
+
+    pub async fn bookmark(&self, tweet: &Tweet) {
+        self.add("bookmarks", json!({"tweet_id": tweet.id})).await.success();
+    }
+
+    pub async fn edit(&self, tweet: &Tweet, text: &str) -> Tweet {
+        Tweet::deserialize(&self.try_edit(tweet, json!({"text": text})).await.success()["data"]).unwrap()
+    }
+
+    pub async fn edit_profile(&self, changes: Value) -> Response {
+        self.send_json(Method::PATCH, "/2/users/me", changes).await
     }
 
     pub async fn mute(&self, other: &Self) {
@@ -152,6 +165,17 @@ impl User {
     /// Every match, newest first.
     pub async fn search(&self, query: &str) -> Vec<Tweet> {
         self.list("/2/tweets/search/recent", &[("query", query), ("max_results", "100")]).await
+    }
+}
+
+impl Client {
+    pub async fn try_edit(&self, tweet: &Tweet, changes: Value) -> Response {
+        self.send_json(Method::PATCH, &format!("/2/tweets/{}", tweet.id), changes).await
+    }
+
+    /// One field of a tweet, as this client is shown it.
+    pub async fn field(&self, tweet: &Tweet, name: &str) -> Value {
+        self.get(&format!("/2/tweets/{}?tweet.fields={name}", tweet.id)).await.success()["data"][name].take()
     }
 }
 

@@ -1,11 +1,25 @@
-use flockline_api::{Acting, Answer, Body, Id, NotificationJson, Paging, Params, Path, Result, Shape};
-use flockline_engine::notifications::inbox;
+use flockline_api::{
+    Acting, Answer, Body, FromQuery, GroupJson, Id, NotificationJson, Paging, Params, Path, RawQuery, Result,
+    Shape,
+};
+use flockline_engine::notifications::groups;
+use flockline_engine::notifications::inbox::{self, Kinds};
 use flockline_engine::use_case::{MarkRead, ReadInbox};
-use flockline_model::{Stamp, UserId};
+use flockline_model::{NotificationKind, Stamp, UserId};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-type Query = Params<(Paging<20, 100>, Shape)>;
+type Query = Params<(Wanted, Paging<20, 100>, Shape)>;
+
+pub struct Wanted(Kinds);
+
+impl FromQuery for Wanted {
+    fn from_query(query: &mut RawQuery) -> Result<Self> {
+        let all = NotificationKind::ALL;
+        let names = query.parameter("kinds", "Only these kinds.").any_of(&all.map(NotificationKind::name))?;
+        Ok(Self(Kinds(all.into_iter().filter(|kind| names.contains(&kind.name())).collect())))
+    }
+}
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -28,9 +42,24 @@ pub struct Unread {
 pub async fn list_notifications(
     Acting(actor): Acting<ReadInbox>,
     Path(id): Path<UserId>,
-    Params((paging, shape)): Query,
+    Params((Wanted(kinds), paging, shape)): Query,
 ) -> Result<Answer<Vec<NotificationJson>>> {
-    Ok(shape.inbox(inbox::read(actor.must_own(id)?, paging.of(&shape)).await?))
+    Ok(shape.inbox(inbox::read(actor.must_own(id)?, &kinds, paging.of(&shape)).await?))
+}
+
+/// List the caller's notifications in groups, newest first
+///
+/// The likes of one tweet are a group, and so are its retweets, and all follows.
+#[utoipa::path(
+    get, path = "/2/users/{id}/notifications/groups", tag = "notifications", params(Query),
+    responses((status = OK, body = Answer<Vec<GroupJson>>))
+)]
+pub async fn list_notification_groups(
+    Acting(actor): Acting<ReadInbox>,
+    Path(id): Path<UserId>,
+    Params((Wanted(kinds), paging, shape)): Query,
+) -> Result<Answer<Vec<GroupJson>>> {
+    Ok(shape.inbox(groups::read(actor.must_own(id)?, &kinds, paging.of(&shape)).await?))
 }
 
 /// Mark notifications as read

@@ -1,6 +1,7 @@
 //! The inbox, and what an account says about being notified.
 
 mod contacts;
+mod custom;
 mod devices;
 mod inbox;
 mod notifying;
@@ -12,7 +13,8 @@ use utoipa_axum::routes;
 
 pub fn routes() -> Routes {
     Routes::new()
-        .routes(routes!(inbox::list_notifications))
+        .routes(routes!(inbox::list_notifications, custom::send_notification))
+        .routes(routes!(inbox::list_notification_groups))
         .routes(routes!(inbox::mark_read))
         .routes(routes!(notifying::start_notifying))
         .routes(routes!(notifying::stop_notifying))

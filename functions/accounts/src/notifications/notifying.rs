@@ -1,16 +1,11 @@
-use flockline_api::{Acting, Answer, Body, Id, Path, Result};
+use flockline_api::{Acting, Answer, Body, Path, Result};
 use flockline_engine::notifications::notifying;
 use flockline_engine::use_case::{StartNotifying, StopNotifying};
 use flockline_model::UserId;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use utoipa::ToSchema;
 
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct NewNotifying {
-    #[schema(value_type = Id)]
-    target_user_id: UserId,
-}
+use crate::target::TargetUser;
 
 #[derive(Serialize, ToSchema)]
 pub struct Notifying {
@@ -19,15 +14,15 @@ pub struct Notifying {
 
 /// Be notified of every tweet by a followed account
 #[utoipa::path(
-    post, path = "/2/users/{id}/notifying", tag = "notifications", request_body = NewNotifying,
+    post, path = "/2/users/{id}/notifying", tag = "notifications", request_body = TargetUser,
     responses((status = OK, body = Answer<Notifying>))
 )]
 pub async fn start_notifying(
     Acting(actor): Acting<StartNotifying>,
     Path(id): Path<UserId>,
-    Body(body): Body<NewNotifying>,
+    Body(body): Body<TargetUser>,
 ) -> Result<Answer<Notifying>> {
-    notifying::start(actor.must_own(id)?, body.target_user_id).await?;
+    notifying::start(actor.must_own(id)?, body.resolve(&actor).await?).await?;
     Ok(Answer::of(Notifying { notifying: true }))
 }
 

@@ -21,19 +21,27 @@ pub struct SettingsEdit {
 
 #[derive(Serialize, ToSchema)]
 pub struct NotificationSettings {
-    /// The kinds that are sent on each channel that is on.
+    /// The kinds that are sent on each channel that is on. `app` is listed only where it has been chosen.
     #[schema(value_type = BTreeMap<String, Vec<String>>)]
     channels: BTreeMap<Channel, Vec<NotificationKind>>,
+    /// The channels on which the app's own notifications are sent.
+    #[schema(value_type = Vec<String>)]
+    app_channels: Vec<Channel>,
     contacts: Vec<ContactJson>,
     devices: Vec<DeviceJson>,
 }
 
 impl From<settings::NotificationSettings> for NotificationSettings {
     fn from(
-        settings::NotificationSettings { channels, contacts, devices }: settings::NotificationSettings,
+        settings::NotificationSettings { channels, app_channels, contacts, devices }: settings::NotificationSettings,
     ) -> Self {
         let contacts = contacts.into_iter().map(ContactJson::from).collect();
-        Self { channels, contacts, devices: devices.into_iter().map(DeviceJson::from).collect() }
+        Self {
+            channels,
+            app_channels,
+            contacts,
+            devices: devices.into_iter().map(DeviceJson::from).collect(),
+        }
     }
 }
 

@@ -38,15 +38,16 @@ history:
      text: "一両だけの電車で終点まで。乗客は私と、大根を抱えたおばあさん。"}
   - {key: primes, by: priya_s, minutes_ago: 1100, lang: hi, liked_by: [wren, tomas_v, noam_b],
      text: "आज एक बच्चे ने पूछा, सबसे बड़ी संख्या के बाद क्या आता है? मैंने कहा: छुट्टी की घंटी।"}
-  - {key: tour, by: lumi, minutes_ago: 960, lang: en, liked_by: [wren, haruto_k, jisoo_p, ines_r, mei_lin, amelie_d],
-     text: "Twelve harbours, one boat, no roof. The #HarbourTour starts tomorrow. Bring a coat."}
+  - {key: tour, by: lumi, pinned: true, minutes_ago: 960, lang: en, liked_by: [wren, haruto_k, jisoo_p, ines_r, mei_lin, amelie_d],
+     text: "Ten harbours, one boat, no roof. The #HarbourTour starts tomorrow. Bring a coat.",
+     corrected: "Twelve harbours, one boat, no roof. The #HarbourTour starts tomorrow. Bring a coat."}
   - {key: tour-ko, by: jisoo_p, minutes_ago: 950, lang: ko, reply_to: tour, liked_by: [lumi],
      text: "@lumi 부산에도 와 주세요! 코트는 벌써 샀어요."}
   - {key: bike, by: otto_w, minutes_ago: 800, lang: de, liked_by: [haruto_k, wren],
      text: "Kunde: „Es klappert ein bisschen.“ Das Fahrrad hat kein Vorderrad."}
   - {key: cat, by: mei_lin, minutes_ago: 700, lang: zh, liked_by: [haruto_k, jisoo_p, priya_s, ines_r],
      text: "今天的第一位客人又是我家的猫。点了阳光，没付钱。🐈"}
-  - {key: starlings, by: noam_b, minutes_ago: 560, lang: iw, liked_by: [layla_h, wren, priya_s],
+  - {key: starlings, by: noam_b, category: sighting, minutes_ago: 560, lang: iw, liked_by: [layla_h, wren, priya_s],
      text: "אלפי זרזירים מעל השדה הערב, ואף אחד מהם לא מנהל את האחרים. #SkyWatch"}
   - {key: finale, by: ines_r, minutes_ago: 480, lang: en, withheld_in: [DE],
      text: "Spoiler: the lighthouse keeper did it. (Withheld in Germany, where the finale airs next week. Switch your country to DE and this goes.)"}
@@ -64,14 +65,14 @@ history:
      text: "Quatro da manhã: só eu, o forno e um gato que finge que não está à espera. 🥖"}
   - {key: chai, by: priya_s, minutes_ago: 150, lang: hi, liked_by: [mei_lin, layla_h],
      text: "छत पर चाय, ऊपर सप्तर्षि। कॉपियाँ कल जाँचूँगी। #SkyWatch"}
-  - {key: saturn, by: tomas_v, minutes_ago: 95, lang: es, liked_by: [lumi, layla_h, priya_s, ines_r, noam_b],
+  - {key: saturn, by: tomas_v, category: sighting, minutes_ago: 95, lang: es, liked_by: [lumi, layla_h, priya_s, ines_r, noam_b],
      photo: {file: saturn.svg, alt_text: "Saturno y sus anillos sobre un cielo oscuro"},
      text: "Saturno desde la azotea. Mi vecina dice que es una pegatina en la lente. #SkyWatch"}
   - {key: saturn-2, by: wren, minutes_ago: 88, lang: en, reply_to: saturn, liked_by: [tomas_v],
      text: "@tomas_v Saving you a jar of honey for five minutes at that telescope."}
   - {key: ramen, by: haruto_k, minutes_ago: 52, lang: ja, liked_by: [mei_lin, wren],
      text: "流れ星を待っていたら、ラーメンがのびた。願い事は「替え玉」。🍜 #SkyWatch"}
-  - {key: moon, by: layla_h, minutes_ago: 24, lang: ar, liked_by: [noam_b, tomas_v, lumi],
+  - {key: moon, by: layla_h, category: sighting, minutes_ago: 24, lang: ar, liked_by: [noam_b, tomas_v, lumi],
      text: "القمر الليلة يشبه حرف النون، ولا ينقصه إلا نجمة فوقه. #SkyWatch"}
   - {key: harbour, by: lumi, minutes_ago: 9, lang: en,
      liked_by: [wren, layla_h, haruto_k, tomas_v, ines_r, mei_lin, noam_b, amelie_d, jisoo_p],

@@ -33,6 +33,10 @@ pub struct Scene {
     pub key: String,
     pub by: String,
     pub text: String,
+    pub category: Option<String>,
+    /// What its author then edits the text to.
+    pub corrected: Option<String>,
+    pub pinned: bool,
     pub photo: Option<Photo>,
     pub reply_to: Option<String>,
     pub quotes: Option<String>,

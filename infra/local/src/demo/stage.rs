@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result};
-use flockline_model::{TweetId, UserId};
+use flockline_model::{Profile, TweetId, UserId};
 use flockline_ops::client::{Client, Request};
 use flockline_store::{Store, accounts, celebrities, tweets};
 use futures::future::try_join_all;
@@ -61,6 +61,17 @@ impl Stage {
         let request = Request::post(&["2", "tweets"], &self.body(scene)?)?.acting_as(&scene.by);
         let id: TweetId = self.client.send(request).await?.id()?;
         self.tweets.insert(scene.key.clone(), id);
+        if let Some(text) = &scene.corrected {
+            let edit = json!({"text": text, "edit_options": {"previous_post_id": id}});
+            self.client.send(Request::post(&["2", "tweets"], &edit)?.acting_as(&scene.by)).await?;
+        }
+        if scene.pinned
+            && let Some(author) = accounts::get(&self.store, self.account(&scene.by)?).await?
+        {
+            let profile = Profile { pinned: Some(id), ..author.profile.clone() };
+            // Someone who has just edited this profile keeps their edit.
+            accounts::edit(&self.store, &author, &profile).await?.ok();
+        }
         if !scene.withheld_in.is_empty() {
             tweets::withhold(&self.store, id, &scene.withheld_in).await?;
         }
@@ -81,6 +92,7 @@ impl Stage {
         let parent = scene.reply_to.as_ref().map(tweet).transpose()?;
         Ok(json!({
             "text": scene.text,
+            "category": scene.category,
             "external_id": external_id(scene),
             "media": scene.photo.as_ref().map(photo),
             "reply": parent.map(|id| json!({"in_reply_to_tweet_id": id})),

@@ -43,7 +43,7 @@ pub enum Operation {
         #[command(flatten)]
         target: Target,
     },
-    /// Index every tweet again
+    /// Index every tweet and account again, and fill in what an earlier release did not keep
     Reindex(Target),
     /// Compare a sample of timelines, counters and postings with the truth
     Doctor(doctor::Doctor),

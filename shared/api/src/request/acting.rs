@@ -20,7 +20,10 @@ impl<U: UseCase> FromRequestParts<Store> for Acting<U> {
 
     async fn from_request_parts(parts: &mut Parts, store: &Store) -> Result<Self> {
         let admission = Actor::admit(store, identify(parts, &store.settings)?).await;
-        rate_limit::report(parts, admission).map(Self)
+        let actor = rate_limit::report(parts, admission)?;
+        // For `Path`, which comes after it.
+        parts.extensions.insert(actor.naming());
+        Ok(Self(actor))
     }
 }
 

@@ -1,6 +1,5 @@
-use axum::extract::{FromRequest, FromRequestParts, Request};
+use axum::extract::{FromRequest, Request};
 use axum::http::StatusCode;
-use axum::http::request::Parts;
 use serde::de::DeserializeOwned;
 
 use crate::{Problem, Result};
@@ -30,16 +29,5 @@ impl<T: DeserializeOwned, S: Sync> FromRequest<S> for Body<T> {
             })?;
         parser.end().map_err(|error| malformed(&error))?;
         Ok(Self(value))
-    }
-}
-
-pub struct Path<T>(pub T);
-
-impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for Path<T> {
-    type Rejection = Problem;
-
-    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
-        let path = axum::extract::Path::from_request_parts(parts, state).await;
-        path.map(|path| Self(path.0)).map_err(|rejection| Problem::invalid(format!("{rejection}.")))
     }
 }

@@ -5,13 +5,15 @@ mod body;
 pub mod describe;
 mod paging;
 mod parameter;
+pub(crate) mod path;
 mod query;
 pub(crate) mod rate_limit;
 mod shape;
 
 pub use acting::Acting;
-pub use body::{Body, Path};
+pub use body::Body;
 pub use paging::{Bounds, Excluded, Paging};
 pub use parameter::{Parameter, RawQuery};
+pub use path::Path;
 pub use query::{FromQuery, Ids, Params};
 pub use shape::Shape;

@@ -56,14 +56,19 @@ impl FromQuery for Bounds {
     }
 }
 
-/// The kinds of tweet to leave out.
-#[derive(Clone, Copy, Default)]
+/// The tweets to leave out: `exclude` and `categories`.
+#[derive(Clone, Default)]
 pub struct Excluded(pub Exclude);
 
 impl FromQuery for Excluded {
     fn from_query(query: &mut RawQuery) -> Result<Self> {
-        let kinds =
-            query.parameter("exclude", "Kinds of tweet to leave out.").any_of(&["replies", "retweets"])?;
-        Ok(Self(Exclude { replies: kinds.contains(&"replies"), retweets: kinds.contains(&"retweets") }))
+        let meaning = "Kinds of tweet to leave out. `replies` keeps an author's replies to themselves.";
+        let kinds = query.parameter("exclude", meaning).any_of(&["replies", "retweets", "all_replies"])?;
+        let names = || describe::text().pattern(Some("^[a-z0-9_-]{1,32}(,[a-z0-9_-]{1,32}){0,99}$"));
+        let outside =
+            query.parameter("categories", "Only tweets of these, separated by commas.").list(names)?;
+        let [replies, retweets, all_replies] =
+            ["replies", "retweets", "all_replies"].map(|it| kinds.contains(&it));
+        Ok(Self(Exclude { replies, all_replies, retweets, outside }))
     }
 }

@@ -95,8 +95,21 @@ impl Parameter<'_> {
         schema: impl FnOnce() -> S,
     ) -> Result<Vec<T>> {
         let list = self.required_text(schema)?;
+        self.split(&list)
+    }
+
+    /// The same, if it is given.
+    pub fn list<T: FromStr<Err: Display>, S: Into<RefOr<Schema>>>(
+        mut self,
+        schema: impl FnOnce() -> S,
+    ) -> Result<Vec<T>> {
+        let list = self.value(|name, description| describe::parameter(name, description, schema()));
+        list.map_or(Ok(Vec::new()), |list| self.split(&list))
+    }
+
+    fn split<T: FromStr<Err: Display>>(&self, list: &str) -> Result<Vec<T>> {
         if list.split(',').count() > MOST_IN_A_LOOKUP {
-            return Err(self.invalid(&list, format!("it takes at most {MOST_IN_A_LOOKUP} values")));
+            return Err(self.invalid(list, format!("it takes at most {MOST_IN_A_LOOKUP} values")));
         }
         list.split(',').map(str::trim).unique().map(|value| self.parse(value)).collect()
     }

@@ -17,6 +17,7 @@ const TWEET_FIELDS: &[&str] = &[
     "note_tweet", "organic_metrics", "paid_partnership", "possibly_sensitive", "promoted_metrics",
     "public_metrics", "referenced_posts", "referenced_tweets", "reply_settings", "scopes", "source",
     "suggested_source_links", "suggested_source_links_with_counts", "text", "withheld",
+    "category", "conversation_count", "edited_at", "viewer",
 ];
 #[rustfmt::skip]
 const USER_FIELDS: &[&str] = &[
@@ -24,7 +25,7 @@ const USER_FIELDS: &[&str] = &[
     "id", "is_identity_verified", "location", "most_recent_post_id", "most_recent_tweet_id", "name", "parody",
     "pinned_post_id", "pinned_tweet_id", "profile_banner_url", "profile_image_url", "protected",
     "public_metrics", "receives_your_dm", "subscribes_to_you", "subscription", "subscription_type", "url",
-    "username", "verified", "verified_followers_count", "verified_type", "withheld",
+    "username", "verified", "verified_followers_count", "verified_type", "withheld", "subject",
 ];
 #[rustfmt::skip]
 const MEDIA_FIELDS: &[&str] = &[
@@ -42,6 +43,7 @@ const EXPANSIONS: &[&str] = &[
     "entities.note.mentions.username", "geo.place_id", "in_reply_to_user_id", "most_recent_post_id",
     "most_recent_tweet_id", "pinned_post_id", "pinned_tweet_id", "referenced_posts", "referenced_tweets.id",
     "referenced_tweets.id.attachments.media_keys", "referenced_tweets.id.author_id", "username",
+    "latest_reply_ids",
 ];
 
 /// What an answer should hold beyond its defaults.
@@ -69,16 +71,30 @@ impl Names {
 }
 
 impl Shape {
-    /// For events, whose client has no request in which to ask: every field, with authors, references and media.
+    /// For events, whose client has no request in which to ask: every field that takes no further read, with
+    /// authors, references and media.
     pub fn full() -> &'static Self {
-        static FULL: LazyLock<Shape> = LazyLock::new(|| {
-            let user = USER_FIELDS.iter().copied().filter(|field| *field != "connection_status").collect();
-            let references =
-                ["referenced_tweets.id.author_id", "referenced_tweets.id.attachments.media_keys"];
-            let expansions = [["author_id", "attachments.media_keys"], references].concat();
-            Shape::new(TWEET_FIELDS.into(), user, MEDIA_FIELDS.into(), expansions)
-        });
+        static FULL: LazyLock<Shape> = LazyLock::new(|| Shape::all_but(&["viewer"]));
         &FULL
+    }
+
+    /// The same, and what the viewer has done with each tweet.
+    pub fn full_with_viewer() -> &'static Self {
+        static FULL: LazyLock<Shape> = LazyLock::new(|| Shape::all_but(&[]));
+        &FULL
+    }
+
+    fn all_but(left_out: &[&str]) -> Self {
+        let is_wanted = |field: &&str| *field != "connection_status" && !left_out.contains(field);
+        let [tweet, user] =
+            [TWEET_FIELDS, USER_FIELDS].map(|all| all.iter().copied().filter(is_wanted).collect());
+        let references = ["referenced_tweets.id.author_id", "referenced_tweets.id.attachments.media_keys"];
+        Self::new(
+            tweet,
+            user,
+            MEDIA_FIELDS.into(),
+            [["author_id", "attachments.media_keys"], references].concat(),
+        )
     }
 
     fn new(
@@ -87,10 +103,11 @@ impl Shape {
         media: Vec<&'static str>,
         asked: Vec<&'static str>,
     ) -> Self {
-        let (mut tweet, user) = (Names(tweet), Names(user));
+        let (mut tweet, mut user) = (Names(tweet), Names(user));
         let mut expansions = Expansions {
             relations: user.has("connection_status"),
             account_counts: user.has("public_metrics"),
+            viewer_state: tweet.has("viewer"),
             ..Expansions::default()
         };
         // An expansion turns on the fields, and the shorter expansions, that it follows.
@@ -105,6 +122,8 @@ impl Shape {
                 "referenced_tweets.id.attachments.media_keys" => {
                     (&mut expansions.reference_media, &["attachments"])
                 }
+                "latest_reply_ids" => (&mut expansions.latest_replies, &["author_id"]),
+                "pinned_post_id" | "pinned_tweet_id" => (&mut expansions.pins, &[]),
                 _ => continue,
             };
             *expansion = true;
@@ -113,6 +132,9 @@ impl Shape {
         expansions.references |= expansions.reference_authors || expansions.reference_media;
         if expansions.references || tweet.has("referenced_posts") {
             tweet.0.push("referenced_tweets");
+        }
+        if expansions.pins || user.has("pinned_post_id") {
+            user.0.push("pinned_tweet_id");
         }
         Self { tweet, user, media: Names(media), expansions }
     }

@@ -59,6 +59,11 @@ pub struct Meta {
     pub more: Option<bool>,
     /// Notifications only: how many of the newest 100 are unread.
     pub unread_count: Option<usize>,
+    /// On a thread's first page: the tweets above it, root first.
+    #[schema(value_type = Option<Vec<Id>>)]
+    pub ancestor_ids: Option<Vec<TweetId>>,
+    /// Those stop short of the root. The thread of the first has the ones above it.
+    pub more_ancestors: Option<bool>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -70,6 +75,10 @@ pub struct Missing {
     title: &'static str,
     detail: String,
     r#type: &'static str,
+    /// For programs: `not_found`, `deleted`, `author_suspended`, `tweet_withheld`, `author_withheld`, `blocking` or
+    /// `blocked_by`.
+    #[schema(value_type = String)]
+    reason: Reason,
 }
 
 impl<T> Answer<T> {
@@ -140,6 +149,8 @@ impl Missing {
             Link::MentionedAccount => "entities.mentions.username",
             Link::Reference => "referenced_tweets.id",
             Link::ReferenceAuthor => "referenced_tweets.id.author_id",
+            Link::Ancestor => "ancestor_ids",
+            Link::Pin => "pinned_tweet_id",
         });
         match name {
             Name::Tweet(_) => Self::tweet(parameter, name, *reason),
@@ -177,6 +188,7 @@ impl Missing {
             title,
             detail,
             r#type,
+            reason,
         }
     }
 }

@@ -12,7 +12,7 @@ mod user;
 pub use answer::{Answer, Includes, Meta, Missing};
 pub use discovery::DiscoveryJson;
 use jiff::Timestamp;
-pub use notification::NotificationJson;
+pub use notification::{GroupJson, NotificationJson};
 use serde::Serialize;
 use serde_json::value::RawValue;
 pub use tweet::{MediaJson, TweetJson};

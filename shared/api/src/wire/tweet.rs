@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 
 use flockline_engine::read::ShownTweet;
-use flockline_model::{Entity, EntityKind, MediaKind, Tweet, TweetId, UserId};
+use flockline_model::{Entity, EntityKind, MediaKind, Tweet, TweetId, UserId, ViewerState};
 use serde::Serialize;
 use serde_json::value::RawValue;
 use serde_with::skip_serializing_none;
@@ -46,6 +46,47 @@ pub struct TweetJson {
     external_id: Option<String>,
     #[schema(value_type = Option<Object>)]
     custom: Option<Box<RawValue>>,
+    /// A retweet has its original's.
+    category: Option<String>,
+    #[schema(format = DateTime)]
+    edited_at: Option<String>,
+    edit_controls: Option<EditControls>,
+    /// In a tweet that answers none: the replies below it, at any depth.
+    conversation_count: Option<u64>,
+    viewer: Option<ViewerJson>,
+    /// The newest two direct replies that the caller may see, newest first.
+    #[schema(value_type = Option<Vec<Id>>)]
+    latest_reply_ids: Option<Vec<TweetId>>,
+    /// In a thread only: 1 for a direct reply.
+    pub(crate) depth: Option<u32>,
+}
+
+/// What the caller has done with the tweet, or with a retweet's original.
+#[derive(Clone, Serialize, ToSchema)]
+#[schema(as = Viewer)]
+struct ViewerJson {
+    liked: bool,
+    retweeted: bool,
+    bookmarked: bool,
+}
+
+/// What is left to its author. A service has no such limits.
+#[derive(Clone, Serialize, ToSchema)]
+struct EditControls {
+    edits_remaining: u32,
+    is_edit_eligible: bool,
+    #[schema(format = DateTime)]
+    editable_until: String,
+}
+
+impl EditControls {
+    fn new(ShownTweet { tweet, editable_until, .. }: &ShownTweet) -> Option<Self> {
+        Some(Self {
+            edits_remaining: Tweet::MOST_OWN_EDITS.saturating_sub(tweet.own_edits),
+            is_edit_eligible: tweet.retweet_of.is_none(),
+            editable_until: wire_time((*editable_until)?),
+        })
+    }
 }
 
 #[derive(Clone, Serialize, ToSchema)]
@@ -119,6 +160,19 @@ impl TweetJson {
             reply_settings: fields.pick("reply_settings", || Some("everyone")),
             external_id: fields.pick("external_id", || tweet.external_id.clone()),
             custom: fields.pick("custom", || raw_json(tweet.custom.as_ref()?)),
+            category: fields.pick("category", || Some(content.category.clone()).filter(|it| !it.is_empty())),
+            edited_at: fields.pick("edited_at", || content.edited_at.map(wire_time)),
+            edit_controls: fields.pick("edit_controls", || EditControls::new(shown)),
+            conversation_count: fields.pick("conversation_count", || {
+                content.reply_to.is_none().then_some(content.counts.replies + content.deep_replies)
+            }),
+            viewer: shown.viewer_state.map(|ViewerState { liked, retweeted, bookmarked }| ViewerJson {
+                liked,
+                retweeted,
+                bookmarked,
+            }),
+            latest_reply_ids: shown.latest_replies.clone(),
+            depth: None,
             text,
         }
     }
@@ -151,8 +205,9 @@ impl MediaJson {
     }
 }
 
+/// Each version has keys of its own, since clients keep media by them.
 fn media_key(tweet: &Tweet, index: usize) -> String {
-    format!("{}_{}", index + 1, tweet.id)
+    format!("{}_{}", 100 * tweet.edits as usize + index + 1, tweet.id)
 }
 
 fn non_empty<T>(items: Vec<T>) -> Option<Vec<T>> {

@@ -1,5 +1,5 @@
 use flockline_engine::read::{Relation, ShownAccount};
-use flockline_model::UserId;
+use flockline_model::{TweetId, UserId};
 use serde::Serialize;
 use serde_json::value::RawValue;
 use serde_with::skip_serializing_none;
@@ -29,6 +29,12 @@ pub struct UserJson {
     url: Option<&'static str>,
     #[schema(value_type = Option<Object>)]
     custom: Option<Box<RawValue>>,
+    #[schema(value_type = Option<Id>)]
+    pinned_tweet_id: Option<TweetId>,
+    #[schema(value_type = Option<Id>)]
+    pinned_post_id: Option<TweetId>,
+    /// The `sub` of its tokens. Only services are given it.
+    subject: Option<String>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -42,7 +48,10 @@ struct UserMetrics {
 }
 
 impl UserJson {
-    pub(crate) fn of(ShownAccount { account, relation }: &ShownAccount, shape: &Shape) -> Self {
+    pub(crate) fn of(
+        ShownAccount { account, relation, shows_subject }: &ShownAccount,
+        shape: &Shape,
+    ) -> Self {
         let (fields, profile, counts) = (&shape.user, &account.profile, account.counts);
         let metrics = UserMetrics {
             followers_count: counts.followers,
@@ -68,6 +77,9 @@ impl UserJson {
             verified: fields.pick("verified", || Some(false)),
             url: fields.pick("url", || Some("")),
             custom: fields.pick("custom", || raw_json(&profile.custom)),
+            pinned_tweet_id: fields.pick("pinned_tweet_id", || profile.pinned),
+            pinned_post_id: fields.pick("pinned_tweet_id", || profile.pinned),
+            subject: fields.pick("subject", || shows_subject.then(|| account.subject.clone())),
         }
     }
 }

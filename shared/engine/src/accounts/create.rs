@@ -19,8 +19,13 @@ pub async fn create(actor: &Actor<CreateAccount>, changes: ProfileChanges) -> Re
     let (store, subject, mut existing) = (&actor.store, &actor.identity.subject, actor.account);
     for _ in 0..TRIES {
         let id = UserId::mint(store.now());
-        let profile =
-            changes.applied_to(Profile { username: generated_username(id), ..Profile::default() })?;
+        let profile = changes.applied_to(
+            Profile { username: generated_username(id), ..Profile::default() },
+            &store.settings,
+        )?;
+        if profile.pinned.is_some() {
+            return Err(Refusal::NotEntitledToPin);
+        }
         if let Some(id) = existing
             && let Some(account) = accounts::get(store, id).await?
         {

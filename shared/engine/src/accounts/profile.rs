@@ -1,6 +1,6 @@
 use std::str::FromStr;
 
-use flockline_model::{Profile, is_valid_username};
+use flockline_model::{Profile, Settings, is_valid_username};
 use serde_json::value::RawValue;
 
 use crate::refusal::UsernameRule;
@@ -27,10 +27,12 @@ pub struct ProfileChanges {
     pub description: Option<String>,
     pub profile_image_url: Option<String>,
     pub custom: Option<Box<RawValue>>,
+    /// A tweet's id, or empty for none.
+    pub pinned: Option<String>,
 }
 
 impl ProfileChanges {
-    pub(super) fn applied_to(&self, old: Profile) -> Result<Profile, Invalid> {
+    pub(super) fn applied_to(&self, old: Profile, settings: &Settings) -> Result<Profile, Invalid> {
         let username = self.username.clone().unwrap_or(old.username);
         let name = self.name.clone().unwrap_or(old.name);
         let profile = Profile {
@@ -38,7 +40,15 @@ impl ProfileChanges {
             username,
             description: self.description.clone().unwrap_or(old.description),
             profile_image_url: self.profile_image_url.clone().unwrap_or(old.profile_image_url),
-            custom: self.custom.as_deref().map_or(Ok(old.custom), check::custom)?,
+            custom: match &self.custom {
+                Some(custom) => check::new_custom(custom, settings.max_custom_bytes)?.unwrap_or_default(),
+                None => old.custom,
+            },
+            pinned: match self.pinned.as_deref() {
+                Some("") => None,
+                Some(id) => Some(id.parse().map_err(|_| Invalid::Pin)?),
+                None => old.pinned,
+            },
         };
         Username::from_str(&profile.username)?;
         if profile.name.contains(char::is_control) {

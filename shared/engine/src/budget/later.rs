@@ -4,8 +4,8 @@
 //! everything for one request. Deliveries to followers are left out.
 
 use flockline_model::allowance::Cost;
-use flockline_model::{Facts, Tweet};
-use flockline_text::Document;
+use flockline_model::{Account, Facts, Settings, Tweet};
+use flockline_text::{Document, name_words};
 
 /// A counter is moved in a transaction, which is billed twice over for the whole item. An account's is up to 6 KB.
 const COUNTING_ON_AN_ACCOUNT: Cost = Cost::writes(12.0);
@@ -22,8 +22,10 @@ const BACKFILLING: Cost = Cost { calls: 0, read_units: 50.0, write_units: 45.0 }
 
 /// `facts` hold the tweets that it refers to.
 pub fn tweet(tweet: &Tweet, facts: &Facts) -> Cost {
-    let referenced: Vec<_> = tweet.references().filter_map(|other| facts.tweet(other.id)).collect();
-    let terms = Document::new(tweet, facts.tweet(tweet.content_id())).terms().len();
+    let referenced = tweet.references().map(|other| other.id).chain(tweet.distant_root());
+    let referenced: Vec<_> = referenced.filter_map(|id| facts.tweet(id)).collect();
+    let thread_rows = tweet.reply_to.iter().count() + tweet.distant_root().iter().count();
+    let terms = Document::new(tweet, facts.tweet(tweet.content_id())).terms().len() + thread_rows;
     let counting = referenced.into_iter().chain([tweet]).map(counting_on).sum::<Cost>();
     let notified = tweet.addressees().count() + tweet.references().count();
     (counting + COUNTING_ON_AN_ACCOUNT + COUNTING_A_ROW + POSTING * terms) * 2
@@ -31,12 +33,35 @@ pub fn tweet(tweet: &Tweet, facts: &Facts) -> Cost {
         + ERASING
 }
 
+/// Its retweets are indexed again too, which like a delivery is left out.
+pub fn edit(old: &Tweet, new: &Tweet) -> Cost {
+    let terms = [old, new].map(|it| Document::new(it, None).terms().len()).iter().sum();
+    // Each later edit removes this one's postings again, and so does a delete.
+    let removals = Tweet::MOST_OWN_EDITS.saturating_sub(new.own_edits) as usize + 1;
+    POSTING * terms * (removals + 1)
+        + (counting_on(old) + counting_on(new)) * 2
+        + NOTIFYING * new.mentioned().count()
+}
+
+/// Erasing its two rows.
+pub fn bookmark() -> Cost {
+    Cost::writes(2.0)
+}
+
+/// The counts above assume the usual `custom` in a profile.
+pub fn larger_accounts(settings: &Settings) -> Cost {
+    Cost::writes(8.0) * settings.max_custom_bytes.saturating_sub(Settings::USUAL_CUSTOM_BYTES).div_ceil(1024)
+}
+
 pub fn like(of: &Tweet) -> Cost {
     (counting_on(of) + COUNTING_ON_AN_ACCOUNT + COUNTING_A_ROW) * 2 + NOTIFYING + ERASING
 }
 
-pub fn follow() -> Cost {
-    (COUNTING_ON_AN_ACCOUNT * 2 + COUNTING_A_ROW) * 2 + BACKFILLING + NOTIFYING + ERASING
+pub fn follow(followee: &Account) -> Cost {
+    // The followee's rows in the directory move when its followers have doubled, so each of those pays a share.
+    let rows = name_words(&followee.profile.username, &followee.profile.name).len();
+    let relisting = Cost::writes(2.0 * (4 * rows + 12) as f64 / (followee.counts.followers + 1) as f64);
+    (COUNTING_ON_AN_ACCOUNT * 2 + COUNTING_A_ROW) * 2 + BACKFILLING + NOTIFYING + ERASING + relisting
 }
 
 /// The jobs of a block, or of the end of a block or a mute.

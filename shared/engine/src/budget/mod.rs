@@ -32,7 +32,7 @@ impl Budget {
     pub const HOME: Self = Self { grows: true, ..Self::PAGE };
     /// It reads several hundred tweets to rank them, however short the page.
     pub const DISCOVER: Self = Self { calls: 1_200, units: 16_000, ..Self::PAGE };
-    pub const LOOKUP: Self = Self { calls: 100, units: 3_000, ..Self::PAGE };
+    pub const LOOKUP: Self = Self { units: 3_000, ..Self::PAGE };
     pub const WRITE: Self = Self { calls: 100, units: 2_000, bytes: 1_000_000, grows: false, writes: true };
     pub const SOCKET: Self = Self { writes: true, ..Self::HOME };
 

@@ -4,15 +4,18 @@
 
 use flockline_model::Tweet;
 
+use crate::notifications::groups::Group;
 use crate::notifications::inbox::{Inbox, ShownNotification};
 use crate::read::{Found, ShownAccount, ShownTweet};
 use crate::search::Discovery;
+use crate::threads::{Thread, ThreadReply};
 use crate::timelines::home::HomePage;
 
 /// The names, ids and numbers of a tweet or an account.
-const RECORD: usize = 1200;
+const RECORD: usize = 1600;
 /// Those of an entity, a media item, a notification, or something that is unavailable.
 const PART: usize = 400;
+const ID: usize = 24;
 
 pub(crate) trait Weigh {
     fn bytes(&self) -> usize;
@@ -62,7 +65,25 @@ impl Weigh for Discovery {
 
 impl Weigh for ShownNotification {
     fn bytes(&self) -> usize {
-        PART
+        PART + texts(&self.custom)
+    }
+}
+
+impl Weigh for Group {
+    fn bytes(&self) -> usize {
+        self.newest.bytes() + PART
+    }
+}
+
+impl Weigh for ThreadReply {
+    fn bytes(&self) -> usize {
+        self.tweet.bytes()
+    }
+}
+
+impl Weigh for Thread {
+    fn bytes(&self) -> usize {
+        self.replies.bytes() + ID * self.ancestors.as_ref().map_or(0, |it| it.ids.len())
     }
 }
 
@@ -89,7 +110,7 @@ impl Weigh for HomePage {
     }
 }
 
-impl Weigh for Inbox {
+impl<T: Weigh> Weigh for Inbox<T> {
     fn bytes(&self) -> usize {
         self.page.bytes()
     }

@@ -27,7 +27,7 @@ pub async fn follow(
     graph::follow_account(store, follower, &followed, origin)
         .await?
         .map_err(|graph::Blocked| Refusal::Blocked)?;
-    actor.pay_for(later::follow).await;
+    actor.pay_for(|| later::follow(&followed)).await;
     Ok(())
 }
 

@@ -2,7 +2,9 @@
 
 mod channels;
 pub mod contacts;
+pub mod custom;
 pub mod devices;
+pub mod groups;
 pub mod inbox;
 pub mod notifying;
 pub mod settings;

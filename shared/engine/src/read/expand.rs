@@ -2,7 +2,7 @@
 
 use flockline_model::visibility::{Reason, Surface, judge_account, judge_profile_on};
 use flockline_model::{Fact, Facts, Notification, Tweet, TweetId, UserId};
-use flockline_store::{Pending, Result};
+use flockline_store::{Pending, Result, viewer_state};
 use itertools::Itertools;
 
 use super::found::{Found, Link, Name, Related, ShownAccount, ShownTweet, Unavailable};
@@ -19,7 +19,12 @@ impl Reader {
         Box::pin(async move {
             let references = self.tweets(ids).filter(|_| expansions.references).flat_map(Tweet::references);
             let references: Vec<_> = references.unique_by(|other| other.id).collect();
+            let latest = if expansions.latest_replies { Some(self.latest_replies(ids).await?) } else { None };
+            let latest_of =
+                |tweet: &Tweet| Some(latest.as_ref()?.get(&tweet.content_id()).cloned().unwrap_or_default());
+            let replies = self.tweets(ids).filter_map(latest_of).flatten().unique().collect_vec();
             let mut accounts = self.linked_accounts(ids, expansions);
+            accounts.extend(self.tweets(&replies).map(|reply| (reply.author, Link::Author)));
             let needed = |accounts: &[(UserId, Link)]| {
                 accounts.iter().flat_map(|(id, _)| account_facts(*id, expansions)).collect_vec()
             };
@@ -39,20 +44,55 @@ impl Reader {
                 self.load_to_show(needed(&accounts), expansions).await?;
             }
 
-            let mut related = Related { tweets: self.shown(&referenced), ..Related::default() };
+            let others = referenced.iter().chain(&replies).copied().unique().collect_vec();
+            let mut related = Related { tweets: self.shown(&others), ..Related::default() };
             for (id, link) in accounts.into_iter().unique_by(|(id, _)| *id) {
                 match self.account(id) {
                     Ok(account) => related.accounts.push(account),
                     Err(reason) => unavailable.push(Unavailable::new(Name::Account(id), reason).behind(link)),
                 }
             }
-            let own = self.tweets(ids).filter(|_| expansions.media);
+            let own = self.tweets(ids).chain(self.tweets(&replies)).filter(|_| expansions.media);
             let others = self.tweets(&referenced).filter(|_| expansions.reference_media);
             let contents =
                 own.chain(others).map(Tweet::content_id).unique().filter_map(|id| self.facts.tweet(id));
             related.with_media = contents.filter(|tweet| !tweet.media.is_empty()).cloned().collect();
-            Ok(Found { related, unavailable, ..Found::of(self.shown(ids)) })
+
+            let mut items = self.shown(ids);
+            items.iter_mut().for_each(|shown| shown.latest_replies = latest_of(&shown.tweet));
+            if expansions.viewer_state {
+                self.add_viewer_state(items.iter_mut().chain(&mut related.tweets).collect()).await?;
+            }
+            Ok(Found { related, unavailable, ..Found::of(items) })
         })
+    }
+
+    async fn add_viewer_state(&self, tweets: Vec<&mut ShownTweet>) -> Result<()> {
+        let Some(viewer) = self.viewer.id else { return Ok(()) };
+        let contents = tweets.iter().map(|shown| shown.tweet.content_id()).collect_vec();
+        let states = viewer_state::of(&self.store, viewer, &contents).await?;
+        tweets
+            .into_iter()
+            .for_each(|shown| shown.viewer_state = states.get(&shown.tweet.content_id()).copied());
+        Ok(())
+    }
+
+    /// Adds the accounts' pinned tweets, if they were asked for.
+    async fn with_pins(
+        &mut self,
+        mut found: Found<ShownAccount>,
+        expansions: Expansions,
+    ) -> Result<Found<ShownAccount>> {
+        if expansions.pins {
+            let pins = found.items.iter().filter_map(|shown| shown.account.profile.pinned).collect_vec();
+            let Found { items, related, unavailable, .. } = self.look_up_tweets(&pins, expansions).await?;
+            let tweets = items.into_iter().chain(related.tweets).unique_by(|it| it.tweet.id).collect();
+            found.related = Related { tweets, ..related };
+            found.unavailable.extend(
+                unavailable.into_iter().map(|it| Unavailable { link: it.link.or(Some(Link::Pin)), ..it }),
+            );
+        }
+        Ok(found)
     }
 
     /// Tweets that the viewer named. Those that cannot be shown are said to be unavailable.
@@ -82,7 +122,7 @@ impl Reader {
                 .map_err(|reason| Unavailable::new(name, reason))
         };
         let (accounts, unavailable) = named.into_iter().map(judge).partition_result();
-        Ok(Found { unavailable, ..Found::of(accounts) })
+        self.with_pins(Found { unavailable, ..Found::of(accounts) }, expansions).await
     }
 
     /// Those of `ids` that may be listed to the viewer.
@@ -99,7 +139,8 @@ impl Reader {
         let listed = ids
             .iter()
             .filter(|id| judge_account(Surface::Requested, &self.viewer, **id, &self.facts).is_ok());
-        Ok(Found::of(listed.filter_map(|id| self.account(*id).ok()).collect()))
+        let found = Found::of(listed.filter_map(|id| self.account(*id).ok()).collect());
+        self.with_pins(found, expansions).await
     }
 
     /// Why the viewer may not see the lists that belong to an account, if so.
@@ -122,9 +163,9 @@ impl Reader {
         expansions: Expansions,
     ) -> Result<Related> {
         let tweets: Vec<_> = notifications.iter().filter_map(|it| it.tweet).unique().collect();
-        let actors: Vec<_> = notifications.iter().map(|it| it.actor).unique().collect();
+        let actors: Vec<_> = notifications.iter().filter_map(Notification::named_actor).unique().collect();
         let Found { items: tweets, related, .. } = self.show_tweets(&tweets, expansions).await?;
-        let actors = self.list_accounts(&actors, expansions).await?.items;
+        let actors = self.list_accounts(&actors, Expansions { pins: false, ..expansions }).await?.items;
         Ok(Related {
             tweets: tweets.into_iter().chain(related.tweets).unique_by(|it| it.tweet.id).collect(),
             accounts: actors.into_iter().chain(related.accounts).unique_by(|it| it.account.id).collect(),
@@ -157,7 +198,8 @@ impl Reader {
         accounts
     }
 
-    fn sift_tweets(&self, ids: &[TweetId]) -> (Vec<TweetId>, Vec<Unavailable>) {
+    /// Parts hydrated tweets into those that may be looked up, and the others.
+    pub(crate) fn sift_tweets(&self, ids: &[TweetId]) -> (Vec<TweetId>, Vec<Unavailable>) {
         let verdict = |id: &TweetId| match self.judge(self.lookups, *id) {
             Ok(()) => Ok(*id),
             Err(hidden) => Err(Unavailable::new(Name::Tweet(*id), hidden.reason)),
@@ -170,12 +212,17 @@ impl Reader {
     }
 
     fn shown(&self, ids: &[TweetId]) -> Vec<ShownTweet> {
-        self.tweets(ids).map(|tweet| ShownTweet::new(tweet, &self.facts)).collect()
+        let shown = |tweet: &Tweet| ShownTweet {
+            editable_until: Some(tweet.id.time() + self.store.settings.edit_period),
+            ..ShownTweet::new(tweet, &self.facts)
+        };
+        self.tweets(ids).map(shown).collect()
     }
 
     fn account(&self, id: UserId) -> Result<ShownAccount, Reason> {
         judge_profile_on(self.lookups, &self.viewer, id, &self.facts)?;
-        Ok(ShownAccount::new(self.facts.account(id).ok_or(Reason::NotFound)?, &self.facts))
+        let shown = ShownAccount::new(self.facts.account(id).ok_or(Reason::NotFound)?, &self.facts);
+        Ok(ShownAccount { shows_subject: self.shows_subjects, ..shown })
     }
 }
 

@@ -4,7 +4,8 @@
 use std::fmt;
 
 use flockline_model::visibility::Reason;
-use flockline_model::{Account, Edge, Facts, Tweet, TweetId, UserId};
+use flockline_model::{Account, Edge, Facts, Tweet, TweetId, UserId, ViewerState};
+use jiff::Timestamp;
 
 pub struct Found<T> {
     pub items: Vec<T>,
@@ -23,16 +24,23 @@ pub struct Related {
     pub with_media: Vec<Tweet>,
 }
 
+#[derive(Clone)]
 pub struct ShownTweet {
     pub tweet: Tweet,
     /// For a retweet.
     pub original: Option<Tweet>,
     pub original_username: Option<String>,
+    /// These two are about its content, and there only if they were asked for.
+    pub viewer_state: Option<ViewerState>,
+    pub latest_replies: Option<Vec<TweetId>>,
+    pub editable_until: Option<Timestamp>,
 }
 
 pub struct ShownAccount {
     pub account: Account,
     pub relation: Option<Relation>,
+    /// Only services are told.
+    pub shows_subject: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -65,6 +73,8 @@ pub enum Link {
     MentionedAccount,
     Reference,
     ReferenceAuthor,
+    Ancestor,
+    Pin,
 }
 
 impl<T> Found<T> {
@@ -99,6 +109,9 @@ impl ShownTweet {
             tweet: tweet.clone(),
             original: tweet.retweet_of.and_then(|original| facts.tweet(original.id)).cloned(),
             original_username: author.map(|author| author.profile.username.clone()),
+            viewer_state: None,
+            latest_replies: None,
+            editable_until: None,
         }
     }
 
@@ -113,14 +126,14 @@ impl ShownAccount {
         let edges = facts.edges.get(&account.id).copied().zip(facts.edges_back.get(&account.id).copied());
         let relation = edges
             .map(|(from_viewer, to_viewer)| Relation { from_viewer, follows_viewer: to_viewer.follows() });
-        Self { account: account.clone(), relation }
+        Self { account: account.clone(), relation, shows_subject: false }
     }
 }
 
 /// As its owner sees it.
 impl From<Account> for ShownAccount {
     fn from(account: Account) -> Self {
-        Self { account, relation: None }
+        Self { account, relation: None, shows_subject: false }
     }
 }
 

@@ -3,6 +3,7 @@
 
 mod expand;
 mod found;
+mod latest_replies;
 mod page;
 mod ranked;
 mod reader;
@@ -12,4 +13,4 @@ pub use found::{Found, Link, Name, Related, Relation, ShownAccount, ShownTweet, 
 pub use page::{ListSource, Page, Source};
 pub use ranked::{Candidate, Ranker, take_visible};
 pub use reader::Reader;
-pub use request::{Exclude, Expansions, PageRequest};
+pub use request::{Category, Exclude, Expansions, PageRequest};

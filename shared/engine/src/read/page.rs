@@ -105,7 +105,9 @@ impl<Admits: Fn(&Tweet) -> bool + Send + Sync> Source for ListSource<Admits> {
     }
 
     async fn refine(&mut self, mut visible: Vec<TweetId>, reader: &mut Reader) -> Result<Vec<TweetId>> {
-        visible.retain(|id| reader.facts.tweet(*id).is_some_and(&self.admits));
+        visible.retain(|id| {
+            reader.facts.tweet(*id).is_some_and(|it| self.exclude.admits(it) && (self.admits)(it))
+        });
         Ok(visible)
     }
 

@@ -17,6 +17,7 @@ pub struct Reader {
     has_sought_ties: bool,
     /// How what the viewer names, and what that expands to, is judged.
     pub(crate) lookups: Surface,
+    pub(super) shows_subjects: bool,
 }
 
 impl Reader {
@@ -29,6 +30,7 @@ impl Reader {
             recall: Recall::default(),
             has_sought_ties: false,
             lookups: Surface::Requested,
+            shows_subjects: false,
         }
     }
 
@@ -73,6 +75,23 @@ impl Reader {
 
     pub(crate) fn reviewing(self) -> Self {
         Self { lookups: Surface::Review, ..self }
+    }
+
+    pub(crate) fn showing_subjects(self, shows_subjects: bool) -> Self {
+        Self { shows_subjects, ..self }
+    }
+
+    /// How the replies under a tweet are judged. They come unasked, so a mute hides them.
+    pub(crate) fn replies(&self) -> Surface {
+        if self.lookups == Surface::Review { Surface::Review } else { Surface::Unsolicited }
+    }
+
+    /// Fetches the edges of those of these accounts that a mute or a block may hide.
+    pub(crate) fn hydrate_edges<'a>(&'a mut self, accounts: &'a [UserId]) -> Pending<'a, ()> {
+        let in_doubt = |facts: &Facts| {
+            accounts.iter().copied().filter(|id| !facts.is_surely_clear_of(*id)).map(Fact::Edge).collect()
+        };
+        self.hydrate_with(Surface::Requested, &[], Box::new(in_doubt))
     }
 
     pub async fn load(&mut self, wanted: Vec<Fact>) -> Result<()> {

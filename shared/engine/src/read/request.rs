@@ -1,6 +1,10 @@
 //! Which part of a list is asked for, and what should come with it.
 
-use flockline_model::{Entry, EntryKind, TweetId, Window, token};
+use std::str::FromStr;
+
+use flockline_model::{
+    CategoryTag, Entry, EntryKind, InvalidCategory, Tweet, TweetId, Window, check_category, token,
+};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -62,21 +66,62 @@ pub struct Expansions {
     pub relations: bool,
     /// Without this, an account may come with counts that are minutes old.
     pub account_counts: bool,
+    /// Whether the viewer has liked, retweeted and bookmarked each tweet.
+    pub viewer_state: bool,
+    /// With their authors.
+    pub latest_replies: bool,
+    /// Each account's pinned tweet.
+    pub pins: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Exclude {
+    /// As on X, an author's own thread stays.
     pub replies: bool,
+    pub all_replies: bool,
     pub retweets: bool,
+    /// If there are any, tweets of no other category are kept.
+    pub outside: Vec<Category>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Category {
+    name: String,
+    tag: CategoryTag,
+}
+
+impl FromStr for Category {
+    type Err = InvalidCategory;
+
+    fn from_str(name: &str) -> Result<Self, InvalidCategory> {
+        check_category(name).map(|()| Self { name: name.into(), tag: CategoryTag::of(name) })
+    }
 }
 
 impl Exclude {
-    /// As on X, an author's own thread stays when replies are excluded.
-    pub fn keeps(self, entry: &Entry) -> bool {
-        match entry.kind {
-            EntryKind::Plain => true,
-            EntryKind::ReplyTo(account) => !self.replies || account == entry.author,
-            EntryKind::RetweetOf(_) => !self.retweets,
-        }
+    /// As far as its entry tells.
+    pub fn keeps(&self, entry: &Entry) -> bool {
+        self.has_category(|it| it.tag == entry.category)
+            && match entry.kind {
+                EntryKind::Plain => true,
+                EntryKind::ReplyTo(account) => {
+                    !self.all_replies && (!self.replies || account == entry.author)
+                }
+                EntryKind::RetweetOf(_) => !self.retweets,
+            }
+    }
+
+    /// The last word on one whose entry was kept.
+    pub fn admits(&self, tweet: &Tweet) -> bool {
+        self.has_category(|it| it.name == tweet.category)
+    }
+
+    /// Whether the tweet that a reply answers is sure to be kept, though nothing but its id is known.
+    pub fn keeps_any_parent(&self) -> bool {
+        !self.replies && !self.all_replies && self.outside.is_empty()
+    }
+
+    fn has_category(&self, is_it: impl Fn(&Category) -> bool) -> bool {
+        self.outside.is_empty() || self.outside.iter().any(is_it)
     }
 }

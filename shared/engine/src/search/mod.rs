@@ -3,12 +3,14 @@
 mod circle;
 mod discover;
 mod matches;
+mod people;
 mod relevancy;
 mod suggestions;
 mod tweets;
 
 pub use discover::{Discovery, Why, discover};
 use jiff::SignedDuration;
+pub use people::people;
 pub use suggestions::suggest_accounts;
 pub use tweets::{Order, Search, all, recent};
 

@@ -84,7 +84,7 @@ impl References {
         let lists =
             index::candidates(&reader.store, &Plan::Term(term), window?).await?.with_budget(QUERY_BUDGET);
         let admits = |tweet: &Tweet| self.include(tweet);
-        let mut source = ListSource { lists, surface, exclude: request.exclude, admits };
+        let mut source = ListSource { lists, surface, exclude: request.exclude.clone(), admits };
         Ok(Ok(Page::fill(&mut source, request.page.limit, reader).await?))
     }
 

@@ -1,5 +1,5 @@
 use flockline_model::TweetId;
-use flockline_store::tweets;
+use flockline_store::{accounts, tweets};
 
 use crate::use_case::DeleteTweet;
 use crate::{Actor, Refusal, Result};
@@ -9,5 +9,6 @@ pub async fn delete(actor: &Actor<DeleteTweet>, id: TweetId) -> Result<()> {
     if !actor.identity.is_moderator && tweet.author != actor.account()? {
         return Err(Refusal::NotAuthor);
     }
-    Ok(tweets::delete(&actor.store, &tweet).await?)
+    tweets::delete(&actor.store, &tweet).await?;
+    Ok(accounts::unpin(&actor.store, tweet.author, id).await?)
 }

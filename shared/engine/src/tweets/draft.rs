@@ -1,6 +1,6 @@
 //! A tweet as it is asked for, and all that can be checked about it without reading anything.
 
-use flockline_model::{Media, Origin, Settings, Tweet, TweetId, UserId, token};
+use flockline_model::{Media, Origin, Settings, Tweet, TweetId, UserId, check_category, token};
 use flockline_store::claims::ClaimKey;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::value::RawValue;
@@ -8,20 +8,22 @@ use serde_json::{Value, json};
 
 use crate::{Invalid, check};
 
-const MOST_MEDIA: usize = 4;
 const LONGEST_ALT_TEXT: usize = 1000;
 /// How far an importer's clock may be ahead of ours.
 const CLOCK_SKEW: SignedDuration = SignedDuration::from_mins(1);
 
 #[derive(Default)]
 pub struct NewTweet {
-    pub text: String,
-    pub media: Vec<Media>,
+    pub text: Option<String>,
+    pub media: Option<Vec<Media>>,
     pub parent: Option<TweetId>,
     pub quoted: Option<TweetId>,
     /// The app's own id for the post: unique among its author's for good.
     pub external_id: Option<String>,
     pub custom: Option<Box<RawValue>>,
+    pub category: Option<String>,
+    /// Set if it is no new tweet, but an edit of this one.
+    pub replaces: Option<TweetId>,
     /// The same key within 24 hours gives the same tweet.
     pub idempotency_key: Option<String>,
     /// For services only. An imported post notifies no one.
@@ -48,12 +50,15 @@ pub(super) struct Draft {
 
 impl NewTweet {
     pub(super) fn check(self, author: UserId, settings: &Settings, now: Timestamp) -> Result<Draft, Invalid> {
-        let Self { text, media, parent, quoted, external_id, custom, idempotency_key, import } = self;
-        if media.is_empty() && flockline_text::is_blank(&text) {
-            return Err(Invalid::EmptyTweet);
-        }
+        let Self {
+            text, media, parent, quoted, external_id, custom, category, idempotency_key, import, ..
+        } = self;
+        category.as_deref().map(check_category).transpose()?;
+        let (text, media, category) =
+            (text.unwrap_or_default(), media.unwrap_or_default(), category.unwrap_or_default());
+        check_is_not_empty(&text, &media, &category)?;
         flockline_text::validate(&text, settings.max_tweet_length).map_err(Invalid::Text)?;
-        check_media(&media)?;
+        check_media(&media, settings.max_media)?;
 
         let origin = if import.is_some() { Origin::Imported } else { Origin::Live };
         let Import { key: import_key, created_at, lang } = import.unwrap_or_default();
@@ -67,14 +72,16 @@ impl NewTweet {
         let checked = |what, key: Option<String>| key.map(|key| check::key(what, &key)).transpose();
         let (external_id, import_key) =
             (checked("`external_id`", external_id)?, checked("`import.key`", import_key)?);
-        let custom = custom.as_deref().map(check::custom).transpose()?;
+        let custom =
+            custom.as_deref().map(|it| check::custom_within(it, settings.max_custom_bytes)).transpose()?;
         let claims = [
             checked("Idempotency-Key", idempotency_key)?.map(ClaimKey::Idempotency),
             external_id.clone().map(ClaimKey::ExternalId),
             import_key.map(ClaimKey::Import),
         ];
         let entities = flockline_text::entities(&text);
-        let tweet = Tweet { author, text, lang, entities, media, external_id, custom, ..Tweet::default() };
+        let tweet =
+            Tweet { author, text, lang, entities, media, external_id, custom, category, ..Tweet::default() };
         Ok(Draft {
             tweet,
             parent,
@@ -86,9 +93,14 @@ impl NewTweet {
     }
 }
 
-fn check_media(media: &[Media]) -> Result<(), Invalid> {
-    if media.len() > MOST_MEDIA {
-        return Err(Invalid::TooManyMedia { count: media.len(), most: MOST_MEDIA });
+pub(super) fn check_is_not_empty(text: &str, media: &[Media], category: &str) -> Result<(), Invalid> {
+    let is_empty = media.is_empty() && category.is_empty() && flockline_text::is_blank(text);
+    if is_empty { Err(Invalid::EmptyTweet) } else { Ok(()) }
+}
+
+pub(super) fn check_media(media: &[Media], most: usize) -> Result<(), Invalid> {
+    if media.len() > most {
+        return Err(Invalid::TooManyMedia { count: media.len(), most });
     }
     media.iter().try_for_each(|item| {
         check::web_url("A media item's `url`", &item.url)?;
@@ -104,9 +116,12 @@ impl Draft {
     /// The same for two requests that mean the same, however their JSON is spaced or ordered. Claims keep it
     /// for good, so a request's fingerprint must be the same in every release.
     pub fn fingerprint(&self) -> String {
-        let Tweet { text, media, external_id, custom, .. } = &self.tweet;
+        let Tweet { text, media, external_id, custom, category, .. } = &self.tweet;
         let custom = custom.as_deref().and_then(|json| serde_json::from_str::<Value>(json).ok());
         let mut meaning = json!([text, media, external_id, custom, self.parent, self.quoted]);
+        if !category.is_empty() {
+            meaning = json!([meaning, category]);
+        }
         meaning.sort_all_objects();
         token::digest::<12>(meaning.to_string())
     }

@@ -2,7 +2,10 @@
 
 mod delete;
 mod draft;
+mod edit;
+mod history;
 mod lookup;
+mod mentions;
 mod mint;
 mod post;
 mod retweet;
@@ -10,6 +13,8 @@ pub(crate) mod target;
 
 pub use delete::delete;
 pub use draft::{Import, NewTweet};
+pub use edit::{TweetChanges, edit};
+pub use history::history;
 pub use lookup::{look_up, look_up_by_external_id};
 pub use post::post;
 pub use retweet::{retweet, unretweet};

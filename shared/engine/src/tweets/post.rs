@@ -1,9 +1,9 @@
-use flockline_model::{Entity, EntityKind, Origin, Tweet, TweetId};
+use flockline_model::{Fact, Facts, Origin, Tweet, TweetId};
 use flockline_store::claims::{self, ClaimKey};
-use flockline_store::{Error, Store, accounts, tweets};
+use flockline_store::{Error, Store, tweets};
 
 use super::draft::{Draft, NewTweet};
-use super::{mint, target};
+use super::{edit, mentions, mint, target};
 use crate::budget::later;
 use crate::read::{Reader, ShownTweet};
 use crate::use_case::PostTweet;
@@ -11,12 +11,15 @@ use crate::{Actor, Refusal, Result, TRIES};
 
 /// A repeat of an earlier request gives the same id, and writes nothing.
 pub async fn post(actor: &Actor<PostTweet>, new: NewTweet) -> Result<ShownTweet> {
+    if let Some(id) = new.replaces {
+        return edit::as_posted(actor, id, new).await;
+    }
     if new.import.is_some() {
         actor.must_be_service("`import`")?;
     }
     let mut draft = new.check(actor.account()?, &actor.store.settings, actor.store.now())?;
     let id = publish(actor, &mut draft).await?;
-    Ok(ShownTweet { tweet: Tweet { id, ..draft.tweet }, original: None, original_username: None })
+    Ok(ShownTweet::new(&Tweet { id, ..draft.tweet }, &Facts::default()))
 }
 
 async fn publish(actor: &Actor<PostTweet>, draft: &mut Draft) -> Result<TweetId> {
@@ -66,16 +69,12 @@ async fn earlier_tweet(store: &Store, draft: &Draft, fingerprint: &str) -> Resul
 
 /// Ties the draft to the accounts that it mentions and the tweets that it answers and quotes.
 async fn link(draft: &mut Draft, reader: &mut Reader) -> Result<()> {
-    let Tweet { text, entities, .. } = &mut draft.tweet;
-    let mut mentions: Vec<&mut Entity> =
-        entities.iter_mut().filter(|entity| entity.kind == EntityKind::Mention).collect();
-    let names: Vec<_> = mentions.iter().map(|mention| mention.value(text).to_ascii_lowercase()).collect();
-    let ids = accounts::ids_by_username(&reader.store, &names).await?;
-    mentions.iter_mut().zip(&names).for_each(|(mention, name)| mention.user = ids.get(name).copied());
-
+    mentions::link(&reader.store, &mut draft.tweet, &Tweet::default()).await?;
     if let Some(parent) = draft.parent {
         let parent = target::visible(reader, parent, "reply to").await?;
         (draft.tweet.reply_to, draft.tweet.root) = (Some(parent.reference()), Some(parent.conversation()));
+        // Its size decides what counting this reply will cost.
+        reader.load(Vec::from_iter(draft.tweet.distant_root().map(Fact::Tweet))).await?;
     }
     if let Some(quoted) = draft.quoted {
         draft.tweet.quote_of = Some(target::visible(reader, quoted, "quote").await?.reference());

@@ -10,8 +10,9 @@ use crate::{Actor, Result, TRIES};
 pub async fn retweet(actor: &Actor<Retweet>, tweet: TweetId) -> Result<Tweet> {
     let (store, author, mut reader) = (&actor.store, actor.account()?, actor.strong_reader());
     let original = target::visible(&mut reader, tweet, "retweet").await?;
-    let listed = retweets::listing(store, &original);
-    let mut retweet = Tweet { author, retweet_of: Some(original.reference()), listed, ..Tweet::default() };
+    let (apart, category) = (original.crowded, original.category.clone());
+    let mut retweet =
+        Tweet { author, retweet_of: Some(original.reference()), apart, category, ..Tweet::default() };
     for _ in 0..TRIES {
         if let Some(id) = retweets::earlier(store, &original, author).await? {
             return Ok(Tweet { id, ..retweet });

@@ -1,6 +1,6 @@
 //! The jobs that each consumer knows. It matches on its own type, so it can overlook none, and any other fails.
 
-use super::{Counted, Job};
+use super::{Counted, Job, Tidings};
 use crate::contacts::{AddressId, Destination, Medium, Platform};
 use crate::socket::{Arrival, ConnectionId, Listener};
 use crate::timeline::{Epoch, Position};
@@ -39,10 +39,14 @@ job_types! {
         Deliver { author: UserId, shard: FollowerShard, entries: Vec<Entry>, retracted: Vec<TweetId> },
         Promote { author: UserId, followers: u64 },
         Mark { author: UserId, shard: FollowerShard },
-        Broadcast { author: UserId, part: u8, arrivals: Vec<Arrival>, retracted: Vec<TweetId> },
+        Broadcast { author: UserId, part: u8, arrivals: Vec<Arrival>, retracted: Vec<TweetId>, edited: Option<TweetId> },
+        TweetEdited { tweet: TweetRef, edit: u32 },
+        Renamed { account: UserId },
+        Tell { author: UserId, shard: FollowerShard, tidings: Tidings },
     }
     IngestJob {
         TweetChanged { tweet: TweetId },
+        TweetEdited { tweet: TweetRef, edit: u32 },
         Reindex { tweet: TweetId },
     }
     TallyJob {
@@ -55,6 +59,8 @@ job_types! {
     EraseJob {
         Erase { account: UserId },
         UncountRetweets { tweet: TweetId, rest: Option<UserId> },
+        ReindexRetweets { tweet: TweetId, rest: Option<UserId> },
+        ForgetVersions { tweet: TweetRef },
     }
     PushJob {
         Evict { account: UserId },
@@ -62,11 +68,14 @@ job_types! {
         Pushed { sockets: Vec<(ConnectionId, Vec<(Epoch, Position)>)> },
         Retracted { tweet: TweetId, sockets: Vec<ConnectionId> },
         Resync { sockets: Vec<ConnectionId> },
+        Revised { tweet: TweetId, sockets: Vec<ConnectionId> },
         Matched { tweet: TweetId, listeners: Vec<Listener> },
+        Rematched { tweet: TweetId, edit: u32, listeners: Vec<Listener> },
         Notified { notification: Notification, listeners: Vec<Listener> },
     }
     NotifyJob {
         Notify { event: Event },
+        NotifyMentioned { tweet: TweetId, accounts: Vec<UserId> },
         NotifyFans { tweet: TweetRef, fans: Vec<Fan> },
         Send { account: UserId, notification: Notification, to: Destination },
         SendCode { account: UserId, medium: Medium },

@@ -30,6 +30,14 @@ pub enum Counted {
     Account(UserId),
 }
 
+/// What an account's followers are to learn, other than by a delivery.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Tidings {
+    Edit(TweetId),
+    NewNames,
+}
+
 /// Work for a consumer. A job says what to look at: the consumer reads the truth and makes its own data
 /// agree, so jobs may repeat and arrive in any order. Only an [`Event`] says what happened.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,6 +45,21 @@ pub enum Counted {
 pub enum Job {
     TweetChanged {
         tweet: TweetId,
+    },
+    /// `edit` is the number of the new version.
+    TweetEdited {
+        tweet: TweetRef,
+        edit: u32,
+    },
+    /// Its followers' edges hold its names.
+    Renamed {
+        account: UserId,
+    },
+    /// One shard of many followers.
+    Tell {
+        author: UserId,
+        shard: FollowerShard,
+        tidings: Tidings,
     },
     FollowChanged {
         follower: UserId,
@@ -60,12 +83,14 @@ pub enum Job {
     Gathered {
         of: Counted,
     },
-    /// Tells one part of the sockets on a celebrity's feed what has been added to it, or deleted.
+    /// Tells one part of the sockets on a celebrity's feed what has been added to it, deleted or edited.
     Broadcast {
         author: UserId,
         part: u8,
         arrivals: Vec<Arrival>,
         retracted: Vec<TweetId>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        edited: Option<TweetId>,
     },
     /// One shard of a large fanout.
     Deliver {
@@ -100,6 +125,16 @@ pub enum Job {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         rest: Option<UserId>,
     },
+    /// Has an edited tweet's retweets indexed under its new words, in the same order.
+    ReindexRetweets {
+        tweet: TweetId,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        rest: Option<UserId>,
+    },
+    /// Removes a deleted tweet's earlier versions.
+    ForgetVersions {
+        tweet: TweetRef,
+    },
     /// Closes the sockets of an account that has been suspended or erased.
     Evict {
         account: UserId,
@@ -120,6 +155,11 @@ pub enum Job {
         tweet: TweetId,
         sockets: Vec<ConnectionId>,
     },
+    /// The same for an edit.
+    Revised {
+        tweet: TweetId,
+        sockets: Vec<ConnectionId>,
+    },
     /// These sockets' homes have changed other than by a delivery.
     Resync {
         sockets: Vec<ConnectionId>,
@@ -129,12 +169,23 @@ pub enum Job {
         tweet: TweetId,
         listeners: Vec<Listener>,
     },
+    /// The same for a term that an edited tweet has, or had.
+    Rematched {
+        tweet: TweetId,
+        edit: u32,
+        listeners: Vec<Listener>,
+    },
     Notified {
         notification: Notification,
         listeners: Vec<Listener>,
     },
     Notify {
         event: Event,
+    },
+    /// Those whom an edit has named anew.
+    NotifyMentioned {
+        tweet: TweetId,
+        accounts: Vec<UserId>,
     },
     /// Some of those who hear of the author's every tweet.
     NotifyFans {
@@ -200,21 +251,29 @@ impl Job {
         match self {
             Self::TweetChanged { .. } => &[Queue::Fanout, Queue::Ingest, Queue::Tally],
             Self::FollowChanged { .. } => &[Queue::Fanout, Queue::Tally],
-            Self::Unhidden { .. } => &[Queue::Fanout],
+            Self::TweetEdited { .. } => &[Queue::Fanout, Queue::Ingest],
+            Self::Unhidden { .. } | Self::Renamed { .. } => &[Queue::Fanout],
             Self::LikeChanged { .. } | Self::Gather { .. } | Self::Gathered { .. } => &[Queue::Tally],
-            Self::Deliver { .. } | Self::Promote { .. } | Self::Mark { .. } | Self::Broadcast { .. } => {
-                &[Queue::BulkFanout]
-            }
+            Self::Deliver { .. }
+            | Self::Promote { .. }
+            | Self::Mark { .. }
+            | Self::Broadcast { .. }
+            | Self::Tell { .. } => &[Queue::BulkFanout],
             Self::Reindex { .. } => &[Queue::Ingest],
-            Self::Erase { .. } | Self::UncountRetweets { .. } => &[Queue::Erase],
+            Self::Erase { .. }
+            | Self::UncountRetweets { .. }
+            | Self::ReindexRetweets { .. }
+            | Self::ForgetVersions { .. } => &[Queue::Erase],
             Self::Arrived { .. }
             | Self::Evict { .. }
             | Self::Pushed { .. }
             | Self::Retracted { .. }
             | Self::Resync { .. }
+            | Self::Revised { .. }
             | Self::Matched { .. }
+            | Self::Rematched { .. }
             | Self::Notified { .. } => &[Queue::Push],
-            Self::Notify { .. } | Self::NotifyFans { .. } => &[Queue::Notify],
+            Self::Notify { .. } | Self::NotifyMentioned { .. } | Self::NotifyFans { .. } => &[Queue::Notify],
             Self::Send { .. }
             | Self::SendCode { .. }
             | Self::Unenrol { .. }
@@ -235,9 +294,10 @@ impl Job {
     /// The author or channel whose jobs should yield to the others' when they crowd a queue.
     pub fn tenant(&self) -> Option<String> {
         match self {
-            Self::Deliver { author, .. } | Self::Mark { author, .. } | Self::Broadcast { author, .. } => {
-                Some(author.to_string())
-            }
+            Self::Deliver { author, .. }
+            | Self::Mark { author, .. }
+            | Self::Broadcast { author, .. }
+            | Self::Tell { author, .. } => Some(author.to_string()),
             Self::NotifyFans { tweet, .. } => Some(tweet.author.to_string()),
             Self::Send { to, .. } => Some(to.channel().name().into()),
             Self::Publish { .. } => Some("events".into()),

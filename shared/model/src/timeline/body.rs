@@ -99,6 +99,7 @@ pub(super) fn merged(body: Vec<Placed>, head: &Head) -> Vec<Placed> {
     union(body, delivered.sorted_by_key(|placed| Reverse(placed.entry.id)))
 }
 
+#[expect(clippy::result_large_err, reason = "`coalesce` hands two unlike entries back as its error")]
 fn union(body: Vec<Placed>, more: impl Iterator<Item = Placed>) -> Vec<Placed> {
     body.into_iter()
         .merge_by(more, |a, b| a.entry.id >= b.entry.id)

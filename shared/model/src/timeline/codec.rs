@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Body, Placed, Position};
-use crate::{Entry, EntryKind, Malformed, TweetId, UserId};
+use crate::{CategoryTag, Entry, EntryKind, Malformed, TweetId, UserId};
 
 const FORMAT: u8 = 1;
 const MALFORMED: Malformed = Malformed("timeline body");
@@ -21,6 +22,31 @@ struct Packed {
     rows: Vec<Row>,
     /// For each reply, an index into `accounts`; for each retweet, the gap down to its original.
     links: Vec<u64>,
+}
+
+/// It follows the rest, and only if some entry has a category.
+#[derive(Default, Serialize, Deserialize)]
+struct Categories {
+    tags: Vec<CategoryTag>,
+    /// For each row, an index into `tags`.
+    rows: Vec<usize>,
+}
+
+impl Categories {
+    fn of(entries: &[Placed]) -> Option<Self> {
+        let all = || entries.iter().map(|placed| placed.entry.category);
+        let tags = all().unique().collect_vec();
+        let rows = all().filter_map(|tag| tags.iter().position(|known| *known == tag)).collect();
+        tags.iter().any(|tag| !tag.is_none()).then_some(Self { tags, rows })
+    }
+
+    fn at(&self, row: usize) -> Option<CategoryTag> {
+        if self.rows.is_empty() {
+            Some(CategoryTag::NONE)
+        } else {
+            self.tags.get(*self.rows.get(row)?).copied()
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -61,17 +87,25 @@ impl Body {
             });
             previous = entry.id.get();
         }
-        postcard::to_extend(&packed, vec![FORMAT]).map_err(|_| MALFORMED)
+        let bytes = match Categories::of(&self.entries) {
+            Some(categories) => postcard::to_extend(&(packed, categories), vec![FORMAT]),
+            None => postcard::to_extend(&packed, vec![FORMAT]),
+        };
+        bytes.map_err(|_| MALFORMED)
     }
 
     pub fn unpack_entries(bytes: &[u8], upto: Position) -> Result<Vec<Placed>, Malformed> {
         let [FORMAT, bytes @ ..] = bytes else { return Err(MALFORMED) };
-        let packed: Packed = postcard::from_bytes(bytes).map_err(|_| MALFORMED)?;
+        let (packed, rest): (Packed, _) = postcard::take_from_bytes(bytes).map_err(|_| MALFORMED)?;
+        let categories = match rest {
+            [] => Categories::default(),
+            rest => postcard::from_bytes(rest).map_err(|_| MALFORMED)?,
+        };
         let account =
             |index: u64| Some(UserId::new(u64::from_be_bytes(*packed.accounts.get(index as usize)?)));
         let mut links = packed.links.iter().copied();
         let mut id = u64::MAX;
-        let unpack = |row: &Row| {
+        let unpack = |(place, row): (usize, &Row)| {
             id = id.checked_sub(row.gap)?;
             let kind = match row.author_and_flags & (REPLY | RETWEET) {
                 0 => EntryKind::Plain,
@@ -84,12 +118,13 @@ impl Body {
                     id: TweetId::new(id),
                     author: account((row.author_and_flags >> FLAG_BITS).into())?,
                     kind,
+                    category: categories.at(place)?,
                 },
                 position: if row.age == 0 { None } else { Some(upto.checked_sub(row.age)?) },
                 rebuilt: row.author_and_flags & REBUILT != 0,
             })
         };
-        packed.rows.iter().map(unpack).collect::<Option<_>>().ok_or(MALFORMED)
+        packed.rows.iter().enumerate().map(unpack).collect::<Option<_>>().ok_or(MALFORMED)
     }
 }
 

@@ -120,6 +120,11 @@ pub fn rules_out(surface: Surface, viewer: &Viewer, entry: &Entry, facts: &Facts
     verdicts.iter().any(|verdict| verdict.is_err_and(|reason| reason != Reason::Undecided))
 }
 
+/// The same for an account, so that one which has not been fetched may still be counted.
+pub fn rules_out_account(surface: Surface, viewer: &Viewer, id: UserId, facts: &Facts) -> bool {
+    rules_out(surface, viewer, &Entry::plain(TweetId::MIN, id), facts)
+}
+
 struct Rules<'a> {
     surface: Surface,
     viewer: &'a Viewer,

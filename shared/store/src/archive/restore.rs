@@ -66,7 +66,7 @@ pub async fn restore(store: &Store, record: &Record) -> Result<Result<(), Skippe
                 graph::mute(store, from, to, since).await?;
             }
             if let Some(since) = following
-                && graph::follow_since(store, from, (to, false), since, Imported).await?.is_err()
+                && graph::follow_since(store, from, (to, None), since, Imported).await?.is_err()
             {
                 return Ok(Err(Skipped::Blocked));
             }

@@ -20,11 +20,23 @@ impl Write {
 
     /// Replaces some fields of an item, provided that they are still `old`.
     pub fn replace<Fields: Default + Serialize>(key: Key, old: &Fields, new: &Fields) -> Result<Self> {
-        let (old, new, defaults) = (to_item(old)?, to_item(new)?, to_item(&Fields::default())?);
+        Ok(Self::swap(key, to_item(old)?, &to_item(new)?, &to_item(&Fields::default())?))
+    }
+
+    /// As [`replace`](Self::replace), but it neither sets nor minds the fields that stay the same.
+    pub fn amend<R: Default + Serialize>(key: Key, old: &R, new: &R) -> Result<Self> {
+        let (old, new) = (to_item(old)?, to_item(new)?);
+        let only_in = |one: &Item, other: &Item| {
+            one.clone().into_iter().filter(|(name, value)| other.get(name) != Some(value)).collect()
+        };
+        Ok(Self::swap(key, only_in(&old, &new), &only_in(&new, &old), &to_item(&R::default())?))
+    }
+
+    fn swap(key: Key, old: Item, new: &Item, defaults: &Item) -> Self {
         let names: BTreeSet<_> = old.keys().chain(new.keys()).map(String::as_str).collect();
         let update = Self::assign(key, names.iter().map(|name| (*name, new.get(*name).cloned())).collect())
-            .when(names.iter().map(|name| is_unchanged(name, &old, &defaults)).join(" AND "));
-        Ok(old.into_iter().fold(update, |update, (name, value)| update.bind(format!(":{name}_was"), value)))
+            .when(names.iter().map(|name| is_unchanged(name, &old, defaults)).join(" AND "));
+        old.into_iter().fold(update, |update, (name, value)| update.bind(format!(":{name}_was"), value))
     }
 
     /// Sets each attribute, or removes it if it has no value.

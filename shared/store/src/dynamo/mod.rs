@@ -128,6 +128,11 @@ pub(crate) fn text<'a>(item: &'a Item, attribute: &str) -> Result<&'a str> {
     value.map(String::as_str).ok_or_else(|| Error::Unreadable(format!("an item lacks `{attribute}`")))
 }
 
+/// Zero if it is absent.
+pub(crate) fn count(item: &Item, attribute: &str) -> u64 {
+    item.get(attribute).and_then(|value| value.as_n().ok()?.parse().ok()).unwrap_or(0)
+}
+
 pub(crate) fn to_item(value: &impl Serialize) -> Result<Item> {
     Ok(serde_dynamo::to_item(value)?)
 }

@@ -9,7 +9,7 @@ use super::{Consistency, Item, Key, Table, attribute_names, string, text};
 use crate::call::Call;
 use crate::{Error, Pending, Result, Store, map};
 
-/// The items of one partition, from the highest sort key down.
+/// The items of one partition, from the highest sort key down unless it is told otherwise.
 #[derive(Clone)]
 pub(crate) struct Query {
     table: Table,
@@ -17,6 +17,7 @@ pub(crate) struct Query {
     partition: String,
     range: Option<RangeInclusive<String>>,
     consistency: Consistency,
+    is_ascending: bool,
 }
 
 pub(crate) struct Page {
@@ -27,11 +28,15 @@ pub(crate) struct Page {
 
 impl Query {
     pub fn partition(table: Table, pk: impl ToString, consistency: Consistency) -> Self {
-        Self { table, index: None, partition: pk.to_string(), range: None, consistency }
+        Self { table, index: None, partition: pk.to_string(), range: None, consistency, is_ascending: false }
     }
 
     pub fn between(self, range: RangeInclusive<String>) -> Self {
         Self { range: Some(range), ..self }
+    }
+
+    pub fn ascending(self) -> Self {
+        Self { is_ascending: true, ..self }
     }
 
     pub fn page<'a>(&'a self, store: &'a Store, limit: usize, resume: Option<Item>) -> Pending<'a, Page> {
@@ -53,7 +58,7 @@ impl Query {
                 .set_expression_attribute_names(attribute_names([condition.as_str()]))
                 .key_condition_expression(condition)
                 .set_expression_attribute_values(Some(values))
-                .scan_index_forward(false)
+                .scan_index_forward(self.is_ascending)
                 .consistent_read(self.consistency == Consistency::Strong)
                 .set_limit(limit.try_into().ok())
                 .set_exclusive_start_key(resume);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use flockline_model::merge::Node;
-use flockline_model::{Entry, EntryKind, Signature, TweetId, UserId, Window, token};
+use flockline_model::{Entry, Signature, TweetId, UserId, Window, token};
 use flockline_text::Plan;
 use itertools::{Itertools, iproduct};
 use serde::{Deserialize, Serialize};
@@ -89,7 +89,7 @@ fn node(plan: &Plan, shard: u8, lists: &mut Vec<List>) -> Node {
         Plan::All(plans) => return Node::All(plans.iter().map(|plan| node(plan, shard, lists)).collect()),
         Plan::Any(plans) => return Node::Any(plans.iter().map(|plan| node(plan, shard, lists)).collect()),
         Plan::Term(term) => List::stored(Table::Index, partition(term, shard), POSTINGS_PER_PAGE),
-        Plan::Tweet(id) => List::Known(Entry { id: *id, author: UserId::MIN, kind: EntryKind::Plain }),
+        Plan::Tweet(id) => List::Known(Entry::plain(*id, UserId::MIN)),
     };
     lists.push(list);
     Node::List(lists.len() - 1)

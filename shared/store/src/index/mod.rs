@@ -22,13 +22,16 @@ use serde::Deserialize;
 
 use crate::Consistency::{Eventual, Strong};
 use crate::cache::FreshCache;
-use crate::dynamo::{Key, Page, Table, Write, binary, number, string_set};
+use crate::dynamo::{Key, Page, Table, Write, binary, from_item, number, string_set};
 use crate::{Result, Store, lists};
 
 const DIGEST_BYTES: usize = 6;
 const DIGEST_LENGTH: usize = (DIGEST_BYTES * 4).div_ceil(3);
 /// A ledger outlives its tweet by longer than SQS keeps a message, since a repeat may yet write the postings again.
 const LEDGER_AFTERLIFE: SignedDuration = SignedDuration::from_hours(15 * 24);
+/// A ledger keeps the lists of earlier versions, since a slow job may yet write to them. But each edit pays for those
+/// again, so past this many it risks a stray posting, which costs a search a read and nothing else.
+const MOST_OUTDATED: usize = 64;
 
 pub(crate) struct Caches {
     layout_recorded: OnceLock<()>,
@@ -53,6 +56,13 @@ struct Ledger {
     lists: Vec<String>,
     #[serde(default)]
     former: Vec<String>,
+}
+
+impl Ledger {
+    fn digests(self) -> Vec<String> {
+        let digests = self.lists.iter().filter_map(|list| Some(list.get(..DIGEST_LENGTH)?.to_owned()));
+        digests.chain(self.former).collect()
+    }
 }
 
 #[derive(Deserialize)]
@@ -84,6 +94,28 @@ fn partition(term: &Term, shard: u8) -> String {
 
 /// Writes the ledger first, so that no posting can exist that [`remove`] would not find.
 pub async fn add(store: &Store, entry: Entry, terms: &[Term]) -> Result<()> {
+    post(store, entry, terms).await.map(drop)
+}
+
+/// As [`add`], and removes the tweet's other postings. Returns the digests of its terms and of the earlier ones.
+pub async fn replace(store: &Store, entry: Entry, terms: &[Term]) -> Result<Vec<String>> {
+    let (lists, ledger) = post(store, entry, terms).await?;
+    let others = ledger.lists.iter().filter(|list| !lists.contains(list)).collect_vec();
+    store
+        .delete_all(
+            Table::Index,
+            others.iter().map(|list| Table::Index.key(list, entry.id.sortable())).collect(),
+        )
+        .await?;
+    if others.len() > MOST_OUTDATED {
+        let prune = Write::update(ledger_key(entry.id), "DELETE #lists :lists");
+        prune.bind(":lists", string_set(others)).apply(store).await?;
+    }
+    Ok(ledger.digests())
+}
+
+/// Gives the lists that it has written to, and the ledger.
+async fn post(store: &Store, entry: Entry, terms: &[Term]) -> Result<(Vec<String>, Ledger)> {
     record_layout(store).await?;
     let shard = (entry.id.get() % u64::from(store.settings.search_shards.get())) as u8;
     let lists: Vec<_> = terms.iter().map(|term| partition(term, shard)).unique().collect();
@@ -92,13 +124,14 @@ pub async fn add(store: &Store, entry: Entry, terms: &[Term]) -> Result<()> {
         former => Write::update(ledger_key(entry.id), "ADD #lists :lists, #former :former")
             .bind(":former", string_set(former)),
     };
-    ledger.bind(":lists", string_set(&lists)).apply(store).await?;
+    let ledger = ledger.bind(":lists", string_set(&lists)).apply(store).await?.item().unwrap_or_default();
 
     let hashes: Vec<_> = terms.iter().map(|term| token::hash(term.as_str())).collect();
     let mut posting = lists::row(&entry);
     posting.insert("s".into(), binary(Signature::pack(&hashes)));
     let postings = lists.iter().map(|list| (Table::Index.key(list, entry.id.sortable()), posting.clone()));
-    store.put_all(Table::Index, postings.collect()).await
+    store.put_all(Table::Index, postings.collect()).await?;
+    Ok((lists, from_item(ledger)?))
 }
 
 /// Returns the digests of the terms that the tweet had.
@@ -108,8 +141,7 @@ pub async fn remove(store: &Store, tweet: TweetId) -> Result<Vec<String>> {
     store.delete_all(Table::Index, postings.collect()).await?;
     let expiry = number((store.now() + LEDGER_AFTERLIFE).as_second());
     Write::update(ledger_key(tweet), "SET #ttl = :expiry").bind(":expiry", expiry).apply(store).await?;
-    let digests = ledger.lists.iter().filter_map(|list| Some(list.get(..DIGEST_LENGTH)?.to_owned()));
-    Ok(digests.chain(ledger.former).collect())
+    Ok(ledger.digests())
 }
 
 /// The digests of the terms under which the tweet really has a posting, read strongly.

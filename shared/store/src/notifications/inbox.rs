@@ -1,17 +1,20 @@
 //! An account's notifications. An entry's key is what it says, so the same news cannot be entered twice.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use flockline_model::contacts::Destination;
-use flockline_model::{Notification, NotificationKind, Stamp, UserId};
+use flockline_model::socket::Topic;
+use flockline_model::{Job, Notification, NotificationKind, Stamp, UserId};
+use itertools::Itertools;
 use jiff::SignedDuration;
 use serde::Deserialize;
 
 use super::address_book;
 use crate::Consistency::Strong;
-use crate::dynamo::{Index, Item, Key, Table, Write, number, string, string_set};
+use crate::dynamo::{Index, Item, Key, Table, Transaction, Write, number, string, string_set, text};
 pub use crate::released::inbox::*;
-use crate::{Error, Result, Store};
+use crate::sockets::listeners;
+use crate::{Error, Result, Store, outbox};
 
 const LIFETIME: SignedDuration = SignedDuration::from_hours(90 * 24);
 const BY_ARRIVAL: Index = Index { table: Table::Inbox, name: "arrived", partition: "pk", sort: "arrived" };
@@ -42,14 +45,15 @@ pub(super) fn partition(account: UserId) -> String {
     format!("inbox#{account}")
 }
 
-pub(super) fn key(account: UserId, Notification { kind, actor, tweet, .. }: &Notification) -> Key {
+pub(super) fn key(account: UserId, Notification { id, kind, actor, tweet }: &Notification) -> Key {
     let tweet = tweet.map(|id| id.to_string()).unwrap_or_default();
-    Table::Inbox.key(partition(account), format!("{}#{actor}#{tweet}", kind.name()))
+    // The app may say the same thing twice.
+    let own = if *kind == NotificationKind::App { format!("#{id}") } else { String::new() };
+    Table::Inbox.key(partition(account), format!("{}#{actor}#{tweet}{own}", kind.name()))
 }
 
 fn notification_in(id: Stamp, key: &Key) -> Option<Notification> {
-    let (kind, rest) = key.sk.split_once('#')?;
-    let (actor, tweet) = rest.split_once('#')?;
+    let (kind, actor, tweet) = key.sk.split('#').next_tuple()?;
     let kind = NotificationKind::ALL.into_iter().find(|known| known.name() == kind)?;
     Some(Notification { id, kind, actor: actor.parse().ok()?, tweet: tweet.parse().ok() })
 }
@@ -64,6 +68,46 @@ pub fn take_room_for_crowd(store: &Store, account: UserId) -> bool {
     has_room.then(|| store.crowds.notified.insert(account, ())).is_some()
 }
 
+fn row(notification: &Notification, due: &[Destination]) -> Item {
+    let mut row = Item::from([
+        ("arrived".into(), string(notification.id.sortable())),
+        ("ttl".into(), number((notification.id.time() + LIFETIME).as_second())),
+    ]);
+    row.extend((!due.is_empty()).then(|| ("due".into(), string_set(due.iter().map(address_book::name)))));
+    row
+}
+
+/// Enters the app's own notification, and has it sent wherever the account wants it.
+pub async fn add_custom(
+    store: &Store,
+    account: UserId,
+    notification: Notification,
+    custom: &str,
+) -> Result<()> {
+    let topic = Topic::Inbox(account);
+    let (address_book, listeners) =
+        tokio::try_join!(address_book::get(store, account), listeners::of(store, &topic))?;
+    let addresses = address_book.addresses_for(notification.kind, &store.settings.channels);
+    let due = addresses.iter().map(|address| address.destination()).collect_vec();
+    let mut row = row(&notification, &due);
+    row.insert("custom".into(), string(custom));
+    let mut jobs = due.into_iter().map(|to| Job::Send { account, notification, to }).collect_vec();
+    jobs.extend((!listeners.is_empty()).then_some(Job::Notified { notification, listeners }));
+    let transaction = Transaction::<()>::new().with(Write::put(key(account, &notification), row));
+    outbox::commit(store, transaction, &jobs).await.map(drop)
+}
+
+/// What the app has put into those of them that are its own, by id. Read strongly.
+pub async fn customs(
+    store: &Store,
+    account: UserId,
+    notifications: &[Notification],
+) -> Result<HashMap<Stamp, String>> {
+    let own = notifications.iter().filter(|it| it.kind == NotificationKind::App);
+    let rows = store.get_all(own.map(|it| key(account, it)).collect(), Strong).await?;
+    rows.values().map(|row| Ok((text(row, "arrived")?.parse()?, text(row, "custom")?.to_owned()))).collect()
+}
+
 /// Enters a notification that is to be sent to `due`. A repeat learns what the first left undone.
 pub async fn add(
     store: &Store,
@@ -71,12 +115,7 @@ pub async fn add(
     notification: &Notification,
     mut due: Vec<Destination>,
 ) -> Result<Receipt> {
-    let mut row = Item::from([
-        ("arrived".into(), string(notification.id.sortable())),
-        ("ttl".into(), number((notification.id.time() + LIFETIME).as_second())),
-    ]);
-    row.extend((!due.is_empty()).then(|| ("due".into(), string_set(due.iter().map(address_book::name)))));
-    let insert = Write::put(key(account, notification), row)
+    let insert = Write::put(key(account, notification), row(notification, &due))
         .when("attribute_not_exists(pk) OR #ttl <= :now")
         .bind(":now", number(store.now().as_second()));
     if insert.apply(store).await?.is_applied() {

@@ -3,6 +3,7 @@
 //! | `pk` | `sk` | Holds |
 //! |---|---|---|
 //! | `inbox#account` | `kind#actor#tweet` | `arrived`; `due`: the destinations that it has yet to be sent to |
+//! | `inbox#account` | `app#actor#tweet#id` | the same, and `custom` |
 //! | `inbox#account` | `read` | `up_to` |
 //! | `book#account` | `choices` | a list of kinds for each channel |
 //! | `book#account` | `contact#medium` | a [`Contact`](flockline_model::contacts::Contact), and its code's state |

@@ -102,7 +102,9 @@ impl Audit {
             if fact.counted != fact.holds || fact.rests_on().is_some() {
                 finding.doubtful.push(pointer);
             }
-            if fact.holds && matches!(counter, Counter::Replies(_) | Counter::Quotes(_)) {
+            if fact.holds
+                && matches!(counter, Counter::Replies(_) | Counter::Quotes(_) | Counter::DeepReplies(_))
+            {
                 self.referrers.extend(fact.tweet.as_ref().map(|tweet| tweet.id));
             }
         }

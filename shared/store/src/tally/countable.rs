@@ -92,6 +92,7 @@ impl Countable {
                     if holds { "attribute_not_exists(#deleted)" } else { "attribute_exists(#deleted)" };
                 let counters = [
                     tweet.reply_to.map(|parent| Counter::Replies(parent.id)),
+                    tweet.distant_root().filter(|_| tweet.counts_in_root).map(Counter::DeepReplies),
                     tweet.quote_of.map(|quoted| Counter::Quotes(quoted.id)),
                     tweet.retweet_of.map(|original| Counter::Retweets(original.id)),
                     Some(Counter::TweetsBy(tweet.author)),

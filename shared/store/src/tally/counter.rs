@@ -16,6 +16,8 @@ pub enum Counter {
     Retweets(TweetId),
     Replies(TweetId),
     Quotes(TweetId),
+    /// Replies to a root's replies, at any depth.
+    DeepReplies(TweetId),
 }
 
 impl Counter {
@@ -23,14 +25,14 @@ impl Counter {
         [Self::Followers(id), Self::Following(id), Self::TweetsBy(id), Self::LikesBy(id)]
     }
 
-    pub fn of_tweet(id: TweetId) -> [Self; 4] {
-        [Self::Likes(id), Self::Retweets(id), Self::Replies(id), Self::Quotes(id)]
+    pub fn of_tweet(id: TweetId) -> [Self; 5] {
+        [Self::Likes(id), Self::Retweets(id), Self::Replies(id), Self::Quotes(id), Self::DeepReplies(id)]
     }
 
-    pub(super) fn all_of(counted: Counted) -> [Self; 4] {
+    pub(super) fn all_of(counted: Counted) -> Vec<Self> {
         match counted {
-            Counted::Tweet(id) => Self::of_tweet(id),
-            Counted::Account(id) => Self::of_account(id),
+            Counted::Tweet(id) => Self::of_tweet(id).into(),
+            Counted::Account(id) => Self::of_account(id).into(),
         }
     }
 
@@ -39,7 +41,11 @@ impl Counter {
             Self::Followers(id) | Self::Following(id) | Self::TweetsBy(id) | Self::LikesBy(id) => {
                 Counted::Account(id)
             }
-            Self::Likes(id) | Self::Retweets(id) | Self::Replies(id) | Self::Quotes(id) => Counted::Tweet(id),
+            Self::Likes(id)
+            | Self::Retweets(id)
+            | Self::Replies(id)
+            | Self::Quotes(id)
+            | Self::DeepReplies(id) => Counted::Tweet(id),
         }
     }
 
@@ -57,6 +63,7 @@ impl Counter {
             Self::Retweets(_) => "retweets",
             Self::Replies(_) => "replies",
             Self::Quotes(_) => "quotes",
+            Self::DeepReplies(_) => "deep_replies",
         }
     }
 
@@ -65,7 +72,11 @@ impl Counter {
         match self {
             Self::Followers(_) | Self::Following(_) => Table::Graph,
             Self::LikesBy(_) | Self::Likes(_) => Table::Likes,
-            Self::TweetsBy(_) | Self::Retweets(_) | Self::Replies(_) | Self::Quotes(_) => Table::Tweets,
+            Self::TweetsBy(_)
+            | Self::Retweets(_)
+            | Self::Replies(_)
+            | Self::Quotes(_)
+            | Self::DeepReplies(_) => Table::Tweets,
         }
     }
 }

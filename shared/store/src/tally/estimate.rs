@@ -39,6 +39,14 @@ async fn listed(store: &Store, counter: Counter) -> Result<usize> {
             let answers = in_thread.into_iter().filter(|it| it.kind == EntryKind::ReplyTo(parent.author));
             referring(store, answers.collect(), id, |tweet| tweet.reply_to).await?
         }
+        Counter::DeepReplies(id) => {
+            let in_thread = posted_under(store, Term::in_conversation(id)).await?;
+            let tweets = tweets::get_all(store, in_thread.iter().map(|entry| entry.id).collect()).await?;
+            tweets
+                .iter()
+                .filter(|it| !it.deleted && it.counts_in_root && it.distant_root() == Some(id))
+                .count()
+        }
         Counter::Quotes(id) => {
             referring(store, posted_under(store, Term::quotes_of(id)).await?, id, |tweet| tweet.quote_of)
                 .await?

@@ -23,13 +23,13 @@ pub use parts::note_crowds;
 
 use crate::Consistency::Strong;
 use crate::concurrency::Patience;
-use crate::dynamo::{Key, Transaction};
+use crate::dynamo::{Key, Transaction, Write, boolean};
 use crate::memory::journal::{self, Name};
 pub use crate::released::tally::*;
-use crate::{Result, Store, outbox, retweets};
+use crate::{Result, Store, outbox, retweets, tweets};
 
-/// Each fact touches up to four items, and a transaction takes a hundred, of which one may be the outbox's.
-const FACTS_PER_TRANSACTION: usize = 24;
+/// Each fact touches up to five items, and a transaction takes a hundred, of which one may be the outbox's.
+const FACTS_PER_TRANSACTION: usize = 19;
 
 /// What the jobs pointed at. A repeat is told too, since its first try may have died after counting.
 /// What is crowded is told of only once its counts have been gathered.
@@ -82,6 +82,28 @@ pub async fn recount_retweets(store: &Store, original: TweetId, at_most: UserId)
     let pointers: Vec<_> = retweets.iter().map(|entry| Pointer::Tweet { tweet: entry.id }).collect();
     recount_facts(store, &pointers).await?;
     Ok(retweets.get(FACTS_PER_TRANSACTION - 1).map(|last| last.author.previous()))
+}
+
+/// Adds a reply of the first release to its root's count. One whose counting is still queued is left for another run.
+pub async fn back_fill(store: &Store, tweet: &Tweet) -> Result<()> {
+    let Some(root) = tweet.distant_root().filter(|_| !tweet.counts_in_root && !tweet.deleted) else {
+        return Ok(());
+    };
+    let mark = Write::update(tweets::key(tweet.id), "SET #counts_in_root = :true")
+        .when("attribute_exists(#counted) AND attribute_not_exists(#deleted) AND attribute_not_exists(#counts_in_root)")
+        .bind(":true", boolean(true))
+        .unjournalled();
+    let count = Adjustment { counters: [(Counter::DeepReplies(root), 1)].into(), ..Adjustment::default() };
+    if Transaction::new()
+        .unless((), mark)
+        .unless((), count.write(tweets::key(root)))
+        .commit(store)
+        .await?
+        .is_ok()
+    {
+        announce(store, &[root].into()).await?;
+    }
+    Ok(())
 }
 
 async fn recount_facts(store: &Store, pointers: &[Pointer]) -> Result<Recounted> {

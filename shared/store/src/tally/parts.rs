@@ -39,7 +39,8 @@ pub(super) fn is_crowded(store: &Store, counted: Counted) -> bool {
 pub async fn note_crowds(store: &Store, tweets: &[Tweet], accounts: &[Account]) -> Result<()> {
     let Some(threshold) = store.settings.crowd_threshold else { return Ok(()) };
     let tweets = tweets.iter().filter(|tweet| !tweet.deleted);
-    let tweets = tweets.map(|it| (Counted::Tweet(it.id), it.crowded, it.counts.engagement()));
+    let tweets =
+        tweets.map(|it| (Counted::Tweet(it.id), it.crowded, it.counts.engagement() + it.deep_replies));
     let accounts = accounts.iter().map(|it| (Counted::Account(it.id), it.crowded, it.counts.followers));
     for (counted, is_marked, size) in tweets.chain(accounts).collect::<Vec<_>>() {
         if !is_marked && size >= threshold.get() {
@@ -68,7 +69,7 @@ pub(super) async fn gather(store: &Store, of: Counted, round: i64, part: u8) -> 
     while store.get_item(&key(of, round, part), Strong).await?.is_some() {
         let parts = store.get_all((0..crowd::SHARDS).map(|it| key(of, round, it)).collect(), Strong).await?;
         let sum = |counter: Counter| parts.values().map(|part| amount(part, counter)).sum();
-        let counters = Counter::all_of(of).map(|counter| (counter, sum(counter))).into();
+        let counters = Counter::all_of(of).into_iter().map(|counter| (counter, sum(counter))).collect();
         let mut transaction =
             Transaction::new().unless((), Adjustment { counters, ..Adjustment::default() }.write(key_of(of)));
         for (key, mut part) in parts {

@@ -1,6 +1,6 @@
 //! What one term of a query asks for.
 
-use flockline_model::{EntityKind, TweetId};
+use flockline_model::{EntityKind, TweetId, check_category};
 
 use super::clause::{Clause, Role};
 use super::error::Cause;
@@ -58,6 +58,12 @@ pub fn operator(name: &str, operand: &str) -> Result<Clause, Cause> {
         "to" => return account(Role::RepliedTo),
         "retweets_of" => return account(Role::Retweeted),
         "conversation_id" => return tweet().map(Clause::Conversation),
+        "in_reply_to_tweet_id" => return tweet().map(Term::replies_to_tweet).map(Clause::Relation),
+        "category" => {
+            let category = operand.to_ascii_lowercase();
+            check_category(&category).map_err(|_| needs("up to 32 of a-z, 0-9, _ and -"))?;
+            return Ok(Clause::Relation(Term::in_category(&category)));
+        }
         "retweets_of_tweet_id" => return tweet().map(Term::retweets_of_tweet).map(Clause::Relation),
         "quotes_of_tweet_id" => return tweet().map(Term::quotes_of).map(Clause::Relation),
         "url" => return url(&Vec::from_iter(operand.chars())).ok_or_else(|| needs("a URL or a part of one")),

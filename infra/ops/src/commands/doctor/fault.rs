@@ -69,14 +69,13 @@ fn name(timeline: TimelineId) -> String {
 
 #[cfg(test)]
 mod tests {
-    use flockline_model::EntryKind;
 
     use super::*;
 
     const ADA: UserId = UserId::new(1);
 
     fn lacking(ids: &[u64]) -> Fault {
-        let entry = |id: &u64| Entry { id: TweetId::new(*id), author: ADA, kind: EntryKind::Plain };
+        let entry = |id: &u64| Entry::plain(TweetId::new(*id), ADA);
         Fault::Undelivered { timeline: TimelineId::Home(ADA), entries: ids.iter().map(entry).collect() }
     }
 

@@ -19,7 +19,7 @@ const LOUD: usize = 8;
 pub fn loud_authors(
     owner: UserId,
     home: &Timeline,
-    exclude: Exclude,
+    exclude: &Exclude,
     shown: &[TweetId],
     rest: TweetId,
     facts: &Facts,

@@ -58,7 +58,7 @@ async fn mend(home: &Home, shown: &[TweetId], rest: Option<TweetId>, reader: &Re
     let was_dear = home.below_floor.is_some() || home.selected.len() >= shown.len() + mending::MANY_HIDDEN;
     let rest = rest.unwrap_or(home.window.oldest).max(home.view.floor);
     if was_dear
-        && let Some(loud) = mending::loud_authors(*owner, timeline, *exclude, shown, rest, &reader.facts)
+        && let Some(loud) = mending::loud_authors(*owner, timeline, exclude, shown, rest, &reader.facts)
         && let Err(error) = timelines::mend(store, *owner, &timeline.build, &loud).await
     {
         tracing::warn!(%error, "a home is left to be mended later");

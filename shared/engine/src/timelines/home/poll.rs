@@ -36,8 +36,8 @@ async fn read(actor: &Actor<ReadHome>, sync_token: String, request: TimelineRequ
         // The timeline has been rebuilt, so the token's positions mean nothing. The first page is the best answer.
         return Ok(HomePage { gap: true, ..page::read(owner, request, reader).await? });
     };
-    let mut tweets = take(&mut arrivals, request.page.limit, request.exclude, reader).await?;
-    if !request.exclude.replies {
+    let mut tweets = take(&mut arrivals, request.page.limit, &request.exclude, reader).await?;
+    if request.exclude.keeps_any_parent() {
         parents::add_to_poll(&mut tweets, request.page.limit.max(FEWEST_PARENTS), owner, &since, reader)
             .await?;
     }
@@ -54,7 +54,7 @@ async fn read(actor: &Actor<ReadHome>, sync_token: String, request: TimelineRequ
 async fn take(
     arrivals: &mut Arrivals,
     limit: usize,
-    exclude: Exclude,
+    exclude: &Exclude,
     reader: &mut Reader,
 ) -> Result<Vec<TweetId>> {
     let mut shown = BTreeSet::new();
@@ -71,6 +71,7 @@ async fn take(
             break;
         }
     }
+    shown.retain(|id| reader.facts.tweet(*id).is_some_and(|tweet| exclude.admits(tweet)));
     let content = |id: &TweetId| reader.facts.tweet(*id).map(|tweet| tweet.content_id());
     Ok(shown.into_iter().rev().unique_by(content).collect())
 }

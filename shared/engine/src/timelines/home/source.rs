@@ -154,7 +154,7 @@ impl Home {
     /// turn has passed. Feeds are written and cached apart, so a reply can outrun the tweet that it answers.
     async fn anticipate_parents(&mut self, visible: &mut Vec<TweetId>, reader: &mut Reader) -> Result<()> {
         let mut replies = visible.clone();
-        while !replies.is_empty() && !self.exclude.replies {
+        while !replies.is_empty() && self.exclude.keeps_any_parent() {
             let mut missing = parents::in_home(&replies, reader);
             missing
                 .retain(|parent| parent.id >= self.window.oldest && self.view.anticipate((*parent).into()));
@@ -184,6 +184,7 @@ impl Source for Home {
     }
 
     async fn refine(&mut self, mut visible: Vec<TweetId>, reader: &mut Reader) -> Result<Vec<TweetId>> {
+        visible.retain(|id| reader.facts.tweet(*id).is_some_and(|tweet| self.exclude.admits(tweet)));
         self.anticipate_parents(&mut visible, reader).await?;
         self.keep_counted_on_first_page(&mut visible, reader).await?;
         let content = |id: &TweetId| reader.facts.tweet(*id).map(Tweet::content_id);
