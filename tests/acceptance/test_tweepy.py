@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import pytest
 import requests
 import tweepy
@@ -66,6 +68,28 @@ def test_the_paginator_walks_the_three_timelines_and_search(server):
     assert paged(ben.get_users_mentions, ben_id) == texts
     assert paged(ben.search_recent_tweets, "note from:ada") == texts
     assert paged(ben.search_all_tweets, "note -3") == [text for text in texts if "3" not in text]
+
+
+def test_bookmarks_pins_and_edits(server):
+    (ada_id, ada), (_, ben) = sign_up(server, "ada"), sign_up(server, "ben")
+    ids = [ada.create_tweet(text=f"note {n}", **BEARER).data["id"] for n in range(3)]
+    assert all(ben.bookmark(it).data["bookmarked"] for it in ids)
+    assert paged(ben.get_bookmarks) == ["note 2", "note 1", "note 0"]
+    assert not ben.remove_bookmark(ids[1]).data["bookmarked"]
+    assert [it.text for it in ben.get_bookmarks().data] == ["note 2", "note 0"]
+
+    # tweepy can read a pin and an edit, but has no method that makes either.
+    server.call_as("ada", "/2/users/me", {"pinned_tweet_id": ids[0]}, "PATCH")
+    ada.request("PATCH", f"/2/tweets/{ids[0]}", json={"text": "mended"})
+    shape = {"expansions": "pinned_tweet_id", "tweet_fields": ["created_at", "edit_controls"]}
+    for profile in (ben.get_user(id=ada_id, **shape), ada.get_me(**shape, **BEARER)):
+        [pin] = profile.includes["tweets"]
+        assert (profile.data.pinned_tweet_id, pin.id, pin.text) == (int(ids[0]), int(ids[0]), "mended")
+        assert pin.edit_controls == {
+            "edits_remaining": 4,
+            "is_edit_eligible": True,
+            "editable_until": pin.created_at + timedelta(hours=1),
+        }
 
 
 def test_errors_become_tweepys_exceptions(binary):

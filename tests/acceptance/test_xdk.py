@@ -2,7 +2,7 @@ import pytest
 import requests
 import xdk
 from xdk.posts.models import CreateRequest
-from xdk.users.models import FollowUserRequest, LikePostRequest, RepostPostRequest
+from xdk.users.models import CreateBookmarkRequest, FollowUserRequest, LikePostRequest, RepostPostRequest
 
 
 def client_of(server, token):
@@ -59,6 +59,24 @@ def test_its_generators_walk_the_three_timelines_and_search(server):
     assert paged(ben.users.get_mentions, ben_id) == texts
     assert paged(ben.posts.search_recent, "note from:ada") == texts
     assert paged(ben.posts.search_all, "note -3") == [text for text in texts if "3" not in text]
+
+
+def test_finding_people_bookmarking_and_editing(server):
+    ids = {name: server.sign_up(name) for name in ("anna", "annie", "ann_b", "joanna")}
+    ben_id, ben = sign_up(server, "ben")
+    ben.users.follow_user(ben_id, FollowUserRequest(target_user_id=ids["ann_b"]))
+    server.call_as("joanna", "/2/users/me/following", {"target_user_id": ids["annie"]})
+    server.settle()
+    pages = ben.users.search("ANN", max_results=2)
+    assert [[user.username for user in page.data] for page in pages] == [["ann_b", "annie"], ["anna"]]
+
+    hello = ben.posts.create(CreateRequest(text="Helo")).data.id
+    assert ben.users.create_bookmark(ben_id, CreateBookmarkRequest(tweet_id=hello)).data.bookmarked
+    edit = CreateRequest(text="Hello", edit_options={"previous_post_id": hello})
+    assert ben.posts.create(edit).data.id == hello
+    [[post]] = [page.data for page in ben.users.get_bookmarks(ben_id, post_fields=["edit_controls"])]
+    assert (post.text, post.edit_controls.edits_remaining) == ("Hello", 4)
+    assert not ben.users.delete_bookmark(ben_id, hello).data.bookmarked
 
 
 def test_errors_are_raised_or_parsed(server):

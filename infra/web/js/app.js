@@ -5,8 +5,9 @@ import { postOf } from "./api/posts.js";
 import { Live } from "./api/socket.js";
 import { Tweets } from "./tweets.js";
 import { toast } from "./ui/controls.js";
+import { showEdit } from "./ui/tweet-body.js";
 
-/** One signed-in account, and what the parts of the page share. Fires `reload`. */
+/** One signed-in account, and what the parts of the page share. Fires `reload` and `profile`. */
 export class App extends EventTarget {
   /**
    * @param {Api} api
@@ -20,12 +21,21 @@ export class App extends EventTarget {
     this.isLocal = isLocal;
     this.maxLength = maxLength;
     this.live = new Live(api);
-    this.tweets = new Tweets(api, me.id);
+    this.tweets = new Tweets(api);
   }
 
   /** A follow, a mute or a block changes what every column may show. */
   reloadColumns() {
     this.dispatchEvent(new Event("reload"));
+  }
+
+  /**
+   * @param {string} action
+   * @param {Record<string, string>} changes
+   */
+  async changeProfile(action, changes) {
+    this.me = await this.api.changeProfile(action, changes);
+    this.dispatchEvent(new Event("profile"));
   }
 
   /**
@@ -36,9 +46,10 @@ export class App extends EventTarget {
   receive(event, onPost) {
     if (event.type === "error") toast(`A column is not live: ${event.detail}`);
     if (event.type === "delete") this.tweets.markDeleted(event.data.id);
-    if (event.type !== "tweet") return;
+    if (event.type !== "tweet" && event.type !== "edit") return;
+    const show = event.type === "edit" ? showEdit : onPost;
     const post = postOf(event.data, event.includes);
-    if (post) onPost(post);
-    else if (event.truncated) this.api.post(event.data.id).then(onPost, toast);
+    if (post) show(post);
+    else if (event.truncated) this.api.post(event.data.id).then(show, toast);
   }
 }

@@ -15,6 +15,8 @@ import { avatar } from "./ui/account.js";
 import { openComposer } from "./ui/composer.js";
 import { button, iconButton, toast } from "./ui/controls.js";
 import { fill, h, reveal } from "./ui/dom.js";
+import { keepingFocus } from "./ui/focus.js";
+import { place } from "./ui/text.js";
 
 const RECHECK_EVERY_MS = 60_000;
 
@@ -32,6 +34,9 @@ export async function showDeck(app) {
 
   const bell = iconButton("notifications", "Go to notifications", () => reveal(notifications));
   bell.append(unread);
+  const account = button(avatar(app.me), () => openAccountMenu(app), "quiet");
+  account.ariaLabel = "Account";
+  app.addEventListener("profile", () => fill(account, avatar(app.me)));
   const rail = h(
     "nav",
     "rail",
@@ -44,17 +49,15 @@ export async function showDeck(app) {
     bell,
     iconButton("discover", "Go to Discover", () => reveal(discover)),
     iconButton("search", "New search", () => askForSearch(app, addSearch)),
+    iconButton("people", "Find people", () => location.assign(place.people(""))),
+    iconButton("bookmark", "Bookmarks", () => location.assign(place.bookmarks)),
     h("span", "grow"),
     iconButton("keyboard", "Keyboard shortcuts", showShortcuts),
     iconButton("theme", "Light or dark", toggleTheme),
-    Object.assign(
-      button(avatar(app.me), () => openAccountMenu(app), "quiet"),
-      { ariaLabel: "Account" },
-    ),
+    account,
   );
   fill(document.body, h("div", "deck", rail, connectionBanner(app), columns, footer));
   followTheAddress(app, addSearch);
-  app.tweets.recallOwn().catch(toast);
   app.live.addEventListener("reconnected", () => app.tweets.recheck().catch(toast));
   // A failure shows in the connection's banner, and the next turn tries again.
   setInterval(() => document.hidden || app.tweets.recheck(idsInView()).catch(() => {}), RECHECK_EVERY_MS);
@@ -73,7 +76,7 @@ function keepSearches(app, columns, defaults) {
   const save = () => searches.set([...open.keys()]);
   const add = (/** @type {string} */ query) => {
     const column = searchColumn(app, query, () => {
-      column.remove();
+      keepingFocus(column, () => column.remove());
       open.delete(query);
       save();
     });

@@ -5,27 +5,32 @@ import { all, h, reveal } from "./ui/dom.js";
 const SHORTCUTS = [
   ["n", "New tweet", () => press(".rail .compose", document)],
   ["/", "New search", () => press(".rail .search", document)],
+  ["p", "Find people", () => press(".rail .people", document)],
   ["j", "Next tweet", () => stepThroughTweets(1)],
   ["k", "Previous tweet", () => stepThroughTweets(-1)],
   ["]", "Next column", () => step(all(".column"), ".column", 1)],
   ["[", "Previous column", () => step(all(".column"), ".column", -1)],
   ["o", "Open the thread", () => press("a.when")],
+  ["Enter", "Open the thread", () => press("a.when")],
   ["r", "Reply", () => press("button.reply")],
   ["t", "Retweet", () => press("button.retweet")],
   ["q", "Quote", () => press("button.quote")],
   ["l", "Like", () => press("button.like")],
+  ["b", "Bookmark", () => press("button.bookmark")],
+  ["m", "More: likers, edit, pin, delete", () => press("button.more")],
   ["?", "These shortcuts", () => showShortcuts()],
 ];
 
-const FOR_THE_DECK = ["n", "/", "[", "]", "?"];
+const FOR_THE_DECK = ["n", "/", "p", "[", "]", "?"];
 
 export function listenForShortcuts() {
   addEventListener("keydown", (event) => {
-    const isTyping = document.activeElement?.matches("textarea, input:not([type=checkbox])");
+    const isTyping = document.activeElement?.matches("textarea, select, input:not([type=checkbox])");
     const hasModifier = event.metaKey || (event.ctrlKey && !event.getModifierState("AltGraph"));
     const act = SHORTCUTS.find(([key]) => key === event.key)?.[2];
     const isCovered = FOR_THE_DECK.includes(event.key) && document.querySelector("dialog");
-    if (!act || isTyping || hasModifier || isCovered) return;
+    const isForAControl = event.key === "Enter" && !document.activeElement?.matches("article");
+    if (!act || isForAControl || isTyping || hasModifier || isCovered) return;
     event.preventDefault();
     act();
   });

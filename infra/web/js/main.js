@@ -5,10 +5,12 @@ import { openSession } from "./session.js";
 import { applyTheme } from "./theme.js";
 import { messageOf, spinner } from "./ui/controls.js";
 import { fill } from "./ui/dom.js";
+import { trackFocus } from "./ui/focus.js";
 import { keepTimesCurrent } from "./ui/time.js";
 import { welcome } from "./welcome.js";
 
 applyTheme();
+trackFocus();
 const identity = saved.identity.get();
 try {
   fill(document.body, identity ? spinner() : welcome());

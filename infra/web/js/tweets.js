@@ -1,73 +1,62 @@
 /** @import { Api } from "./api/client.js" */
-/** @import { Answer, Counts, Tweet } from "./api/types.js" */
-import { referenced } from "./api/posts.js";
+/** @import { Answer, Counts, Tweet, Viewer } from "./api/types.js" */
+import { TWEET_SHAPE } from "./api/client.js";
+import { postsIn, referenced } from "./api/posts.js";
 import { all } from "./ui/dom.js";
+import { keepingFocus } from "./ui/focus.js";
+import { isUnseenEdit, showEdit } from "./ui/tweet-body.js";
 import { missingQuote } from "./ui/tweet-content.js";
 
 const MOST_IN_ONE_REQUEST = 100;
 /** The server's counters trail by a moment, in which the page's own sums are the better ones. */
 const COUNTING_MS = 3000;
-const LISTS = /** @type {const} */ ({
-  likes: { counter: "like_count", add: "Like", remove: "Unlike" },
-  retweets: { counter: "retweet_count", add: "Retweet", remove: "Undo a retweet" },
-});
+/** @type {Record<keyof Viewer, { list: string, counter?: keyof Counts, add: string, remove: string }>} */
+const MARKS = {
+  liked: { list: "likes", counter: "like_count", add: "Like", remove: "Unlike" },
+  retweeted: { list: "retweets", counter: "retweet_count", add: "Retweet", remove: "Undo a retweet" },
+  bookmarked: { list: "bookmarks", add: "Bookmark", remove: "Remove a bookmark" },
+};
+
+/**
+ * @typedef {object} Known
+ * @property {Counts & { conversation_count?: number }} counts
+ * @property {Partial<Viewer>} viewer
+ * @property {number} trustedUntil Until then, an answer may be older than the page's own last change.
+ */
 
 /** What is known about tweets beyond any one answer, so that every column shows a tweet alike. */
 export class Tweets {
-  #own = { likes: new Set(), retweets: new Set() };
   /** @type {Set<string>} */
   #deleted = new Set();
-  /** @type {Map<string, { counts: Counts, trustedUntil: number }>} */
+  /** @type {Map<string, Known>} */
   #known = new Map();
   #api;
-  #path;
 
-  /**
-   * @param {Api} api
-   * @param {string} accountId
-   */
-  constructor(api, accountId) {
+  /** @param {Api} api */
+  constructor(api) {
     this.#api = api;
-    this.#path = `/2/users/${accountId}`;
-  }
-
-  /** The API does not say of a tweet whether the caller likes it, so the latest likes and retweets are listed. */
-  async recallOwn() {
-    const max_results = String(MOST_IN_ONE_REQUEST);
-    /** @type {Answer<Tweet[]>[]} */
-    const [liked, posted] = await Promise.all([
-      this.#api.get("Own likes", `${this.#path}/liked_tweets`, { max_results }),
-      this.#api.get("Own retweets", `${this.#path}/tweets`, {
-        max_results,
-        "tweet.fields": "referenced_tweets",
-      }),
-    ]);
-    for (const tweet of liked?.data ?? []) this.#own.likes.add(tweet.id);
-    for (const tweet of posted?.data ?? []) this.#own.retweets.add(referenced(tweet, "retweeted"));
-    redraw("[data-counts]");
   }
 
   /**
-   * @param {keyof typeof LISTS} list
+   * @param {keyof Viewer} mark
    * @param {string} id
    */
-  has(list, id) {
-    return this.#own[list].has(id);
+  is(mark, id) {
+    return this.#known.get(id)?.viewer[mark] ?? false;
   }
 
   /**
-   * @param {keyof typeof LISTS} list
+   * @param {keyof Viewer} mark
    * @param {string} id
    */
-  async toggle(list, id) {
-    const { counter, add, remove } = LISTS[list];
-    const [own, had, before] = [this.#own[list], this.has(list, id), this.counts(id)?.[counter] ?? 0];
-    if (had) await this.#api.send(remove, "DELETE", `${this.#path}/${list}/${id}`);
-    else await this.#api.send(add, "POST", `${this.#path}/${list}`, { tweet_id: id });
-    own[had ? "delete" : "add"](id);
+  async toggle(mark, id) {
+    const { list, counter, add, remove } = MARKS[mark];
+    const [was, before] = [this.is(mark, id), { ...this.counts(id) }];
+    if (was) await this.#api.send(remove, "DELETE", `/2/users/me/${list}/${id}`);
+    else await this.#api.send(add, "POST", `/2/users/me/${list}`, { tweet_id: id });
+    this.#change(id, ({ viewer }) => Object.assign(viewer, { [mark]: !was }));
     // A push may have brought the new count meanwhile.
-    const isCounted = this.counts(id)?.[counter] !== before;
-    this.count(id, counter, isCounted ? 0 : had ? -1 : 1);
+    if (counter && this.counts(id)?.[counter] === before[counter]) this.count(id, counter, was ? -1 : 1);
   }
 
   /** @param {string} id */
@@ -81,18 +70,29 @@ export class Tweets {
    * @param {number} change
    */
   count(id, counter, change) {
+    this.#change(id, ({ counts }) => {
+      counts[counter] = Math.max(0, counts[counter] + change);
+    });
+  }
+
+  /**
+   * @param {string} id
+   * @param {(known: Known) => void} apply
+   */
+  #change(id, apply) {
     const known = this.#known.get(id);
     if (!known) return;
-    known.counts[counter] = Math.max(0, known.counts[counter] + change);
+    apply(known);
     known.trustedUntil = Date.now() + COUNTING_MS;
-    redraw(`[data-counts="${id}"]`);
+    redraw(id);
   }
 
   /** @param {Tweet} tweet */
-  learn({ id, public_metrics }) {
+  learn({ id, public_metrics, conversation_count, viewer }) {
     if (Date.now() < (this.#known.get(id)?.trustedUntil ?? 0)) return;
-    this.#known.set(id, { counts: { ...public_metrics }, trustedUntil: 0 });
-    redraw(`[data-counts="${id}"]`);
+    const counts = { ...public_metrics, conversation_count };
+    this.#known.set(id, { counts, viewer: { ...viewer }, trustedUntil: 0 });
+    redraw(id);
   }
 
   /** @param {Tweet} tweet */
@@ -116,7 +116,7 @@ export class Tweets {
   }
 
   /**
-   * Counts are never pushed, and a deletion is not replayed, or sent to those who were only notified.
+   * Counts are never pushed, and an edit or a deletion is not replayed, or sent to those who were only notified.
    * @param {string[]} [ids] By default, all that are on the page.
    */
   async recheck(ids = all("[data-shows]").flatMap(idsShownBy)) {
@@ -126,10 +126,14 @@ export class Tweets {
       /** @type {Answer<Tweet[]>} */
       const { data = [] } = await this.#api.get("Refresh counts", "/2/tweets", {
         ids: batch.join(),
-        "tweet.fields": "public_metrics",
+        "tweet.fields": "public_metrics,conversation_count,viewer,edited_at,referenced_tweets",
       });
       for (const tweet of data) this.learn(tweet);
       for (const id of batch) if (!data.some((tweet) => tweet.id === id)) takeOffThePage(id);
+      const edited = data.filter((tweet) => isUnseenEdit(tweet) && !referenced(tweet, "retweeted"));
+      if (edited.length === 0) continue;
+      const query = { ids: edited.map((tweet) => tweet.id).join(), ...TWEET_SHAPE };
+      postsIn(await this.#api.get("Refresh edits", "/2/tweets", query)).forEach(showEdit);
     }
   }
 }
@@ -147,9 +151,9 @@ function idsShownBy(card) {
   return card.dataset.shows?.split(" ") ?? [];
 }
 
-/** @param {string} selector */
-function redraw(selector) {
-  for (const bar of all(selector)) bar.dispatchEvent(new Event("redraw"));
+/** @param {string} id */
+function redraw(id) {
+  for (const bar of all(`[data-counts="${id}"]`)) bar.dispatchEvent(new Event("redraw"));
 }
 
 /** @param {string} id */
@@ -158,7 +162,8 @@ function takeOffThePage(id) {
     row.dispatchEvent(new Event("leaving", { bubbles: true }));
     const neighbour = row.nextElementSibling ?? row.previousElementSibling;
     if (neighbour && row.matches(":focus-within")) all("article", neighbour)[0]?.focus();
-    row.remove();
+    keepingFocus(row, () => row.remove());
   }
-  for (const quote of all(`[data-quotes="${id}"]`)) quote.replaceWith(missingQuote());
+  for (const quote of all(`[data-quotes="${id}"]`))
+    keepingFocus(quote, () => quote.replaceWith(missingQuote()));
 }

@@ -39,10 +39,22 @@ class Deck:
         return self.wait_until_live(self.subscriptions + 2)
 
     def post(self, text, within=None, verb="Post"):
-        composer = (within or self.home).locator("form")
+        composer = (within or self.home).locator("form.composer")
         composer.get_by_label("Your tweet").fill(text)
         self.press(verb, composer)
         expect(self.page.locator("form[aria-busy]")).to_have_count(0)
+
+    def choose(self, choice, card):
+        """From a tweet's menu."""
+        self.press("More", card)
+        self.dialog.get_by_role("button", name=choice).click()
+
+    def open(self, address):
+        self.page.evaluate("address => { location.hash = address }", address)
+
+    def close_dialog(self):
+        self.page.keyboard.press("Escape")
+        expect(self.page.locator("dialog")).to_have_count(0)
 
     def search(self, query):
         before = self.subscriptions
@@ -53,11 +65,23 @@ class Deck:
         return self.column(query)
 
 
+def post_as(server, name, text, reply_to=None, **fields):
+    """Gives the tweet's id."""
+    reply = reply_to and {"in_reply_to_tweet_id": reply_to}
+    return server.call_as(name, "/2/tweets", {"text": text, "reply": reply, **fields})["data"]["id"]
+
+
+def follow(server, follower, followee):
+    path = f"/2/users/{server.sign_up(follower)}/following"
+    server.call_as(follower, path, {"target_user_id": server.sign_up(followee)})
+    server.settle()
+
+
 def texts(within):
-    return within.locator("p.text[lang]:not(.quoted > *)")
+    return within.locator("p.text[lang]:not(.quoted *)")
 
 
 def tweet(within, text):
     return within.get_by_role("article").filter(
-        has=within.page.locator(":scope > div > .text", has_text=text)
+        has=within.page.locator(":scope > div > .body > .text", has_text=text)
     )

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from deck import texts, tweet
+from deck import follow, post_as, texts, tweet
 from local_stack import CheckError
 
 
@@ -114,8 +114,43 @@ def test_the_keyboard_alone_posts_moves_and_likes(server, visit):
     for key in "jjl":
         keyboard.press(key)
     expect(tweet(ada.home, "older").get_by_role("button", name="Like")).to_have_text("1")
-    keyboard.press("o")
-    expect(ada.page).to_have_url(re.compile("#tweet/"))
-    expect(texts(ada.dialog)).to_have_text(["older"])
-    keyboard.press("Escape")
-    expect(tweet(ada.home, "older")).to_be_focused()
+    for key in ("o", "Enter"):
+        keyboard.press(key)
+        expect(ada.page).to_have_url(re.compile("#tweet/"))
+        expect(texts(ada.dialog)).to_have_text(["older"])
+        ada.close_dialog()
+        expect(tweet(ada.home, "older")).to_be_focused()
+
+    like = tweet(ada.home, "older").get_by_role("button", name="Like")
+    like.press("Enter")
+    expect(like).to_have_attribute("aria-pressed", "false")
+    expect(ada.page.get_by_role("dialog")).to_have_count(0)
+
+
+def test_the_focus_returns_after_a_dialog_even_if_what_opened_it_has_gone(server, visit):
+    follow(server, "ada", "ben")
+    post_as(server, "ben", "hello")
+    server.settle()
+    ada = visit(server, "ada")
+    card = tweet(ada.home, "hello")
+    author = card.get_by_role("link", name="ben")
+    author.press("Enter")
+    ada.dialog.get_by_role("link", name="now").press("Enter")
+    expect(ada.dialog).to_have_accessible_name("Thread")
+    ada.close_dialog()
+    expect(author).to_be_focused()
+
+    author.press("Enter")
+    for verb, shown in [("Mute", 0), ("Unmute", 1)]:
+        ada.press(f"{verb} @ben")
+        expect(texts(ada.page.locator(".column").first)).to_have_count(shown)
+    ada.close_dialog()
+    expect(card).to_be_focused()
+
+    author.press("Enter")
+    ada.press("Block @ben")
+    expect(ada.dialog).to_contain_text("You block this account")
+    expect(ada.dialog.get_by_role("button", name="Unblock @ben")).to_be_focused()
+    expect(texts(ada.page.locator(".column").first)).to_have_count(0)
+    ada.close_dialog()
+    expect(ada.home).to_be_focused()

@@ -4,14 +4,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from deck import texts, tweet
+from deck import follow, post_as, texts, tweet
 from local_stack import serve
-
-
-def follow(server, follower, followee):
-    path = f"/2/users/{server.sign_up(follower)}/following"
-    server.call_as(follower, path, {"target_user_id": server.sign_up(followee)})
-    server.settle()
 
 
 def test_one_browser_posts_and_the_other_sees_it_arrive(server, visit):
@@ -33,7 +27,7 @@ def test_one_browser_posts_and_the_other_sees_it_arrive(server, visit):
     ada.press("Mark all as read")
     expect(ada.page.locator(".badge")).to_be_hidden()
 
-    ada.press("Delete", ada.home)
+    ada.choose("Delete", ada.home)
     ada.press("Delete", ada.dialog)
     for column in (ada.home, ben.home, search):
         expect(texts(column)).to_have_count(0)
@@ -61,11 +55,26 @@ def test_every_column_catches_up_after_a_lost_connection(server, visit):
     expect(ben.page.get_by_text("The connection is lost")).to_be_hidden()
 
 
+def test_an_edit_that_was_missed_shows_after_a_lost_connection(server, visit):
+    server.sign_up("ada")
+    typo = post_as(server, "ada", "helo")
+    server.settle()
+    ada = visit(server, "ada")
+    ada.page.route("**/2/stream/tickets", lambda route: route.abort())
+    server.call("/local/sockets/drop", {})
+    server.call_as("ada", f"/2/tweets/{typo}", {"text": "hello"}, method="PATCH")
+    server.settle()
+    expect(texts(ada.home)).to_have_text(["helo"])
+    ada.page.unroute("**/2/stream/tickets")
+    expect(texts(ada.home)).to_have_text(["hello"])
+
+
 def test_a_subscription_that_is_throttled_is_sent_again_until_it_is_answered(server, visit):
     ada = visit(server, "ada")
     server.call("/local/throttle", {"function": "push", "throttled": True})
     with ada.sockets[0].expect_event("framereceived", lambda frame: "Internal server error" in frame):
-        ada.page.evaluate("location.hash = '#search/tea'")
+        ada.open("#search/tea")
+        ada.press("Add column")
     server.call("/local/throttle", {"function": "push", "throttled": False})
 
     ada.wait_until_live(3)
@@ -145,12 +154,22 @@ def test_scrolling_goes_on_to_the_oldest_tweet_and_a_failed_page_can_be_tried_ag
     texts(ada.home).last.scroll_into_view_if_needed()
     expect(texts(ada.home)).to_have_text(posted[::-1])
 
+    marker = ada.home.get_by_role("button", name="new post")
+    for text, label in [("late", "1 new post"), ("later", "2 new posts")]:
+        post_as(server, "ada", text)
+        expect(marker).to_have_text(label)
+    marker.click()
+    expect(tweet(ada.home, "later")).to_be_focused()
+    expect(tweet(ada.home, "later")).to_be_in_viewport()
+    expect(marker).to_be_hidden()
+
 
 def test_more_searches_than_one_socket_takes_are_all_live(server, visit):
     ada = visit(server, "ada")
     queries = [f"word{number}" for number in range(20)]
     for count, query in enumerate(queries, 3):
-        ada.page.evaluate("query => { location.hash = `#search/${query}` }", query)
+        ada.open(f"#search/{query}")
+        ada.press("Add column")
         ada.wait_until_live(count)
     server.call_as("ada", "/2/tweets", {"text": "word0 word19"})
     for query in ("word0", "word19"):

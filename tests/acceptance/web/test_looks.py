@@ -17,6 +17,14 @@ def test_tweets_names_and_queries_stay_text(server, visit):
     expect(ada.page.locator("main img, main b")).to_have_count(0)
 
 
+def test_a_long_name_gives_way_to_the_handle(server, visit):
+    ada = visit(server, "Augusta Ada King, the Countess of Lovelace")
+    ada.post("hello")
+    handle = ada.home.locator(".handle")
+    expect(handle).to_have_text("@augusta_ada_kin")
+    assert handle.evaluate("it => it.scrollWidth <= it.clientWidth")
+
+
 def test_right_to_left_text_runs_from_the_right_even_after_a_mention(server, visit):
     ada = visit(server, "ada")
     for text, direction in [("@ada مرحبا بك", "rtl"), ("שלום", "rtl"), ("@ada hello", "ltr")]:

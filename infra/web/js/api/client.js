@@ -2,15 +2,19 @@
 /** @import { Page } from "../ui/paged-list.js" */
 /** @import { Post } from "./posts.js" */
 import { fetchJson, Unavailable } from "./http.js";
-import { postsIn } from "./posts.js";
+import { includedPost, postOf, postsIn } from "./posts.js";
+import { found, whyUnavailable } from "./unavailable.js";
 
-const USER_SHAPE = { "user.fields": "description,profile_image_url,public_metrics,connection_status" };
+const USER_SHAPE = {
+  "user.fields": "description,profile_image_url,public_metrics,connection_status,pinned_tweet_id",
+};
 export const TWEET_SHAPE = {
   expansions:
     "author_id,attachments.media_keys,referenced_tweets.id.author_id,referenced_tweets.id.attachments.media_keys",
-  "tweet.fields": "created_at,conversation_id,entities,in_reply_to_user_id,lang,public_metrics",
+  "tweet.fields":
+    "created_at,conversation_id,entities,in_reply_to_user_id,lang,public_metrics,viewer,category,edited_at,edit_controls,conversation_count",
   "user.fields": "profile_image_url",
-  "media.fields": "url,alt_text",
+  "media.fields": "url,alt_text,width,height",
 };
 export const PAGE_SIZE = "20";
 
@@ -86,31 +90,51 @@ export class Api {
    * @returns {Promise<Post>}
    */
   async post(id) {
-    const answer = await this.get("Open a tweet", `/2/tweets/${id}`, TWEET_SHAPE);
-    const [post] = postsIn({ data: [found(answer)], includes: answer.includes });
-    if (!post) throw new Unavailable("This tweet is not available.");
-    return post;
+    return postIn(await this.get("Open a tweet", `/2/tweets/${id}`, TWEET_SHAPE));
   }
 
   /**
-   * @param {string} id An account's id, or `me`.
+   * @param {string} id
+   * @param {object} changes
+   */
+  async edit(id, changes) {
+    return postIn(
+      await this.send("Edit", "PATCH", `/2/tweets/${id}?${new URLSearchParams(TWEET_SHAPE)}`, changes),
+    );
+  }
+
+  /**
+   * @param {string} action
+   * @param {Record<string, string>} changes
    * @returns {Promise<User>}
    */
-  async user(id) {
-    return found(await this.get("Open a profile", `/2/users/${id}`, USER_SHAPE));
+  async changeProfile(action, changes) {
+    return found(await this.send(action, "PATCH", `/2/users/me?${new URLSearchParams(USER_SHAPE)}`, changes));
+  }
+
+  /** @returns {Promise<User>} */
+  async me() {
+    return found(await this.get("Sign in", "/2/users/me", USER_SHAPE));
+  }
+
+  /**
+   * @param {string} id
+   * @returns {Promise<{ user: User, pinned?: Post }>}
+   */
+  async profile(id) {
+    const query = { ...TWEET_SHAPE, ...USER_SHAPE, expansions: `${TWEET_SHAPE.expansions},pinned_tweet_id` };
+    const answer = await this.get("Open a profile", `/2/users/${id}`, query);
+    const user = found(answer);
+    const includes = { ...answer.includes, users: [user, ...(answer.includes?.users ?? [])] };
+    return { user, pinned: includedPost(user.pinned_tweet_id, includes) };
   }
 }
 
-/**
- * What is missing or hidden comes as a 200 with `errors`.
- * @template Data
- * @param {Answer<Data>} answer
- */
-function found({ data, errors }) {
-  if (data) return data;
-  const { resource_type, detail = "" } = errors?.[0] ?? {};
-  const reason = /not available(: .*)/.exec(detail)?.[1] ?? ": it is deleted, or never was.";
-  throw new Unavailable(`This ${resource_type === "user" ? "account" : "tweet"} is not available${reason}`);
+/** @param {Answer<Tweet>} answer */
+function postIn(answer) {
+  const post = postOf(found(answer), answer.includes);
+  if (!post) throw new Unavailable(whyUnavailable());
+  return post;
 }
 
 /**

@@ -9,6 +9,7 @@
  * @property {Media[]} media
  * @property {User} [retweeter]
  * @property {User} [repliedTo]
+ * @property {Post[]} [latestReplies]
  * @property {Post} [quoted] An answer reaches one step, so a retweeted quote lacks it.
  */
 
@@ -27,24 +28,34 @@ export function postsIn({ data = [], includes }) {
  */
 export function postOf(tweet, includes = {}) {
   const user = (/** @type {string | undefined} */ id) => includes.users?.find((it) => it.id === id);
-  const other = (/** @type {string | undefined} */ id) => includes.tweets?.find((it) => it.id === id);
   const author = user(tweet?.author_id);
   if (!tweet || !author) return undefined;
 
+  const latestReplies = tweet.latest_reply_ids?.flatMap((id) => includedPost(id, includes) ?? []);
   const originalId = referenced(tweet, "retweeted");
   if (originalId) {
-    const original = postOf(other(originalId), includes);
-    return original && { ...original, id: tweet.id, retweeter: author };
+    const original = includedPost(originalId, includes);
+    return original && { ...original, id: tweet.id, retweeter: author, latestReplies };
   }
   const keys = tweet.attachments?.media_keys ?? [];
   return {
     id: tweet.id,
     tweet,
     author,
-    media: includes.media?.filter((media) => keys.includes(media.media_key)) ?? [],
+    media: keys.flatMap((key) => includes.media?.find((media) => media.media_key === key) ?? []),
+    latestReplies,
     repliedTo: user(tweet.in_reply_to_user_id),
-    quoted: postOf(other(referenced(tweet, "quoted")), includes),
+    quoted: includedPost(referenced(tweet, "quoted"), includes),
   };
+}
+
+/**
+ * @param {string | undefined} id
+ * @param {Includes} [includes]
+ */
+export function includedPost(id, includes) {
+  const tweet = includes?.tweets?.find((it) => it.id === id);
+  return postOf(tweet, includes);
 }
 
 /**

@@ -89,7 +89,7 @@ class Socket {
     this.#subscriptions.set(id, subscription);
     if (this.state !== "open") return;
     // Always the same frame: a try that failed halfway may have moved the sync token past what it left unsent.
-    const frame = { action: "subscribe", id, ...subscription.request() };
+    const frame = { action: "subscribe", id, viewer: true, ...subscription.request() };
     this.#requests.set(id, new Resender(() => this.#send(frame)));
   }
 

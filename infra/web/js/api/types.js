@@ -7,11 +7,14 @@
  * @property {string} username
  * @property {string} [description]
  * @property {string} [profile_image_url]
+ * @property {string} [pinned_tweet_id]
  * @property {string[]} [connection_status]
  * @property {{ followers_count: number, following_count: number, tweet_count: number }} public_metrics
  */
 
 /** @typedef {Record<"reply_count" | "retweet_count" | "like_count" | "quote_count", number>} Counts */
+
+/** @typedef {Record<"liked" | "retweeted" | "bookmarked", boolean>} Viewer */
 
 /** @typedef {{ start: number, end: number }} Span Code points of the text, with `end` exclusive. */
 
@@ -32,6 +35,13 @@
  * @property {string} conversation_id
  * @property {string} lang
  * @property {Counts} public_metrics
+ * @property {Viewer} [viewer]
+ * @property {string} [category]
+ * @property {string} [edited_at]
+ * @property {{ edits_remaining: number, editable_until: string }} [edit_controls]
+ * @property {number} [conversation_count] Only in a tweet that answers none.
+ * @property {string[]} [latest_reply_ids]
+ * @property {number} [depth] Only in a thread.
  * @property {string} [in_reply_to_user_id]
  * @property {Entities} [entities]
  * @property {{ media_keys: string[] }} [attachments]
@@ -39,16 +49,38 @@
  * @property {string} [reason_text] Only in Discover.
  */
 
-/** @typedef {{ media_key: string, type: string, url: string, alt_text?: string }} Media */
+/**
+ * @typedef {object} Media
+ * @property {string} media_key
+ * @property {string} type
+ * @property {string} url
+ * @property {string} [alt_text]
+ * @property {number} [width]
+ * @property {number} [height]
+ */
 
 /**
  * @typedef {object} Notification
  * @property {string} id
- * @property {"reply" | "quote" | "mention" | "tweet" | "retweet" | "like" | "follow"} kind
- * @property {string} actor_id
+ * @property {"reply" | "quote" | "mention" | "tweet" | "retweet" | "like" | "follow" | "app"} kind
+ * @property {string} [actor_id]
  * @property {string} [tweet_id]
  * @property {string} created_at
  * @property {boolean} unread
+ * @property {Record<string, unknown>} [custom] Only in the app's own.
+ */
+
+/** @typedef {Omit<Notification, "actor_id"> & { count: number, actor_ids: string[] }} NotificationGroup */
+
+/** @typedef {{ resource_type: string, resource_id: string, reason: string }} Missing */
+
+/**
+ * @typedef {object} Meta
+ * @property {string} [next_token]
+ * @property {string} [sync_token]
+ * @property {number} [unread_count]
+ * @property {string[]} [ancestor_ids]
+ * @property {boolean} [more_ancestors]
  */
 
 /** @typedef {{ users?: User[], tweets?: Tweet[], media?: Media[] }} Includes */
@@ -58,14 +90,14 @@
  * @typedef {object} Answer
  * @property {Data} [data]
  * @property {Includes} [includes]
- * @property {{ resource_type: string, detail: string }[]} [errors]
- * @property {{ next_token?: string, sync_token?: string, unread_count?: number }} [meta]
+ * @property {Missing[]} [errors]
+ * @property {Meta} [meta]
  */
 
 /**
  * @typedef {{ id: string, sync_token?: string } & (
  *   | { type: "subscribed" | "unsubscribed" | "gap" | "pong" }
- *   | { type: "tweet", data: Tweet, includes?: Includes, truncated?: boolean }
+ *   | { type: "tweet" | "edit", data: Tweet, includes?: Includes, truncated?: boolean }
  *   | { type: "delete", data: { id: string } }
  *   | { type: "notification", data: Notification, includes: Includes }
  *   | { type: "error", detail: string, retry?: boolean }

@@ -4,12 +4,15 @@
 /** @import { IconName } from "../ui/icons.js" */
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { newPostsMarker } from "./new-posts.js";
 
 /**
  * @typedef {object} Parts
  * @property {IconName} symbol
  * @property {string} title
  * @property {Child} [tool]
+ * @property {Child} [filter] It stays in view, under the heading.
+ * @property {boolean} [marksNewPosts]
  * @property {{ reload(): unknown, hasFailed: boolean }[]} lists
  * @property {AbortSignal} [until]
  */
@@ -19,16 +22,23 @@ import { icon } from "../ui/icons.js";
  * @param {Parts} parts
  * @param {Child[]} content
  */
-export function column(app, { symbol, title, tool, lists, until: signal }, ...content) {
+export function column(
+  app,
+  { symbol, title, tool, filter, marksNewPosts, lists, until: signal },
+  ...content
+) {
   for (const list of lists) {
     app.addEventListener("reload", () => list.reload(), { signal });
     app.live.addEventListener("reconnected", () => list.hasFailed && list.reload(), { signal });
   }
+  const scroller = h("div", "scroller", ...content);
   return h(
     "section",
     { className: "column", ariaLabel: title, tabIndex: -1 },
     h("header", "heading row", icon(symbol), h("h2", "grow", h("bdi", {}, title)), tool),
-    h("div", "scroller", ...content),
+    filter,
+    marksNewPosts && newPostsMarker(scroller),
+    scroller,
   );
 }
 

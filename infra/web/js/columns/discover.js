@@ -14,11 +14,10 @@ const SUGGESTIONS = "3";
 
 /** @param {App} app */
 export function discoverColumn(app) {
-  const path = `/2/users/${app.me.id}`;
   /** @type {PagedList<User>} */
   const accounts = new PagedList({
     async fetchPage() {
-      const { items } = await app.api.users("Suggestions", `${path}/suggestions`, {
+      const { items } = await app.api.users("Suggestions", "/2/users/me/suggestions", {
         max_results: SUGGESTIONS,
       });
       return { items };
@@ -28,7 +27,7 @@ export function discoverColumn(app) {
   });
   /** @type {PagedList<Post>} */
   const tweets = new PagedList({
-    fetchPage: (pagination_token) => app.api.posts("Discover", `${path}/discover`, { pagination_token }),
+    fetchPage: (pagination_token) => app.api.posts("Discover", "/2/users/me/discover", { pagination_token }),
     render: (post) => tweetCard(app, post),
     whenEmpty: () => ["Tweets from beyond your home show here, picked by what you like and whom you follow."],
   });

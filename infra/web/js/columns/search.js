@@ -7,7 +7,7 @@ import { PagedList } from "../ui/paged-list.js";
 import { tweetCard } from "../ui/tweet.js";
 import { catchingUp, column } from "./column.js";
 
-const PATH = "/2/tweets/search/all";
+export const SEARCH_PATH = "/2/tweets/search/all";
 
 /**
  * @param {App} app
@@ -22,7 +22,7 @@ export function searchColumn(app, query, onRemoved) {
     isByTime: true,
     keyOf: (post) => post.tweet.id,
     render: (post) => tweetCard(app, post),
-    fetchPage: (pagination_token) => app.api.posts("Search", PATH, { query, pagination_token }),
+    fetchPage: (pagination_token) => app.api.posts("Search", SEARCH_PATH, { query, pagination_token }),
     whenEmpty: () => ["No tweet matches yet. New ones will show here as they are posted."],
     onceLoaded: () =>
       app.live.subscribe(
@@ -38,7 +38,7 @@ export function searchColumn(app, query, onRemoved) {
   });
   return column(
     app,
-    { symbol: "search", title: query, tool, lists: [list], until: life.signal },
+    { symbol: "search", title: query, tool, marksNewPosts: true, lists: [list], until: life.signal },
     list.element,
   );
 }
@@ -52,7 +52,7 @@ export function askForSearch(app, onChosen) {
   const choose = async () => {
     const query = input.value.trim();
     // A malformed query is refused here, where it can still be corrected.
-    await app.api.get("Search", PATH, { query, max_results: "1" });
+    await app.api.get("Search", SEARCH_PATH, { query, max_results: "1" });
     dialog.close();
     onChosen(query);
   };

@@ -34,7 +34,7 @@ export function offerToFollowDemo(app) {
     // A third are left for Discover to suggest.
     for (const { id } of data.slice(0, Math.ceil((2 * data.length) / 3))) {
       if (id !== app.me.id)
-        await app.api.send("Follow", "POST", `/2/users/${app.me.id}/following`, { target_user_id: id });
+        await app.api.send("Follow", "POST", "/2/users/me/following", { target_user_id: id });
     }
     app.reloadColumns();
   };

@@ -3,6 +3,7 @@
 import { button, toast } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
+import { counted } from "../ui/plural.js";
 import { Ledger } from "./ledger.js";
 import { local } from "./stack.js";
 
@@ -20,7 +21,11 @@ export function meter(api) {
   const ledger = new Ledger((bill) => {
     const { read_units, write_units } = bill.total;
     const actions = bill.actions.replace(/^([^,]+), .*,.*/, "$1 and more");
-    fill(latest, h("b", {}, actions), `${read_units} read and ${write_units} write units`);
+    fill(
+      latest,
+      h("b", {}, actions),
+      `${counted(read_units, "read unit")} and ${counted(write_units, "write unit")}`,
+    );
     bills.prepend(billRow(bill));
     bills.rows[MOST_BILLS]?.remove();
   });

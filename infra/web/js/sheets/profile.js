@@ -1,37 +1,49 @@
-/** @import { Post } from "../api/posts.js" */
 /** @import { User } from "../api/types.js" */
 /** @import { App } from "../app.js" */
 /** @import { Relation } from "../ui/account.js" */
-import { accountRow, avatar, handle, relationButton } from "../ui/account.js";
+import { avatar, handle, relationButton } from "../ui/account.js";
 import { button, toast } from "../ui/controls.js";
 import { all, fill, h } from "../ui/dom.js";
-import { PagedList } from "../ui/paged-list.js";
+import { keepingFocus } from "../ui/focus.js";
+import { accountList, postList } from "../ui/lists.js";
+import { nounFor } from "../ui/plural.js";
 import { tweetCard } from "../ui/tweet.js";
+import { openProfileEditor } from "./profile-editor.js";
 
 /**
  * @param {App} app
  * @param {string} id
+ * @param {AbortSignal} until
  */
-export async function profileSheet(app, id) {
+export async function profileSheet(app, id, until) {
   const element = h("div");
+  const edit = button("Edit profile", () => openProfileEditor(app));
+  const redraw = () => draw().catch(toast);
   const draw = async () => {
-    const user = await app.api.user(id);
-    const isOwn = user.id === app.me.id;
-    const change = (/** @type {Relation} */ relation) =>
-      relationButton(app, user, relation, () => draw().catch(toast));
+    const { user, pinned } = await app.api.profile(id);
+    const pinnedCard = pinned && tweetCard(app, pinned, { context: "Pinned" });
+    const change = (/** @type {Relation} */ relation) => relationButton(app, user, relation, redraw);
     const isBlocked = user.connection_status?.includes("blocking");
     const actions =
-      !isOwn && h("div", "row wrap", !isBlocked && change("following"), change("muting"), change("blocking"));
-    const focused = all(".profile button", element).findIndex((it) => it.matches(":focus"));
-    fill(
-      element,
-      h("div", "profile stack", ...summary(user), actions),
-      isBlocked
-        ? h("p", "notice", "You block this account, so neither sees the other's tweets.")
-        : tabs(app, user),
-    );
-    all(".profile button", element)[focused]?.focus();
+      user.id === app.me.id
+        ? [edit]
+        : [!isBlocked && change("following"), change("muting"), change("blocking")];
+    // From the end, since the first button comes and goes.
+    const buttons = () => all(".profile button", element).reverse();
+    const focused = buttons().findIndex((it) => it.matches(":focus"));
+    keepingFocus(element, () => {
+      fill(
+        element,
+        h("div", "profile stack", ...summary(user), h("div", "row wrap", ...actions)),
+        pinnedCard && h("ol", "items pinned", h("li", {}, pinnedCard)),
+        isBlocked
+          ? h("p", "notice", "You block this account, so neither sees the other's tweets.")
+          : tabs(app, user),
+      );
+      buttons()[focused]?.focus();
+    });
   };
+  app.addEventListener("profile", redraw, { signal: until });
   await draw();
   return element;
 }
@@ -53,9 +65,9 @@ function summary(user) {
     h(
       "p",
       "row wrap",
-      count(tweet_count, "tweets"),
+      count(tweet_count, nounFor(tweet_count, "tweet")),
       count(following_count, "following"),
-      count(followers_count, "followers"),
+      count(followers_count, nounFor(followers_count, "follower")),
     ),
   ];
 }
@@ -66,20 +78,10 @@ function summary(user) {
  */
 function tabs(app, user) {
   const path = `/2/users/${user.id}`;
-  /** @type {(title: string, list: string) => PagedList<Post>} */
-  const posts = (title, list) =>
-    new PagedList({
-      fetchPage: (pagination_token) => app.api.posts(title, `${path}/${list}`, { pagination_token }),
-      render: (post) => tweetCard(app, post),
-      whenEmpty: () => ["No tweets here."],
-    });
-  /** @type {(title: string, list: string, relation?: Relation) => PagedList<User>} */
-  const users = (title, list, relation) =>
-    new PagedList({
-      fetchPage: (pagination_token) => app.api.users(title, `${path}/${list}`, { pagination_token }),
-      render: (other) => accountRow(app, other, relation),
-      whenEmpty: () => ["No one here."],
-    });
+  /** @type {(action: string, list: string) => HTMLElement} */
+  const posts = (action, list) => postList(app, { action, path: `${path}/${list}` });
+  /** @type {(action: string, list: string, relation?: Relation) => HTMLElement} */
+  const users = (action, list, relation) => accountList(app, { action, path: `${path}/${list}` }, relation);
   const lists = {
     Tweets: () => posts("Tweets", "tweets"),
     Likes: () => posts("Likes", "liked_tweets"),
@@ -95,7 +97,7 @@ function tabs(app, user) {
   const buttons = Object.entries(lists).map(([title, open]) => {
     const choose = () => {
       for (const tab of buttons) tab.ariaPressed = String(tab.textContent === title);
-      fill(panel, open().element);
+      fill(panel, open());
     };
     return button(title, choose, "quiet");
   });

@@ -42,7 +42,7 @@ export function relationButton(app, user, relation, onChange) {
   const { start, stop } = RELATIONS[relation];
   let holds = user.connection_status?.includes(relation) ?? false;
   const element = button("", async () => {
-    const path = `/2/users/${app.me.id}/${relation}`;
+    const path = `/2/users/me/${relation}`;
     if (holds) await app.api.send(stop, "DELETE", `${path}/${user.id}`);
     else await app.api.send(start, "POST", path, { target_user_id: user.id });
     holds = !holds;

@@ -2,9 +2,11 @@
 /** @import { IconName } from "./icons.js" */
 import { Unavailable } from "../api/http.js";
 import { fill, h } from "./dom.js";
+import { keepingFocus } from "./focus.js";
 import { icon } from "./icons.js";
 
 const TOAST_MS = 6000;
+const TYPING_PAUSE_MS = 150;
 
 /**
  * It ignores presses while `act` is under way, and shows why `act` failed.
@@ -58,6 +60,18 @@ async function whileBusy(element, act) {
   }
 }
 
+/**
+ * Gives a function that calls `act` once its own calls have paused.
+ * @param {() => unknown} act
+ */
+export function afterTyping(act) {
+  let timer = 0;
+  return () => {
+    clearTimeout(timer);
+    timer = setTimeout(act, TYPING_PAUSE_MS);
+  };
+}
+
 export function spinner() {
   return h("div", { className: "spinner", role: "progressbar", ariaLabel: "Loading" });
 }
@@ -80,7 +94,7 @@ export function failure(error, retry) {
 export function eventually(load, onShown) {
   const element = h("div");
   const attempt = async () => {
-    fill(element, spinner());
+    keepingFocus(element, () => fill(element, spinner()));
     fill(element, await load().catch((error) => failure(error, attempt)));
     onShown?.(element);
   };

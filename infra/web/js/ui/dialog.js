@@ -1,6 +1,7 @@
 /** @import { Child } from "./dom.js" */
 import { button, iconButton } from "./controls.js";
 import { h } from "./dom.js";
+import { recoverFocus } from "./focus.js";
 
 /**
  * @param {string} title
@@ -10,7 +11,10 @@ export function openDialog(title, ...content) {
   const close = iconButton("close", "Close", () => dialog.close());
   const heading = h("header", "heading row", h("h2", "grow", title), close);
   const dialog = h("dialog", { ariaLabel: title }, heading, h("div", "scroller", ...content));
-  dialog.addEventListener("close", () => dialog.remove());
+  dialog.addEventListener("close", () => {
+    dialog.remove();
+    recoverFocus();
+  });
   dialog.onmousedown = (event) => {
     if (event.target === dialog) dialog.close();
   };

@@ -3,16 +3,20 @@ const SVG = "http://www.w3.org/2000/svg";
 /** Strokes on a grid of 24. */
 const PATHS = {
   back: "M19 12H5m6-7-7 7 7 7",
+  bookmark: "M6 4h12v17l-6-4.5L6 21z",
+  category: "M4 4h7.5l9 9-7.5 7.5-9-9zM8.5 8.5h.1",
   check: "m4 13 5 5L20 6",
   close: "M6 6l12 12M18 6 6 18",
   compose: "M4 20l1-5L16 4l4 4L9 19zM13.5 6.5l4 4",
-  delete: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13M10 11v5m4-5v5",
   discover: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zm4 5-2.5 5.5L8 16l2.5-5.5z",
   follow: "M10 4a4 4 0 1 0 0 8 4 4 0 0 0 0-8zM3 20q1-5 7-5t7 5M19 7v6m-3-3h6",
   home: "M4 11l8-7 8 7v9h-5.5v-6h-5v6H4z",
   keyboard: "M3 6h18v12H3zM7 10h.1M12 10h.1M17 10h.1M8 14.5h8",
   like: "M12 20C6 16 3.5 12.5 3.5 9.3A4.5 4.5 0 0 1 12 7.3a4.5 4.5 0 0 1 8.5 2c0 3.2-2.5 6.7-8.5 10.7z",
+  more: "M5 11.3a.7.7 0 1 0 .01 0zM12 11.3a.7.7 0 1 0 .01 0zM19 11.3a.7.7 0 1 0 .01 0z",
   notifications: "M4.5 17 6 14v-4a6 6 0 0 1 12 0v4l1.5 3zM10 20.5h4",
+  people:
+    "M9 5a3.5 3.5 0 1 0 0 7 3.5 3.5 0 0 0 0-7zM2.5 20q1-5 6.5-5t6.5 5M16 5.5a3.3 3.3 0 0 1 0 6M18 15.5q3 1 3.5 4.5",
   photo: "M4 5h16v14H4zm0 11 5-5 4 4 2-2 5 5M15.5 9h.1",
   quote: "M10 12H4V6h6v6q0 5-4 6M20 12h-6V6h6v6q0 5-4 6",
   refresh: "M19 8a8 8 0 1 0 1 5M20 3.5V9h-5.5",

@@ -2,6 +2,7 @@
 import { isOlder } from "../api/posts.js";
 import { failure, spinner } from "./controls.js";
 import { all, fill, h } from "./dom.js";
+import { keepingFocus } from "./focus.js";
 
 /** A column that is left open for days starts again at this length, unless it is being read. */
 const MOST_ITEMS = 500;
@@ -18,12 +19,13 @@ const MOST_ITEMS = 500;
  * @property {(item: Item) => HTMLElement | undefined} render
  * @property {() => Child[]} whenEmpty
  * @property {(item: Item) => string} [keyOf] Items with one key show once. By default it is the id.
+ * @property {(item: Item) => string | undefined} [groupOf] One that arrives replaces the newest of its group.
  * @property {boolean} [isByTime] Newest first, and not in the order of the pages.
  * @property {() => void} [onceLoaded]
  */
 
 /**
- * A list that fetches its next page when its end comes near.
+ * A list that fetches its next page when its end comes near. A row that comes live fires `arrived`.
  * @template {{ id: string }} Item
  */
 export class PagedList {
@@ -63,8 +65,13 @@ export class PagedList {
     this.#meanwhile?.push(item);
     const last = all(":scope > li", this.#list).at(-1)?.dataset.id;
     const isOnLaterPage = this.#next && last && isOlder(item.id, last);
-    const row = isOnLaterPage ? undefined : this.#add(item);
+    const group = this.#source.groupOf?.(item);
+    const [previous] = group ? all(`:scope > [data-group="${group}"]`, this.#list) : [];
+    const isOutdated = previous && isOlder(item.id, previous.dataset.id ?? "0");
+    const row = isOnLaterPage || isOutdated ? undefined : this.#add(item);
+    if (row && previous) keepingFocus(previous, () => previous.remove());
     row?.classList.add("arrived");
+    row?.dispatchEvent(new Event("arrived", { bubbles: true }));
     if (this.#list.childElementCount > MOST_ITEMS && this.isAtRest && !this.#meanwhile) this.reload();
     return row !== undefined;
   }
@@ -87,7 +94,7 @@ export class PagedList {
     this.#meanwhile = meanwhile;
     this.hasFailed = false;
     this.#nearEnd.disconnect();
-    fill(this.#end, spinner());
+    keepingFocus(this.#end, () => fill(this.#end, spinner()));
     const page = await this.#source
       .fetchPage(token)
       .catch((error) => failure(error, () => this.#load(token)));
@@ -100,8 +107,10 @@ export class PagedList {
       return;
     }
 
-    if (!token) fill(this.#list);
-    for (const item of page.items) this.#add(item);
+    keepingFocus(this.#list, () => {
+      if (!token) fill(this.#list);
+      for (const item of page.items) this.#add(item);
+    });
     this.#next = page.next;
     for (const item of meanwhile) this.arrive(item);
     // A page may be short, or even empty, and still have a next. Observing anew reports where the end is now.
@@ -118,7 +127,7 @@ export class PagedList {
     const content = rows.every((row) => row.dataset.key !== key) && this.#source.render(item);
     if (!content) return undefined;
     const row = h("li", {}, content);
-    Object.assign(row.dataset, { id: item.id, key });
+    Object.assign(row.dataset, { id: item.id, key, group: this.#source.groupOf?.(item) ?? "" });
     const older = this.#source.isByTime && rows.find((other) => isOlder(other.dataset.id ?? "0", item.id));
     return this.#list.insertBefore(row, older || null);
   }

@@ -5,7 +5,13 @@ import { h } from "./dom.js";
 /** The page's own addresses. */
 export const place = {
   tweet: (/** @type {string} */ id) => `#tweet/${id}`,
+  history: (/** @type {string} */ id) => `#tweet/${id}/history`,
+  likers: (/** @type {string} */ id) => `#tweet/${id}/likes`,
+  retweeters: (/** @type {string} */ id) => `#tweet/${id}/retweets`,
   user: (/** @type {string} */ id) => `#user/${id}`,
+  followers: (/** @type {string} */ id) => `#user/${id}/followers`,
+  people: (/** @type {string} */ typed) => `#people/${encodeURIComponent(typed)}`,
+  bookmarks: "#bookmarks",
   search: (/** @type {string} */ query) => `#search/${encodeURIComponent(query)}`,
 };
 

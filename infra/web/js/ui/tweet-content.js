@@ -1,12 +1,12 @@
 // A tweet without its buttons, which is all that a quotation or the composer shows of it.
 
 /** @import { Post } from "../api/posts.js" */
-/** @import { Media } from "../api/types.js" */
 import { referenced } from "../api/posts.js";
 import { handle, nameLink } from "./account.js";
 import { h } from "./dom.js";
-import { outsideLink, place, tweetText } from "./text.js";
+import { place } from "./text.js";
 import { ago } from "./time.js";
+import { tweetBody } from "./tweet-body.js";
 
 /** @param {Post} post */
 export function quotedCard(post) {
@@ -20,14 +20,14 @@ export function missingQuote() {
 }
 
 /** @param {Post} post */
-export function tweetContent({ tweet, author, repliedTo, media }) {
+export function tweetContent(post) {
+  const { tweet, author, repliedTo } = post;
   const when = h("a", { className: "when faint", href: place.tweet(tweet.id) }, ago(tweet.created_at));
   return [
     h("div", "byline", nameLink(author), handle(author), when),
     tweet.in_reply_to_user_id &&
       h("p", "faint", repliedTo ? `Replying to @${repliedTo.username}` : "Replying"),
-    tweetText(tweet),
-    media.length > 0 && h("div", "media", ...media.map(mediaItem)),
+    tweetBody(post),
   ];
 }
 
@@ -39,14 +39,6 @@ export function quotation({ tweet, quoted, retweeter }) {
   return retweeter
     ? h("a", { className: "quoted", href: place.tweet(id) }, "Open the quoted tweet")
     : missingQuote();
-}
-
-/** @param {Media} media */
-function mediaItem({ type, url, alt_text = "" }) {
-  if (type !== "photo") return h("video", { src: url, controls: true, preload: "none", ariaLabel: alt_text });
-  const photo = h("img", { src: url, alt: alt_text || "A photo", loading: "lazy" });
-  photo.onerror = () => photo.replaceWith(h("span", "notice", alt_text || "The photo cannot be loaded."));
-  return outsideLink(url, photo);
 }
 
 /** @param {string} id */

@@ -1,0 +1,34 @@
+/** @import { App } from "../app.js" */
+import { form } from "../ui/controls.js";
+import { openDialog } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
+
+/** @param {App} app */
+export function openProfileEditor(app) {
+  const { name, username, description = "", profile_image_url = "" } = app.me;
+  const fields = {
+    name: h("input", { defaultValue: name, dir: "auto" }),
+    username: h("input", { defaultValue: username, required: true, autocapitalize: "none" }),
+    description: h("textarea", { dir: "auto", rows: 3 }, description),
+    profile_image_url: h("input", { defaultValue: profile_image_url, type: "url", placeholder: "https://…" }),
+  };
+  const save = async () => {
+    // Only these, so that what was changed elsewhere meanwhile stays.
+    const changed = Object.entries(fields).filter(([, field]) => field.value !== field.defaultValue);
+    const changes = Object.fromEntries(changed.map(([key, field]) => [key, field.value.trim()]));
+    if (changed.length > 0) {
+      await app.changeProfile("Edit the profile", changes);
+      app.reloadColumns();
+    }
+    dialog.close();
+  };
+  const content = form(
+    save,
+    h("label", {}, "Name", fields.name),
+    h("label", {}, "Username", fields.username),
+    h("label", {}, "About you", fields.description),
+    h("label", {}, "Picture URL", fields.profile_image_url),
+    h("button", "primary", "Save"),
+  );
+  const dialog = openDialog("Edit profile", h("div", "padded", content));
+}

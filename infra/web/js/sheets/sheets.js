@@ -1,0 +1,84 @@
+/** @import { App } from "../app.js" */
+import { SEARCH_PATH } from "../columns/search.js";
+import { button, eventually } from "../ui/controls.js";
+import { all, h, reveal } from "../ui/dom.js";
+import { accountList, postList } from "../ui/lists.js";
+import { historySheet } from "./history.js";
+import { peopleSheet } from "./people.js";
+import { profileSheet } from "./profile.js";
+import { threadSheet } from "./thread.js";
+
+/**
+ * @typedef {object} Visit
+ * @property {App} app
+ * @property {AbortSignal} until The sheet's closing.
+ * @property {(query: string) => void} keepSearch Closes the sheet, and adds a column.
+ */
+
+/**
+ * @typedef {object} Sheet
+ * @property {RegExp} address Its group, if any, is what the sheet is about.
+ * @property {string} title
+ * @property {(about: string, visit: Visit) => HTMLElement} content
+ */
+
+/** @type {Sheet[]} `place` makes these addresses. */
+export const SHEETS = [
+  {
+    address: /^#tweet\/(\d+)$/,
+    title: "Thread",
+    content: (id, { app, until }) =>
+      eventually(
+        () => threadSheet(app, id, until),
+        (sheet) => all(".focus article", sheet).forEach(reveal),
+      ),
+  },
+  { address: /^#tweet\/(\d+)\/history$/, title: "History", content: (id, { app }) => historySheet(app, id) },
+  {
+    address: /^#tweet\/(\d+)\/likes$/,
+    title: "Liked by",
+    content: (id, { app }) => accountList(app, { action: "Likers", path: `/2/tweets/${id}/liking_users` }),
+  },
+  {
+    address: /^#tweet\/(\d+)\/retweets$/,
+    title: "Retweeted by",
+    content: (id, { app }) =>
+      accountList(app, { action: "Retweeters", path: `/2/tweets/${id}/retweeted_by` }),
+  },
+  {
+    address: /^#user\/(\d+)$/,
+    title: "Profile",
+    content: (id, { app, until }) => eventually(() => profileSheet(app, id, until)),
+  },
+  {
+    address: /^#user\/(\d+)\/followers$/,
+    title: "Followers",
+    content: (id, { app }) => accountList(app, { action: "Followers", path: `/2/users/${id}/followers` }),
+  },
+  { address: /^#people\/(.*)$/, title: "Find people", content: (typed, { app }) => peopleSheet(app, typed) },
+  {
+    address: /^#bookmarks$/,
+    title: "Bookmarks",
+    content: (_, { app }) =>
+      postList(app, {
+        action: "Bookmarks",
+        path: "/2/users/me/bookmarks",
+        whenEmpty: "Tweets that you bookmark show here. No one else sees them.",
+      }),
+  },
+  { address: /^#search\/(.+)$/, title: "Search", content: searchSheet },
+];
+
+/**
+ * @param {string} query
+ * @param {Visit} visit
+ */
+function searchSheet(query, { app, keepSearch }) {
+  const keep = button("Add column", () => keepSearch(query));
+  return h(
+    "div",
+    {},
+    h("div", "filter row", h("b", { className: "text grow", dir: "auto" }, query), keep),
+    postList(app, { action: "Search", path: SEARCH_PATH, query: { query }, whenEmpty: "No tweet matches." }),
+  );
+}

@@ -1,0 +1,81 @@
+/** @import { Includes, NotificationGroup, User } from "../api/types.js" */
+/** @import { App } from "../app.js" */
+/** @import { Child } from "./dom.js" */
+import { includedPost } from "../api/posts.js";
+import { nameLink } from "./account.js";
+import { h } from "./dom.js";
+import { icon } from "./icons.js";
+import { counted } from "./plural.js";
+import { place } from "./text.js";
+import { ago } from "./time.js";
+import { tweetCard } from "./tweet.js";
+import { excerpt } from "./tweet-body.js";
+
+const DEEDS = { like: "liked", retweet: "retweeted", follow: "followed you" };
+const MOST_NAMED = 2;
+
+/** @typedef {NotificationGroup & { includes?: Includes }} Entry */
+
+/**
+ * @param {string} kind
+ * @returns {kind is keyof typeof DEEDS}
+ */
+export function isGrouped(kind) {
+  return kind in DEEDS;
+}
+
+/**
+ * @param {App} app
+ * @param {Entry} entry
+ */
+export function notificationCard(app, entry) {
+  const { kind, actor_ids, tweet_id, created_at, includes } = entry;
+  const post = includedPost(tweet_id, includes);
+  if (kind !== "app" && !isGrouped(kind)) return post && tweetCard(app, post);
+  if (tweet_id && app.tweets.isDeleted(tweet_id)) return undefined;
+
+  const actors = actor_ids.flatMap((id) => includes?.users?.find((user) => user.id === id) ?? []);
+  const subject = post ? place.tweet(post.id) : actors[0] && place.user(actors[0].id);
+  const when = h(subject ? "a" : "span", "when faint", ago(created_at));
+  if (subject) when.setAttribute("href", subject);
+  const news =
+    kind === "app" ? appNews(entry, actors) : [h("p", {}, ...who(app, entry, actors), ` ${DEEDS[kind]}`)];
+  const card = h(
+    "article",
+    { className: `entry notification ${kind}`, tabIndex: -1 },
+    icon(kind === "app" ? "notifications" : kind),
+    h("div", {}, h("div", "news", h("div", "grow", ...news), when), post && excerpt(post)),
+  );
+  if (post) card.dataset.shows = post.id;
+  return card;
+}
+
+/**
+ * "A", "A and B", or "A, B and 128 others".
+ * @param {App} app
+ * @param {Entry} entry
+ * @param {User[]} actors
+ * @returns {Child[]}
+ */
+function who(app, { kind, tweet_id, count }, actors) {
+  const parts = actors.slice(0, MOST_NAMED).map(nameLink);
+  if (count > parts.length) {
+    const list = kind === "like" ? place.likers : place.retweeters;
+    const href = tweet_id ? list(tweet_id) : place.followers(app.me.id);
+    parts.push(h("a", { href }, counted(count - parts.length, "other")));
+  }
+  return parts.flatMap((part, index) => [index > 0 && (index < parts.length - 1 ? ", " : " and "), part]);
+}
+
+/**
+ * `custom` is the app's own object, so its title and body may be missing, or not text.
+ * @param {Entry} entry
+ * @param {User[]} actors
+ */
+function appNews({ custom: { title, body } = {} }, [actor]) {
+  return [
+    h("p", { className: "name", dir: "auto" }, typeof title === "string" && title ? title : "From the app"),
+    typeof body === "string" && h("p", { className: "text", dir: "auto" }, body),
+    actor && h("p", "faint", nameLink(actor)),
+  ];
+}

@@ -1,0 +1,41 @@
+/** @import { Post } from "../api/posts.js" */
+/** @import { App } from "../app.js" */
+/** @import { Photo } from "./photo-fields.js" */
+import { showEdit } from "./tweet-body.js";
+
+/**
+ * @typedef {object} Draft
+ * @property {string} text
+ * @property {Photo[]} photos
+ * @property {string} category
+ * @property {string} key New with each change. Sent again after a lost answer, a draft makes one tweet.
+ */
+
+/** @typedef {{ parent?: Post, quoted?: Post, edited?: Post }} About */
+
+/**
+ * @param {App} app
+ * @param {Draft} draft
+ * @param {About} about
+ */
+export async function publish(app, { text, photos, category, key }, about) {
+  const { parent, quoted, edited } = about;
+  if (edited) return showEdit(await app.api.edit(edited.tweet.id, { text, media: { items: photos } }));
+  const body = {
+    text,
+    category: category || undefined,
+    media: photos.length > 0 ? { items: photos } : undefined,
+    reply: parent && { in_reply_to_tweet_id: parent.tweet.id },
+    quote_tweet_id: quoted?.tweet.id,
+  };
+  await app.api.send(verbFor(about), "POST", "/2/tweets", body, { "idempotency-key": key });
+  if (parent) app.tweets.count(parent.tweet.id, "reply_count", 1);
+  if (quoted) app.tweets.count(quoted.tweet.id, "quote_count", 1);
+}
+
+/** @param {About} about */
+export function verbFor({ parent, quoted, edited }) {
+  if (edited) return "Save";
+  if (parent) return "Reply";
+  return quoted ? "Quote" : "Post";
+}

@@ -1,0 +1,60 @@
+/** @import { Post } from "../api/posts.js" */
+/** @import { App } from "../app.js" */
+import { openComposer } from "./composer.js";
+import { button, toast } from "./controls.js";
+import { confirmThen, openDialog } from "./dialog.js";
+import { h } from "./dom.js";
+import { counted } from "./plural.js";
+import { place } from "./text.js";
+import { newestVersion } from "./tweet-body.js";
+
+/** @typedef {[label: string, act: () => unknown]} Choice */
+
+/**
+ * @param {App} app
+ * @param {Post} post
+ */
+export function openTweetMenu(app, post) {
+  /** @type {Choice[]} */
+  const choices = [
+    ["See who liked it", () => location.assign(place.likers(post.tweet.id))],
+    ...(post.author.id === app.me.id ? authorsChoices(app, newestVersion(post)) : []),
+  ];
+  const buttons = choices.map(([label, act]) =>
+    button(label, () => {
+      dialog.close();
+      return act();
+    }),
+  );
+  const dialog = openDialog("This tweet", h("div", "padded stack", ...buttons));
+  dialog.classList.add("menu");
+  buttons[0]?.focus();
+}
+
+/**
+ * @param {App} app
+ * @param {Post} post
+ * @returns {Choice[]}
+ */
+function authorsChoices(app, post) {
+  const { id, edit_controls } = post.tweet;
+  const isPinned = app.me.pinned_tweet_id === id;
+  const togglePin = async () => {
+    await app.changeProfile(isPinned ? "Unpin" : "Pin", { pinned_tweet_id: isPinned ? "" : id });
+    toast(isPinned ? "It is no longer pinned." : "It is pinned to your profile.");
+  };
+  const remove = () =>
+    confirmThen("Delete", "The tweet goes from every timeline, for good.", () =>
+      app.tweets.delete(post.tweet),
+    );
+  /** @type {Choice[]} */
+  const choices = [
+    [isPinned ? "Unpin" : "Pin to your profile", togglePin],
+    ["Delete", remove],
+  ];
+  if (edit_controls?.edits_remaining && Date.now() < Date.parse(edit_controls.editable_until)) {
+    const label = `Edit (${counted(edit_controls.edits_remaining, "edit")} left)`;
+    choices.unshift([label, () => openComposer(app, { edited: post })]);
+  }
+  return choices;
+}
