@@ -41,8 +41,11 @@ async fn me_stands_for_the_callers_id_in_every_route_of_an_account() {
         path.starts_with("/2/users/{id}/") && path.matches('{').count() == 1 && it["get"].is_object()
     });
     assert!(lists.clone().count() > 10);
-    for (path, _) in lists {
-        ada.get(&path.replace("{id}", "me").replace("/explain", "/explain?tweet_id=1")).await.success();
+    for (path, route) in lists {
+        let parameters = route["get"]["parameters"].as_array().unwrap().iter();
+        let required = parameters.filter(|it| it["in"] == "query" && it["required"] == true);
+        let query: String = required.map(|it| format!("?{}=1", it["name"].as_str().unwrap())).collect();
+        ada.get(&(path.replace("{id}", "me") + &query)).await.success();
     }
     ada.delete("/2/users/me/likes/x").await.assert_problem(400, "Invalid URL");
     ada.get("/2/tweets/me").await.assert_problem(400, "Invalid URL");
