@@ -47,8 +47,8 @@ async fn me_stands_for_the_callers_id_in_every_route_of_an_account() {
         let query: String = required.map(|it| format!("?{}=1", it["name"].as_str().unwrap())).collect();
         ada.get(&(path.replace("{id}", "me") + &query)).await.success();
     }
-    ada.delete("/2/users/me/likes/x").await.assert_problem(400, "Invalid URL");
-    ada.get("/2/tweets/me").await.assert_problem(400, "Invalid URL");
+    ada.delete("/2/users/me/likes/x").await.assert_problem(400, "an id is a decimal number");
+    ada.get("/2/tweets/me").await.assert_problem(400, "an id is a decimal number");
     app.sign_in(json!({"subject": "new"}))
         .await
         .get("/2/users/me/tweets")

@@ -14,23 +14,15 @@ fn check_entry(input: &mut Input) -> bool {
     let entry = input.entry();
     assert_eq!(Entry::unpack(&entry.pack()), Ok(entry));
 
-    let bytes = input.rest();
-    let Ok(entry) = Entry::unpack(bytes) else { return false };
-    assert_eq!((entry.pack().as_slice(), entry.packed_len()), (bytes, bytes.len()));
+    let bytes = damaged(entry.pack(), input);
+    let Ok(entry) = Entry::unpack(&bytes) else { return false };
+    assert_eq!((entry.packed_len(), entry.pack()), (bytes.len(), bytes));
     true
 }
 
 fn check_body(input: &mut Input) -> bool {
     let (head, body) = input.timeline(Epoch(0));
-    let mut bytes = round_trip(&body);
-    if input.below(4) == 0 {
-        bytes = input.rest().to_vec();
-    } else {
-        for (place, byte) in input.list(3, |input| (input.below(bytes.len()), input.any())) {
-            bytes[place] = byte;
-        }
-    }
-
+    let bytes = damaged(round_trip(&body), input);
     let Ok(entries) = Body::unpack_entries(&bytes, body.upto) else { return false };
     assert!(entries.is_sorted_by(|a, b| a.entry.id >= b.entry.id));
     assert!(entries.iter().filter_map(|placed| placed.position).all(|position| position < body.upto));
@@ -44,6 +36,16 @@ fn check_body(input: &mut Input) -> bool {
     assert!(folded.entries.len() <= CAPACITY && timeline.entries.starts_with(&folded.entries));
     round_trip(&folded);
     true
+}
+
+fn damaged(mut bytes: Vec<u8>, input: &mut Input) -> Vec<u8> {
+    if input.below(4) == 0 {
+        return input.rest().to_vec();
+    }
+    for (place, byte) in input.list(3, |input| (input.below(bytes.len()), input.any())) {
+        bytes[place] = byte;
+    }
+    bytes
 }
 
 fn round_trip(body: &Body) -> Vec<u8> {

@@ -9,8 +9,8 @@ async fn the_apps_own_notification_goes_through_the_inbox_the_socket_and_the_cha
     let (ada, service) = (app.reachable_account("ada").await, app.service().await);
     let settings = ada.choose(json!({"email": ["app"]})).await.success()["data"].take();
     assert_eq!(
-        [&settings["channels"]["email"], &settings["app_channels"]],
-        [&json!(["app"]), &json!(["email", "push"])]
+        [&settings["channels"]["email"], &settings["also_sent"]["push"][0]],
+        [&json!(["app"]), &json!("app")]
     );
     let mut socket = ada.connect().await;
     socket.subscribe("inbox", json!({"channel": "notifications"})).await;

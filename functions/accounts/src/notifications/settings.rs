@@ -21,27 +21,23 @@ pub struct SettingsEdit {
 
 #[derive(Serialize, ToSchema)]
 pub struct NotificationSettings {
-    /// The kinds that are sent on each channel that is on. `app` is listed only where it has been chosen.
+    /// The kinds that are sent on each channel that is on.
     #[schema(value_type = BTreeMap<String, Vec<String>>)]
     channels: BTreeMap<Channel, Vec<NotificationKind>>,
-    /// The channels on which the app's own notifications are sent.
-    #[schema(value_type = Vec<String>)]
-    app_channels: Vec<Channel>,
+    /// On a channel for which nothing has been chosen: the other kinds that it sends, such as `app`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[schema(value_type = BTreeMap<String, Vec<String>>, required = false)]
+    also_sent: BTreeMap<Channel, Vec<NotificationKind>>,
     contacts: Vec<ContactJson>,
     devices: Vec<DeviceJson>,
 }
 
 impl From<settings::NotificationSettings> for NotificationSettings {
     fn from(
-        settings::NotificationSettings { channels, app_channels, contacts, devices }: settings::NotificationSettings,
+        settings::NotificationSettings { channels, also_sent, contacts, devices }: settings::NotificationSettings,
     ) -> Self {
         let contacts = contacts.into_iter().map(ContactJson::from).collect();
-        Self {
-            channels,
-            app_channels,
-            contacts,
-            devices: devices.into_iter().map(DeviceJson::from).collect(),
-        }
+        Self { channels, also_sent, contacts, devices: devices.into_iter().map(DeviceJson::from).collect() }
     }
 }
 

@@ -16,8 +16,8 @@ use crate::{Actor, Refusal, Result};
 pub struct NotificationSettings {
     /// The kinds that are sent on each channel that is on.
     pub channels: BTreeMap<Channel, Vec<NotificationKind>>,
-    /// Those of them on which the app's own are sent.
-    pub app_channels: Vec<Channel>,
+    /// Later kinds that are sent by default. They stand apart, since a client may not know their names.
+    pub also_sent: BTreeMap<Channel, Vec<NotificationKind>>,
     pub contacts: Vec<ShownContact>,
     pub devices: Vec<Device>,
 }
@@ -53,21 +53,17 @@ pub async fn unsubscribe(store: &Store, account: UserId, secret: &str) -> Result
 
 async fn settings_of(store: &Store, account: UserId) -> Result<NotificationSettings> {
     let address_book = address_book::get(store, account).await?;
-    let kinds = |channel| {
-        // A client that has never named `app` may not know it.
-        let is_listed = |kind| kind != NotificationKind::App || address_book.choices.contains_key(&channel);
-        NotificationKind::ALL
-            .into_iter()
-            .filter(|kind| address_book.wants(channel, *kind) && is_listed(*kind))
-            .collect()
-    };
-    let on = Channel::ALL.into_iter().filter(|channel| store.settings.channels.is_on(*channel));
+    let (mut channels, mut also_sent) = (BTreeMap::new(), BTreeMap::new());
+    for channel in Channel::ALL.into_iter().filter(|channel| store.settings.channels.is_on(*channel)) {
+        let sent = NotificationKind::ALL.into_iter().filter(|kind| address_book.wants(channel, *kind));
+        let is_chosen = address_book.choices.contains_key(&channel);
+        let (known, later): (_, Vec<_>) = sent.partition(|kind| is_chosen || *kind < NotificationKind::App);
+        channels.insert(channel, known);
+        also_sent.extend((!later.is_empty()).then_some((channel, later)));
+    }
     Ok(NotificationSettings {
-        app_channels: on
-            .clone()
-            .filter(|channel| address_book.wants(*channel, NotificationKind::App))
-            .collect(),
-        channels: on.map(|channel| (channel, kinds(channel))).collect(),
+        channels,
+        also_sent,
         contacts: address_book.contacts.iter().map(ShownContact::from).collect(),
         devices: address_book.devices,
     })

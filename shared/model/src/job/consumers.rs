@@ -96,13 +96,17 @@ mod tests {
     fn all_jobs() -> Vec<Job> {
         let error = Job::from_message(r#"{"v":1,"job":""}"#).unwrap_err().to_string();
         let job = |name: &str| {
-            let tweet =
-                if name == "notify_fans" { json!({"id": "1", "author": "1"}) } else { Value::from("1") };
+            let tweet = if ["notify_fans", "tweet_edited", "forget_versions"].contains(&name) {
+                json!({"id": "1", "author": "1"})
+            } else {
+                Value::from("1")
+            };
             let message = json!({
                 "v": 1, "job": name, "tweet": tweet, "account": "1", "author": "1", "follower": "1", "followee": "1",
                 "followers": 1, "shard": FollowerShard::WHOLE, "entries": [], "arrivals": [], "sockets": [],
                 "listeners": [], "fans": [], "medium": "sms", "to": {"contact": "sms"},
                 "of": {"tweet": "1"}, "round": 1, "part": 1, "retracted": [],
+                "edit": 1, "tidings": "new_names", "accounts": [],
                 "platform": "fcm", "token": "a", "address": "a",
                 "event": {"id": "1", "actor": "1", "action": {"like": "1"}},
                 "notification": {"id": "1", "kind": "like", "actor": "1"},

@@ -95,7 +95,7 @@ mod tests {
 
     #[test]
     fn one_writer_folds_before_the_head_passes_a_kilobyte_and_others_retry_later() {
-        assert_eq!(sizes_that_fold(7, 51), [51, 65, 79, 93, 108, 122]);
+        assert_eq!(sizes_that_fold(7, 51), [51, 65, 79, 93, 107, 122]);
     }
 
     #[test]

@@ -52,7 +52,7 @@ fn a_reply_reaches_its_thread_and_everyone_it_names() {
     reply.entities[0].user = Some(UserId::new(2));
     assert_eq!(
         terms(&Document::new(&reply, None)),
-        "at:cy from:7 mentions:1 mentions:2 quotes:12 thread:10 to:1 w:cy"
+        "at:cy from:7 mentions:1 mentions:2 quotes:12 replies:11 thread:10 to:1 w:cy"
     );
 }
 
