@@ -462,7 +462,7 @@ Resources:
           KeySchema: [{AttributeName: sk, KeyType: HASH}, {AttributeName: liked, KeyType: RANGE}]
           Projection: {ProjectionType: KEYS_ONLY}
 
-  InboxTable: # Notifications, and each account's contacts, devices and choices.
+  InboxTable: # Notifications; each account's contacts, devices and choices; reports and the moderators' log.
     Type: AWS::DynamoDB::Table
     DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
@@ -861,15 +861,15 @@ Resources:
                 Action: [dynamodb:UpdateItem, dynamodb:PutItem]
                 Resource: [*Timelines]
                 Condition: *journal-only
-              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Tweets, *Accounts, *Graph, *Inbox, *Timelines]}
+              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Tweets, *Accounts, *Graph, *Inbox, *Timelines, *Sockets]}
               - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph, *Likes, *Inbox]}
               - Effect: Allow
                 Action: dynamodb:Query
-                Resource: [*Inbox, *InboxIndexes, *GraphIndexes, *Likes, *Index, *Sockets, *Outbox]
+                Resource: [*Inbox, *InboxIndexes, *Graph, *GraphIndexes, *Likes, *Index, *Sockets, *Outbox]
               - Effect: Allow
                 Action: dynamodb:PutItem
                 Resource: [*Accounts, *Graph, *Inbox, *Timelines, *Sockets, *Outbox]
-              - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Accounts, *Graph, *Inbox]}
+              - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Accounts, *Graph, *Inbox, *Sockets]}
               - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: [*Accounts, *Graph, *Inbox, *Outbox]}
               - Effect: Allow
                 Action: sqs:SendMessage*
@@ -892,6 +892,11 @@ Resources:
               - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Tweets, *Accounts, *Likes]}
               - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph, *Authored, *Likes]}
               - {Effect: Allow, Action: dynamodb:PutItem, Resource: [*Tweets, *Authored, *Likes, *Outbox]}
+              - Effect: Allow # It logs what moderators do, and writes nothing else there.
+                Action: dynamodb:PutItem
+                Resource: [*Inbox]
+                Condition:
+                  ForAllValues:StringLike: {dynamodb:LeadingKeys: [moderation#log]}
               - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Tweets, *Accounts, *Likes]}
               - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: [*Authored, *Likes, *Outbox]}
               - {Effect: Allow, Action: sqs:SendMessage*, Resource: [*Fanout, *Ingest, *Tally, *Notify, *Outgoing, *Erase]}
@@ -1053,7 +1058,7 @@ Resources:
               - *log
               - *read-journal
               - *limit
-              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Tweets, *Inbox]}
+              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Tweets, *Graph, *Inbox]}
               - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph, *Inbox]}
               - {Effect: Allow, Action: dynamodb:Query, Resource: [*Inbox, *Sockets]}
               - {Effect: Allow, Action: dynamodb:PutItem, Resource: [*Inbox, *Limits, *Outbox]}
@@ -1106,15 +1111,15 @@ Resources:
             Statement:
               - *log
               - *write-journal
-              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Tweets, *Accounts, *Graph, *Likes]}
+              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Tweets, *Accounts, *Graph, *Likes, *Timelines]}
               - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph, *Likes, *Index]}
               - {Effect: Allow, Action: dynamodb:Query, Resource: [*Authored, *Graph, *Likes, *Inbox, *Timelines]}
-              - {Effect: Allow, Action: dynamodb:PutItem, Resource: [*Outbox]}
-              - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Tweets, *Accounts, *Graph, *Likes]}
+              - {Effect: Allow, Action: dynamodb:PutItem, Resource: [*Graph, *Outbox]}
+              - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Tweets, *Accounts, *Graph, *Likes, *Inbox]}
               - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: [*Authored, *Graph, *Likes, *Inbox, *Outbox]}
               - {Effect: Allow, Action: dynamodb:BatchWriteItem, Resource: [*Authored, *Graph, *Likes, *Inbox, *Timelines, *Index]}
               - {Effect: Allow, Action: *consume, Resource: [*Erase]}
-              - {Effect: Allow, Action: sqs:SendMessage*, Resource: [*Fanout, *Ingest, *Tally, *Outgoing]}
+              - {Effect: Allow, Action: sqs:SendMessage*, Resource: [*Fanout, *Ingest, *Tally, *Notify, *Outgoing]}
 
   SweepRole:
     Type: AWS::IAM::Role
@@ -1306,9 +1311,13 @@ Resources:
     Type: AWS::ApiGatewayV2::Route
     DependsOn: WithholdTweet
     Properties: {<<: *post, RouteKey: "PUT /2/users/{id}/withheld"}
-  Click:
+  HideReply:
     Type: AWS::ApiGatewayV2::Route
     DependsOn: WithholdAccount
+    Properties: {<<: *post, RouteKey: "PUT /2/tweets/{id}/hidden"}
+  Click:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: HideReply
     Properties: {<<: *post, RouteKey: "POST /2/users/{id}/clicks"}
 
   # ---- Routes to accounts ----
@@ -1467,9 +1476,65 @@ Resources:
     Type: AWS::ApiGatewayV2::Route
     DependsOn: Unsubscribe
     Properties: {<<: *unsubscribe, RouteKey: "GET /2/users/{id}/notifications/unsubscribe/{secret}"}
-  Suspend:
+  ListFollowRequests:
     Type: AWS::ApiGatewayV2::Route
     DependsOn: OfferToUnsubscribe
+    Properties: {<<: *accounts, RouteKey: "GET /2/users/{id}/follow_requests"}
+  ApproveFollower:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: ListFollowRequests
+    Properties: {<<: *accounts, RouteKey: "PUT /2/users/{id}/followers/{target}"}
+  RemoveFollower:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: ApproveFollower
+    Properties: {<<: *accounts, RouteKey: "DELETE /2/users/{id}/followers/{target}"}
+  MuteWord:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: RemoveFollower
+    Properties: {<<: *accounts, RouteKey: "POST /2/users/{id}/muted_words"}
+  ListMutedWords:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: MuteWord
+    Properties: {<<: *accounts, RouteKey: "GET /2/users/{id}/muted_words"}
+  UnmuteWord:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: ListMutedWords
+    Properties: {<<: *accounts, RouteKey: "DELETE /2/users/{id}/muted_words/{word_id}"}
+  MuteConversation:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: UnmuteWord
+    Properties: {<<: *accounts, RouteKey: "POST /2/users/{id}/muted_conversations"}
+  ListMutedConversations:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: MuteConversation
+    Properties: {<<: *accounts, RouteKey: "GET /2/users/{id}/muted_conversations"}
+  UnmuteConversation:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: ListMutedConversations
+    Properties: {<<: *accounts, RouteKey: "DELETE /2/users/{id}/muted_conversations/{tweet_id}"}
+  FileReport:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: UnmuteConversation
+    Properties: {<<: *accounts, RouteKey: "POST /2/reports"}
+  ListCases:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: FileReport
+    Properties: {<<: *accounts, RouteKey: "GET /2/reports"}
+  GetCase:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: ListCases
+    Properties: {<<: *accounts, RouteKey: "GET /2/reports/{id}"}
+  DecideCase:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: GetCase
+    Properties: {<<: *accounts, RouteKey: "PUT /2/reports/{id}"}
+  ReadModerationLog:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: DecideCase
+    Properties: {<<: *accounts, RouteKey: "GET /2/moderation/log"}
+  Suspend:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: ReadModerationLog
     Properties: {<<: *accounts, RouteKey: "PUT /2/users/{id}/suspended"}
   EraseAccount:
     Type: AWS::ApiGatewayV2::Route

@@ -14,7 +14,9 @@ pub struct NewFollow {
     target_user_id: Option<UserId>,
     /// For services only, in place of `target_user_id`.
     target_subject: Option<String>,
-    /// For services only: `{}`. An imported follow notifies no one.
+    /// `false` leaves the account's retweets out of home. Following again changes it.
+    retweets: Option<bool>,
+    /// For services only: `{}`. An imported follow notifies no one, and needs no approval.
     #[schema(value_type = Option<Object>)]
     import: Option<serde::de::IgnoredAny>,
 }
@@ -22,7 +24,7 @@ pub struct NewFollow {
 #[derive(Serialize, ToSchema)]
 pub struct Following {
     following: bool,
-    /// Always false: all accounts are public.
+    /// The account is protected, and has yet to approve.
     #[serde(skip_serializing_if = "Option::is_none")]
     pending_follow: Option<bool>,
 }
@@ -35,15 +37,17 @@ pub struct Following {
 pub async fn follow(
     Acting(actor): Acting<Follow>,
     Path(id): Path<UserId>,
-    Body(NewFollow { target_user_id, target_subject, import }): Body<NewFollow>,
+    Body(NewFollow { target_user_id, target_subject, retweets, import }): Body<NewFollow>,
 ) -> Result<Answer<Following>> {
     let origin = if import.is_some() { Origin::Imported } else { Origin::Live };
     let followee = TargetUser { target_user_id, target_subject }.resolve(&actor).await?;
-    graph::follow(&actor, graph::NewFollow { follower: id, followee, origin }).await?;
-    Ok(Answer::of(Following { following: true, pending_follow: Some(false) }))
+    let outcome =
+        graph::follow(&actor, graph::NewFollow { follower: id, followee, origin, retweets }).await?;
+    let is_pending = outcome == graph::Outcome::Pending;
+    Ok(Answer::of(Following { following: !is_pending, pending_follow: Some(is_pending) }))
 }
 
-/// Unfollow an account
+/// Unfollow an account, or withdraw a request
 #[utoipa::path(delete, path = "/2/users/{id}/following/{target}", tag = "graph", responses((status = OK, body = Answer<Following>)))]
 pub async fn unfollow(
     Acting(actor): Acting<Unfollow>,

@@ -11,7 +11,7 @@ use crate::target::TargetUser;
 
 #[derive(Serialize, ToSchema)]
 pub struct Muting {
-    muting: bool,
+    pub muting: bool,
 }
 
 #[derive(Serialize, ToSchema)]

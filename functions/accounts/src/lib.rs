@@ -3,9 +3,13 @@
 mod create;
 mod edit;
 mod follow;
+mod followers;
 mod hide;
 mod listings;
 mod lookup;
+mod moderation;
+mod muted_conversations;
+mod muted_words;
 mod notifications;
 mod profile;
 mod standing;
@@ -42,7 +46,17 @@ pub fn routes() -> Routes {
         .routes(routes!(hide::unblock))
         .routes(routes!(listings::list_blocked))
         .routes(routes!(ticket::create_ticket))
+        .routes(routes!(followers::list_follow_requests))
+        .routes(routes!(followers::approve_follower, followers::remove_follower))
+        .routes(routes!(muted_words::mute_word, muted_words::list_muted_words))
+        .routes(routes!(muted_words::unmute_word))
+        .routes(routes!(
+            muted_conversations::mute_conversation,
+            muted_conversations::list_muted_conversations
+        ))
+        .routes(routes!(muted_conversations::unmute_conversation))
         .merge(notifications::routes())
+        .merge(moderation::routes())
         .routes(routes!(standing::suspend))
         .routes(routes!(standing::erase))
         .routes(routes!(standing::erase_account))

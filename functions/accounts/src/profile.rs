@@ -22,12 +22,14 @@ pub struct ProfileChanges {
     /// One of the account's own tweets.
     #[schema(pattern = "^[0-9]{0,19}$")]
     pinned_tweet_id: Option<String>,
+    /// Only approved followers see a protected account's tweets. Turning it off accepts those who are waiting.
+    protected: Option<bool>,
 }
 
 impl From<ProfileChanges> for accounts::ProfileChanges {
     fn from(
-        ProfileChanges { username, name, description, profile_image_url, custom, pinned_tweet_id }: ProfileChanges,
+        ProfileChanges { username, name, description, profile_image_url, custom, pinned_tweet_id, protected }: ProfileChanges,
     ) -> Self {
-        Self { username, name, description, profile_image_url, custom, pinned: pinned_tweet_id }
+        Self { username, name, description, profile_image_url, custom, pinned: pinned_tweet_id, protected }
     }
 }

@@ -1,9 +1,10 @@
-//! Clears away what a deleted account or tweet, or an edit, left behind, in shifts.
+//! Clears away what a deleted account or tweet, an edit or an unlocking left behind, in shifts.
 //!
 //! The next shift is left to the sweep, because Lambda cuts off a function that keeps queueing its own work.
 
 use std::time::Duration;
 
+use flockline_engine::graph::followers;
 use flockline_lambda::{Environment, Error, Handler};
 use flockline_model::{EraseJob, Job, Standing, TweetId, TweetRef, UserId};
 use flockline_store::{Result, Store, accounts, edits, erasure, outbox, queues, retweets, tally};
@@ -23,6 +24,7 @@ async fn consume(store: Store, jobs: Vec<EraseJob>) -> Result<()> {
             EraseJob::UncountRetweets { tweet, rest } => uncount_retweets(&store, tweet, rest).await?,
             EraseJob::ReindexRetweets { tweet, rest } => reindex_retweets(&store, tweet, rest).await?,
             EraseJob::ForgetVersions { tweet } => forget_versions(&store, tweet).await?,
+            EraseJob::AcceptRequests { account, rest } => accept_requests(&store, account, rest).await?,
         };
         if let Some(job) = next_shift {
             outbox::defer(&store, &[job]).await?;
@@ -76,4 +78,14 @@ async fn forget_versions(store: &Store, tweet: TweetRef) -> Result<Option<Job>> 
         }
     }
     Ok(None)
+}
+
+async fn accept_requests(store: &Store, account: UserId, mut rest: Option<UserId>) -> Result<Option<Job>> {
+    let start = store.now();
+    loop {
+        rest = followers::accept_waiting(store, account, rest.unwrap_or(UserId::MAX)).await?;
+        if rest.is_none() || store.now() >= start + SHIFT {
+            return Ok(rest.map(|_| Job::AcceptRequests { account, rest }));
+        }
+    }
 }

@@ -4,6 +4,7 @@ use flockline_engine::read::Reader;
 use flockline_model::socket::Topic;
 use flockline_model::visibility::Viewer;
 use flockline_model::{Fact, Facts, Job, Notification, NotificationKind, Stamp, Standing, TweetId, UserId};
+use flockline_store::mutes::conversations;
 use flockline_store::notifications::{address_book, inbox};
 use flockline_store::sockets::listeners;
 use flockline_store::{Result, Store, each, queues};
@@ -63,8 +64,19 @@ pub async fn may_notify(reader: &mut Reader, account: UserId, notification: &Not
         .chain([Fact::Account(account)])
         .collect();
     reader.hydrate(notification.tweet.as_slice(), foreseen).await?;
-    let is_active = reader.facts.account(account).is_some_and(|it| it.standing == Standing::Active);
-    Ok(is_active && notification.is_visible(&reader.viewer, &reader.facts))
+    let Some(recipient) = reader.facts.account(account).filter(|it| it.standing == Standing::Active) else {
+        return Ok(false);
+    };
+    if recipient.has_muted
+        && let Some(tweet) = notification.tweet.and_then(|id| reader.facts.tweet(id))
+    {
+        let is_of_the_thread = notification.kind != NotificationKind::App;
+        if is_of_the_thread && conversations::has(&reader.store, account, tweet.conversation()).await? {
+            return Ok(false);
+        }
+        reader.heed_muted_words().await?;
+    }
+    Ok(notification.is_visible(&reader.viewer, &reader.facts))
 }
 
 async fn enter(store: &Store, account: UserId, notification: Notification) -> Result<()> {

@@ -38,6 +38,8 @@ impl Message {
             NotificationKind::Retweet => "retweeted your tweet",
             NotificationKind::Like => "liked your tweet",
             NotificationKind::Follow => "followed you",
+            NotificationKind::FollowRequest => "asked to follow you",
+            NotificationKind::FollowAccepted => "accepted your request to follow",
             NotificationKind::Tweet => "tweeted",
             NotificationKind::App => return Self::from_the_app(String::new()),
         };

@@ -17,6 +17,12 @@ const FANS_PER_JOB: usize = 50;
 pub async fn notify_concerned(store: &Store, Event { actor, action, .. }: Event) -> Result<()> {
     match action {
         Action::Follow(followee) => deliver(anyone(store), actor, None, &[(followee, Kind::Follow)]).await,
+        Action::AskToFollow(followee) => {
+            deliver(anyone(store), actor, None, &[(followee, Kind::FollowRequest)]).await
+        }
+        Action::Approve(follower) => {
+            deliver(anyone(store), actor, None, &[(follower, Kind::FollowAccepted)]).await
+        }
         Action::Like(id) => {
             let mut reader = anyone(store);
             reader.load(vec![Fact::Tweet(id)]).await?;
@@ -30,7 +36,11 @@ pub async fn notify_concerned(store: &Store, Event { actor, action, .. }: Event)
             Some(tweet) if !tweet.deleted => announce(store, &tweet).await,
             _ => Ok(()),
         },
-        Action::Edit(_) | Action::Delete(_) | Action::Unlike(_) | Action::Unfollow(_) => Ok(()),
+        Action::Edit(_)
+        | Action::Delete(_)
+        | Action::Unlike(_)
+        | Action::Unfollow(_)
+        | Action::Report(..) => Ok(()),
     }
 }
 

@@ -5,6 +5,7 @@ mod click;
 mod create;
 mod delete;
 mod edit;
+mod hide;
 mod like;
 mod new_tweet;
 mod retweet;
@@ -24,6 +25,7 @@ pub fn routes() -> Routes {
         .routes(routes!(create::create_tweet))
         .routes(routes!(edit::edit_tweet))
         .routes(routes!(delete::delete_tweet))
+        .routes(routes!(hide::hide_reply))
         .routes(routes!(retweet::retweet))
         .routes(routes!(retweet::unretweet))
         .routes(routes!(like::like))

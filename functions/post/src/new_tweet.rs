@@ -2,7 +2,7 @@
 
 use flockline_api::Id;
 use flockline_engine::tweets;
-use flockline_model::{Media, MediaKind, TweetId, UserId};
+use flockline_model::{Media, MediaKind, ReplySettings, TweetId, UserId};
 use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -26,6 +26,9 @@ pub struct NewTweet {
     /// The app's own type for the post.
     #[schema(pattern = "^[a-z0-9_-]{1,32}$")]
     category: Option<String>,
+    /// Who may reply, besides those whom it mentions. `following` means those whom the author follows.
+    #[schema(value_type = Option<String>, pattern = "^(everyone|following|mentionedUsers|subscribers|verified)$")]
+    reply_settings: Option<ReplySettings>,
     edit_options: Option<EditOptions>,
     import: Option<Import>,
 }
@@ -95,8 +98,18 @@ struct Import {
 
 impl NewTweet {
     pub fn into_command(self, idempotency_key: Option<String>) -> tweets::NewTweet {
-        let Self { text, media, reply, quote_tweet_id, external_id, custom, category, edit_options, import } =
-            self;
+        let Self {
+            text,
+            media,
+            reply,
+            quote_tweet_id,
+            external_id,
+            custom,
+            category,
+            reply_settings,
+            edit_options,
+            import,
+        } = self;
         tweets::NewTweet {
             text,
             media: media.map(Vec::from),
@@ -105,6 +118,7 @@ impl NewTweet {
             external_id,
             custom,
             category,
+            reply_settings,
             replaces: edit_options.map(|options| options.previous_post_id),
             idempotency_key,
             import: import.map(|Import { key, created_at, lang }| tweets::Import { key, created_at, lang }),

@@ -10,6 +10,10 @@ use utoipa::ToSchema;
 pub struct Withholding {
     /// Two-letter codes. `XX` means everywhere, and an empty list lifts the withholding.
     country_codes: Vec<String>,
+    /// Why, for the log.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(max_length = 1000)]
+    note: Option<String>,
 }
 
 /// Withhold a tweet in some countries
@@ -21,8 +25,8 @@ pub async fn withhold_tweet(
     Path(id): Path<TweetId>,
     Body(body): Body<Withholding>,
 ) -> Result<Answer<Withholding>> {
-    let country_codes = moderation::withhold_tweet(&actor, id, body.country_codes).await?;
-    Ok(Answer::of(Withholding { country_codes }))
+    let country_codes = moderation::withhold_tweet(&actor, id, body.country_codes, body.note.clone()).await?;
+    Ok(Answer::of(Withholding { country_codes, note: body.note }))
 }
 
 /// Withhold an account and all its tweets in some countries
@@ -34,6 +38,7 @@ pub async fn withhold_account(
     Path(id): Path<UserId>,
     Body(body): Body<Withholding>,
 ) -> Result<Answer<Withholding>> {
-    let country_codes = moderation::withhold_account(&actor, id, body.country_codes).await?;
-    Ok(Answer::of(Withholding { country_codes }))
+    let country_codes =
+        moderation::withhold_account(&actor, id, body.country_codes, body.note.clone()).await?;
+    Ok(Answer::of(Withholding { country_codes, note: body.note }))
 }

@@ -19,7 +19,7 @@ pub struct Audience {
 /// The tweets that are meant for one socket.
 pub struct Interest {
     pub viewer: UserId,
-    /// By a live search, which asks only whether a mute or a block stands in the way.
+    /// By a live search, which asks only whether a mute, a block or protection stands in the way.
     pub matched: Vec<TweetId>,
     pub others: Vec<TweetId>,
 }
@@ -47,7 +47,10 @@ impl Audience {
         self.ties = marks::ties_of_each(&self.shared.store, flooded.map(|it| it.viewer).collect()).await?;
         let mut pairs = Vec::new();
         for Interest { viewer, matched, others } in interests {
-            let is_in_doubt = |other: &UserId| self.ties.get(viewer).is_none_or(|it| !it.is_clear_of(*other));
+            let is_in_doubt = |other: &UserId| {
+                self.shared.facts.is_protected(*other)
+                    || self.ties.get(viewer).is_none_or(|it| !it.is_clear_of(*other))
+            };
             let people = self.people_in(matched).filter(is_in_doubt).chain(self.people_in(others));
             pairs.extend(people.map(|other| (*viewer, other)));
         }

@@ -90,6 +90,9 @@ async fn send(
     // Notifications are other people's doing, and must not let them use up the holder's allowance.
     let asked_for = tasks.iter().filter(|task| !matches!(task, Task::Notified { .. })).count();
     sockets::pay_for_pushes(&push.store, connection, asked_for).await?;
+    if connection.may_mute_words && tasks.iter().any(|task| !task.tweets().is_empty()) {
+        reader.heed_muted_words().await?;
+    }
     let arrivals: Vec<_> = tasks.iter().filter_map(Task::arrival).collect();
     let mut pushed = home::push_arrivals(push, connection, &arrivals, reader).await?;
     pushed.resync |= tasks.iter().any(|task| matches!(task, Task::Resync));

@@ -2,8 +2,8 @@
 
 use flockline_api::{Answer, NotificationJson, Shape, TweetJson};
 use flockline_engine::read::Reader;
-use flockline_model::socket::Subscription;
-use flockline_model::visibility::{Surface, judge_account};
+use flockline_model::socket::{Channel, Subscription};
+use flockline_model::visibility::{Surface, judge_activity};
 use flockline_model::{Fact, Notification, TweetId, UserId};
 use flockline_store::Result;
 use flockline_store::notifications::inbox;
@@ -16,7 +16,11 @@ fn shape_for(subscription: &Subscription) -> &'static Shape {
 
 async fn show(subscription: &Subscription, tweet: TweetId, reader: &mut Reader) -> Result<Answer<TweetJson>> {
     let shape = shape_for(subscription);
-    Ok(shape.lookup(reader.show_tweets(&[tweet], shape.expansions).await?, "id").single())
+    let found = match subscription.channel {
+        Channel::Firehose => reader.show_publicly(&[tweet], shape.expansions).await?,
+        _ => reader.show_tweets(&[tweet], shape.expansions).await?,
+    };
+    Ok(shape.lookup(found, "id").single())
 }
 
 /// `tweet` has been found visible.
@@ -60,12 +64,13 @@ pub async fn notification<'c>(
 /// A tombstone has no text to match, so a deletion may reach a subscription that never showed the tweet.
 pub async fn deletion<'c>(
     id: &'c str,
+    surface: Surface,
     tweet: TweetId,
     sync_token: Option<String>,
     reader: &mut Reader,
 ) -> Result<Option<Event<'c>>> {
     let Some(author) = reader.facts.tweet(tweet).map(|tweet| tweet.author) else { return Ok(None) };
     reader.load(Fact::about(author).into()).await?;
-    let is_hidden = judge_account(Surface::Unsolicited, &reader.viewer, author, &reader.facts).is_err();
+    let is_hidden = judge_activity(surface, &reader.viewer, author, &reader.facts).is_err();
     Ok((!is_hidden).then_some(Event::Delete { id, data: Deletion { id: tweet }, sync_token }))
 }

@@ -81,21 +81,20 @@ async fn connect(push: &Push, socket: &ConnectionId, ticket: &str) -> Result<Val
     };
     let account = holder.account;
     let push = &push.charging(account);
-    Ok(match session::open(push, socket, holder).await? {
-        // Asked only now, so that a suspension either shows here or finds this socket to close.
-        Ok(())
-            if accounts::get(&push.store, account)
-                .await?
-                .is_some_and(|it| it.standing == Standing::Active) =>
-        {
-            accepted()
-        }
-        Ok(()) => {
-            session::forget_id(&push.store, socket).await?;
-            refused(403, "This account is suspended or erased.")
-        }
-        Err(_) => refused(429, &format!("An account may have {MOST_PER_ACCOUNT} sockets open.")),
-    })
+    if session::open(push, socket, holder).await?.is_err() {
+        return Ok(refused(429, &format!("An account may have {MOST_PER_ACCOUNT} sockets open.")));
+    }
+    // Asked only now, so that a suspension or a muted word either shows here or finds this socket.
+    let Some(account) =
+        accounts::get(&push.store, account).await?.filter(|it| it.standing == Standing::Active)
+    else {
+        session::forget_id(&push.store, socket).await?;
+        return Ok(refused(403, "This account is suspended or erased."));
+    };
+    if account.has_muted {
+        connections::expect_muted_words(&push.store, socket).await?;
+    }
+    Ok(accepted())
 }
 
 /// Nothing else would pay for removing its subscriptions, so this is charged, though never refused.

@@ -156,6 +156,7 @@ pub async fn catch_up(
         unsent.extend((!stream.progress.has_sent(epoch, position)).then(|| (entry, arrivals.watermark())));
     }
     let mut reader = Reader::strong(&push.store, &connection.holder.viewer());
+    reader.heed_words_of(arrivals.muted_words).await?;
     let visible = reader.visible(Home, &unsent.iter().map(|(entry, _)| *entry).collect::<Vec<_>>()).await?;
     for (entry, watermark) in unsent.iter().filter(|(entry, _)| visible.contains(&entry.id)) {
         if let Some(event) =

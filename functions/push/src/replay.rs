@@ -4,6 +4,7 @@ use flockline_engine::read::Reader;
 use flockline_model::TweetId;
 use flockline_model::socket::Connection;
 use flockline_model::timeline::{MissedDeletions, TimelineId, Watermark};
+use flockline_model::visibility::Surface;
 use flockline_store::timelines::deletions;
 use flockline_store::{Result, Store, home};
 
@@ -34,7 +35,9 @@ pub async fn send(
     let mut reader = Reader::strong(&push.store, &connection.holder.viewer());
     reader.hydrate(tweets, Vec::new()).await?;
     for tweet in tweets {
-        if let Some(event) = events::deletion(id, *tweet, Some(sync_token.into()), &mut reader).await? {
+        if let Some(event) =
+            events::deletion(id, Surface::Home, *tweet, Some(sync_token.into()), &mut reader).await?
+        {
             push.outlet.send(&connection.id, &event).await?;
         }
     }

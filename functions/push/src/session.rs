@@ -24,6 +24,7 @@ pub async fn open(push: &Push, id: &ConnectionId, holder: Holder) -> Result<Resu
         opened: store.now(),
         subscriptions: BTreeMap::new(),
         home: None,
+        may_mute_words: false,
     };
     home::visit(store, account).await?;
     if connections::open(store, &connection).await?.is_ok() {

@@ -1,7 +1,7 @@
 //! What a job asks of each socket that it names, and the event that comes of it.
 
 use flockline_engine::read::Reader;
-use flockline_model::socket::{Arrival, Connection, ConnectionId, Subscription};
+use flockline_model::socket::{Arrival, Channel, Connection, ConnectionId, Subscription};
 use flockline_model::timeline::{Epoch, Position};
 use flockline_model::visibility::Surface;
 use flockline_model::{Notification, PushJob, Tweet, TweetId};
@@ -95,7 +95,7 @@ impl<'a> Task<'a> {
         match *self {
             Self::Retracted(tweet) if let Some((home, stream)) = home => {
                 let sync_token = stream.progress.watermark.encode(holder)?;
-                events::deletion(&home.id, tweet, Some(sync_token), reader).await
+                events::deletion(&home.id, Surface::Home, tweet, Some(sync_token), reader).await
             }
             Self::Revised(tweet) if let Some((home, _)) = home => match reader.judge(Surface::Home, tweet) {
                 Ok(()) => events::edit(home, tweet, reader).await,
@@ -123,11 +123,12 @@ async fn searched<'c>(
     before: Option<u32>,
     reader: &mut Reader,
 ) -> Result<Option<Event<'c>>> {
+    let surface =
+        if subscription.channel == Channel::Firehose { Surface::Public } else { Surface::Unsolicited };
     if before.is_none() && reader.facts.tweet(id).is_some_and(|tweet| tweet.deleted) {
-        return events::deletion(&subscription.id, id, None, reader).await;
+        return events::deletion(&subscription.id, surface, id, None, reader).await;
     }
-    let Some(tweet) = reader.facts.tweet(id).filter(|_| reader.judge(Surface::Unsolicited, id).is_ok())
-    else {
+    let Some(tweet) = reader.facts.tweet(id).filter(|_| reader.judge(surface, id).is_ok()) else {
         return Ok(None);
     };
     let earlier = match before {

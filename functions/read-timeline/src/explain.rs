@@ -26,7 +26,7 @@ pub struct Explanation {
     in_home: bool,
     /// Why it shows: `own`, `following` or `retweeted`. Why not: `in_transit`, `undelivered`, `not_found`,
     /// `deleted`, `author_suspended`, `tweet_withheld`, `author_withheld`, `blocking`, `blocked_by`, `muting`,
-    /// `not_following` or `reply_to_stranger`.
+    /// `protected`, `muted_word`, `retweets_off`, `not_following` or `reply_to_stranger`.
     #[schema(value_type = String)]
     reason: Placement,
     /// `retweet` or `quote`, if the reason lies with a tweet that this one shows.

@@ -30,6 +30,8 @@ impl From<Refusal> for Problem {
             | NoSuchSubject(_)
             | AccountGone
             | NoSuchTweet(_)
+            | NoSuchRequest(_)
+            | NoSuchReport(_)
             | UnknownLink
             | TweetHidden { reason: Reason::NotFound | Reason::Deleted, .. } => Self::not_found(refusal),
 
@@ -42,6 +44,9 @@ impl From<Refusal> for Problem {
             | TooManyFollows { .. }
             | NotFollowing
             | TweetHidden { .. }
+            | RequesterIsFull(_)
+            | RepliesLimited
+            | NotEntitledToHide
             | NotAuthor
             | NotEntitledToEdit
             | TooLateToEdit { .. }
@@ -53,6 +58,8 @@ impl From<Refusal> for Problem {
             UsernameTaken(_)
             | ClaimedByOtherTweet { .. }
             | ClaimedByDeletedTweet(_)
+            | TooManyMutedWords { .. }
+            | CaseSuperseded
             | TooManyDevices { .. } => Self::conflict(refusal),
             IdempotencyKeyReused => Self::new(
                 StatusCode::UNPROCESSABLE_ENTITY,

@@ -115,7 +115,7 @@ impl Render for ThreadReply {
 
     fn render(&self, shape: &Shape) -> TweetJson {
         let mut json = self.tweet.render(shape);
-        json.depth = Some(self.depth);
+        (json.depth, json.hidden) = (Some(self.depth), self.tweet.tweet.hidden.then_some(true));
         json
     }
 }

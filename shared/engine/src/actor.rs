@@ -71,6 +71,15 @@ impl<U> Actor<U> {
         self.identity.is_moderator.then_some(()).ok_or(Refusal::NeedsModerator)
     }
 
+    /// For what only a moderator may see, and not someone whom they act for.
+    pub(crate) fn must_be_moderator_in_person(&self) -> Result<()> {
+        self.is_moderator_in_person().then_some(()).ok_or(Refusal::NeedsModerator)
+    }
+
+    fn is_moderator_in_person(&self) -> bool {
+        self.identity.is_moderator && !self.identity.is_delegated
+    }
+
     /// Charges the allowance for what consumers will spend. With no allowance, that is not even worked out.
     pub(crate) async fn pay_for(&self, cost: impl FnOnce() -> Cost) {
         if self.meter.spending.is_some() {
@@ -88,8 +97,7 @@ impl<U> Actor<U> {
 
     /// For looking up what the actor has named. A moderator's sees through blocks and suspensions.
     pub(crate) fn reviewer(&self) -> Reader {
-        let reviews = self.identity.is_moderator && !self.identity.is_delegated;
-        if reviews { self.reader().reviewing() } else { self.reader() }
+        if self.is_moderator_in_person() { self.reader().reviewing() } else { self.reader() }
     }
 
     fn viewer(&self) -> Viewer {

@@ -13,6 +13,7 @@ pub mod clicks;
 pub mod graph;
 pub mod likes;
 pub mod moderation;
+pub mod mutes;
 mod naming;
 pub mod notifications;
 pub mod operator;

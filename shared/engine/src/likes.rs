@@ -56,5 +56,5 @@ pub async fn of_tweet(
     let is_crowded = reader.facts.tweet(tweet).is_some_and(|tweet| tweet.crowded);
     let rows = likes::likers(&actor.store, tweet, is_crowded, at_most, page.limit + 1).await?;
     let (ids, next_token) = page.cut(&scope, rows)?;
-    Ok(reader.list_accounts(&ids, page.expansions).await?.paged(next_token))
+    Ok(reader.list_doers(&ids, page.expansions).await?.paged(next_token))
 }

@@ -1,5 +1,5 @@
 use flockline_model::visibility::Reason;
-use flockline_model::{InvalidCategory, Malformed, Tweet, TweetId, UserId};
+use flockline_model::{InvalidCategory, Malformed, Stamp, Tweet, TweetId, UserId};
 use flockline_store::Overrun;
 use jiff::Timestamp;
 
@@ -53,10 +53,24 @@ pub enum Refusal {
     #[error("You must follow this account first.")]
     NotFollowing,
 
+    #[error("Account {0} has not asked to follow you.")]
+    NoSuchRequest(UserId),
+    #[error("Account {0} already follows as many as it may.")]
+    RequesterIsFull(UserId),
+    #[error("An account may mute at most {most} words. Remove one.")]
+    TooManyMutedWords { most: usize },
+    #[error("There is no report {0}.")]
+    NoSuchReport(Stamp),
+    #[error("This case cannot be opened again: its target has been reported since.")]
+    CaseSuperseded,
     #[error("There is no tweet {0}.")]
     NoSuchTweet(TweetId),
     #[error("You cannot {action} tweet {tweet}: {reason}.")]
     TweetHidden { action: &'static str, tweet: TweetId, reason: Reason },
+    #[error("Reply to this conversation is not allowed because its author has limited who may reply.")]
+    RepliesLimited,
+    #[error("Only the author of a conversation's first tweet can hide a reply in it.")]
+    NotEntitledToHide,
     #[error("Only its author or a moderator can delete a tweet.")]
     NotAuthor,
     #[error("Only its author or a service can edit a tweet.")]
@@ -151,6 +165,12 @@ pub enum Invalid {
     EmptyEdit,
     #[error("An edit cannot change {0}.")]
     NotEditable(&'static str),
+    #[error("`reply_settings` cannot be set on a reply: the conversation's first tweet decides.")]
+    ReplySettingsOnReply,
+    #[error("`phrase` is not valid: {0}.")]
+    Phrase(#[from] flockline_text::InvalidKeyword),
+    #[error("`expires_at` must lie in the future.")]
+    Expiry,
     #[error("`pinned_tweet_id` must be a tweet's id, or \"\" for none.")]
     Pin,
     #[error("`created_at` must lie between the start of 2006 and now.")]

@@ -17,6 +17,9 @@ const JUDGING: Cost = Cost::reads(3.0);
 /// Two rows for a tweet, and two for each that it refers to.
 const VIEWER_STATE: Cost = Cost::reads(6.0);
 
+/// The holder's marks, and now and then the words themselves.
+const MUTED_WORDS: Cost = Cost::reads(2.0);
+
 fn meter(store: &Store, holder: UserId) -> Arc<RequestMeter> {
     RequestMeter::new(store, Budget::SOCKET, Some(Payer::Account(holder)))
 }
@@ -46,7 +49,9 @@ pub async fn pay_for_pushes(store: &Store, connection: &Connection, pushes: usiz
     }
     let meter = meter(store, connection.holder.account);
     let reads_viewer_state = connection.subscriptions.values().any(|subscription| subscription.viewer);
-    let each = JUDGING + VIEWER_STATE * usize::from(reads_viewer_state);
+    let each = JUDGING
+        + MUTED_WORDS * usize::from(connection.may_mute_words)
+        + VIEWER_STATE * usize::from(reads_viewer_state);
     meter.store().charge(connections::cost_of_reading(connection) + each * pushes).await;
     Ok(meter.within_allowance()?)
 }

@@ -29,8 +29,9 @@ macro_rules! use_cases {
     )*)*};
 }
 
-// The limits are X's, and each use case is counted apart.
+// The limits are X's where it has one, and each use case is counted apart.
 use_cases! {
+    Some(20), WRITE => [FileReport];
     Some(50), WRITE => [Follow, IssueTicket, Like, Retweet];
     Some(75), DISCOVER => [Discover, SuggestAccounts];
     Some(100), WRITE => [
@@ -40,12 +41,14 @@ use_cases! {
         Suspend, WithholdTweet, WithholdAccount,
         SetContact, ConfirmContact, RemoveContact, RegisterDevice, RemoveDevice,
         ChooseChannels, StartNotifying, StopNotifying, NotifyAccount,
+        HideReply, MuteWord, UnmuteWord, MuteConversation, UnmuteConversation,
     ];
     Some(300), PAGE => [SearchRecent, SearchAll];
-    Some(900), WRITE => [Click, MarkRead];
+    Some(900), WRITE => [Click, MarkRead, ApproveFollower, RemoveFollower, DecideCase];
     // Counting one of these would cost more than a poll does. The account's allowance bounds them.
     None, LOOKUP => [LookUpAccounts, LookUpTweets, ReadNotificationSettings];
     None, PAGE => [ListRelations, ListLikes, ReadUserTimeline, ListReferences, ReadInbox];
     None, PAGE => [ListBookmarks, ReadThread, ReadHistory, SearchAccounts];
+    None, PAGE => [ListMutes, ReadCases, ReadModerationLog];
     None, HOME => [ReadHome, ExplainHome];
 }

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::record::record;
-use crate::tweet::at_least_zero;
+use crate::tweet::{at_least_zero, is_zero};
 use crate::{TweetId, UserId};
 
 record! {
@@ -24,6 +24,9 @@ record! {
         /// The followers that it had when it was last entered in the directory of people, if it has been.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub listed_with: Option<u64> => Derived,
+        /// Whether it has ever muted a word or a conversation. Nothing looks for the mutes of one that has not.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub has_muted: bool => Derived,
         #[serde(flatten)]
         pub counts: AccountCounts => Derived,
     }
@@ -42,6 +45,12 @@ record! {
         pub custom: String => Content,
         #[serde(skip_serializing_if = "Option::is_none")]
         pub pinned: Option<TweetId> => Content,
+        /// Whether only the followers whom it has approved see its tweets.
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        pub protected: bool => Lasting,
+        /// It tells a request to follow from one that an unlocking has accepted since.
+        #[serde(skip_serializing_if = "is_zero")]
+        pub times_locked: u32 => Lasting,
     }
 }
 

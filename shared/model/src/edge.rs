@@ -9,8 +9,12 @@ use crate::{Stamp, UserId};
 #[serde(default)]
 pub struct Edge {
     pub following: Option<Stamp>,
+    /// Set, in place of `following`, while a protected account has yet to approve.
+    pub requested: Option<Stamp>,
+    /// Whether the follow leaves that account's retweets out.
+    pub without_retweets: bool,
     pub muting: Option<Stamp>,
-    /// When the last mute ended.
+    /// When the last mute ended, or retweets were last let in again.
     pub unmuted: Option<Stamp>,
     pub blocking: Option<Stamp>,
     pub blocked_by: bool,
@@ -21,6 +25,11 @@ pub struct Edge {
 impl Edge {
     pub fn follows(&self) -> bool {
         self.following.is_some()
+    }
+
+    /// Whether it shows the viewer less than a plain follow would.
+    pub fn is_estranged(&self) -> bool {
+        !self.follows() || self.without_retweets || self.muting.is_some() || self.is_blocked_either_way()
     }
 
     /// When the account's tweets last began to show in the viewer's home.

@@ -1,5 +1,6 @@
 use serde::{Deserialize, Serialize};
 
+use crate::moderation::Target;
 use crate::{Stamp, TweetId, UserId};
 
 /// Something that an account did. Unlike the state that it changed, it stays true when it is undone.
@@ -21,11 +22,18 @@ pub enum Action {
     Unlike(TweetId),
     Follow(UserId),
     Unfollow(UserId),
+    AskToFollow(UserId),
+    /// The actor has let this account follow.
+    Approve(UserId),
+    Report(Stamp, Target),
 }
 
 impl Action {
     pub fn notifies(self) -> bool {
-        matches!(self, Self::Tweet(_) | Self::Like(_) | Self::Follow(_))
+        matches!(
+            self,
+            Self::Tweet(_) | Self::Like(_) | Self::Follow(_) | Self::AskToFollow(_) | Self::Approve(_)
+        )
     }
 }
 

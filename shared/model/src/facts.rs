@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::visibility::Surface;
 use crate::{Account, Edge, Entry, EntryKind, Ties, Tweet, TweetId, UserId};
@@ -24,6 +24,8 @@ pub struct Facts {
     pub edges_back: HashMap<UserId, Edge>,
     /// Stands in for most edges.
     pub ties: Option<Ties>,
+    /// Those of `tweets` that have a word which the viewer has muted.
+    pub with_muted_words: HashSet<TweetId>,
 }
 
 impl Facts {
@@ -54,9 +56,19 @@ impl Facts {
         self.ties.as_ref().is_some_and(|ties| ties.is_clear_of(account))
     }
 
+    /// As far as has been fetched.
+    pub fn is_protected(&self, account: UserId) -> bool {
+        self.account(account).is_some_and(|account| account.profile.protected)
+    }
+
+    /// Whether the viewer's edge to the account can change a verdict outside home.
+    pub fn needs_edge_to(&self, account: UserId) -> bool {
+        !self.is_surely_clear_of(account) || (self.is_protected(account) && !self.is_surely_followed(account))
+    }
+
     /// What judging an account takes.
     pub fn needed_about(&self, account: UserId) -> impl Iterator<Item = Fact> + use<> {
-        let edge = (!self.is_surely_clear_of(account)).then_some(Fact::Edge(account));
+        let edge = self.needs_edge_to(account).then_some(Fact::Edge(account));
         [Fact::Account(account)].into_iter().chain(edge)
     }
 
@@ -81,7 +93,7 @@ impl Facts {
         let author = entry.author;
         Fact::named_by(entry).filter(move |fact| match *fact {
             Fact::Edge(other) if surface == Surface::Home => !self.is_surely_followed(other),
-            Fact::Edge(other) => other == author && !self.is_surely_clear_of(other),
+            Fact::Edge(other) => other == author && self.needs_edge_to(other),
             _ => true,
         })
     }

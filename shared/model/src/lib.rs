@@ -13,10 +13,13 @@ mod facts;
 mod id;
 mod job;
 pub mod merge;
+pub mod moderation;
+mod muted_word;
 mod notification;
 pub mod ranking;
 mod record;
 mod released;
+mod reply_settings;
 mod settings;
 mod signature;
 pub mod socket;
@@ -38,9 +41,11 @@ pub use id::{InvalidId, Stamp, TweetId, UserId};
 pub use job::{
     Counted, EraseJob, FanoutJob, ForeignJob, IngestJob, Job, NotifyJob, PushJob, Queue, TallyJob, Tidings,
 };
+pub use muted_word::MutedWord;
 pub use notification::{Fan, Notification, NotificationKind};
 pub use record::Stored;
 pub use released::*;
+pub use reply_settings::ReplySettings;
 pub use settings::{ClaimRule, InvalidSetting, Settings, Variables};
 pub use signature::Signature;
 pub use ties::{Bucket, Ties};

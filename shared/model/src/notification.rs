@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::visibility::{Surface, Viewer, judge, judge_account};
+use crate::visibility::{Surface, Viewer, judge, judge_account, judge_activity};
 use crate::{Facts, Stamp, Tweet, TweetId, UserId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,10 +26,12 @@ pub enum NotificationKind {
     Tweet,
     /// The app's own.
     App,
+    FollowRequest,
+    FollowAccepted,
 }
 
 impl NotificationKind {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 10] = [
         Self::Mention,
         Self::Reply,
         Self::Quote,
@@ -38,6 +40,8 @@ impl NotificationKind {
         Self::Follow,
         Self::Tweet,
         Self::App,
+        Self::FollowRequest,
+        Self::FollowAccepted,
     ];
 
     pub fn name(self) -> &'static str {
@@ -50,12 +54,14 @@ impl NotificationKind {
             Self::Follow => "follow",
             Self::Tweet => "tweet",
             Self::App => "app",
+            Self::FollowRequest => "follow_request",
+            Self::FollowAccepted => "follow_accepted",
         }
     }
 
     /// Whether those of this kind about one tweet, or about none, are told as one.
     pub fn is_grouped(self) -> bool {
-        matches!(self, Self::Like | Self::Retweet | Self::Follow)
+        matches!(self, Self::Like | Self::Retweet | Self::Follow | Self::FollowRequest)
     }
 }
 
@@ -84,8 +90,10 @@ impl Notification {
         let is_edited_out = |tweet: &Tweet| {
             self.kind == NotificationKind::Mention && tweet.mentioned().all(|it| Some(it) != viewer.id)
         };
-        self.named_actor()
-            .is_none_or(|actor| judge_account(Surface::Unsolicited, viewer, actor, facts).is_ok())
+        // A protected account's likes and retweets are as private as its tweets.
+        let is_activity = matches!(self.kind, NotificationKind::Like | NotificationKind::Retweet);
+        let judge_actor = if is_activity { judge_activity } else { judge_account };
+        self.named_actor().is_none_or(|actor| judge_actor(Surface::Unsolicited, viewer, actor, facts).is_ok())
             && self.tweet.is_none_or(|id| {
                 judge(Surface::Unsolicited, viewer, id, facts).is_ok()
                     && !facts.tweet(id).is_some_and(is_edited_out)

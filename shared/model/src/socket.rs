@@ -34,6 +34,9 @@ pub struct Connection {
     /// A packed [`HomeStream`], while there is a subscription to home.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub home: Option<String>,
+    /// Whether its holder may have muted words. They are not looked for otherwise.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub may_mute_words: bool,
 }
 
 impl Connection {

@@ -7,8 +7,8 @@ use crate::UserId;
 /// At two bytes each, even all of them leave an item within one read unit.
 const BUCKETS: u64 = 1500;
 
-/// An account is **estranged** from a viewer who has ever unfollowed, muted or blocked it, or whom it has blocked.
-/// Only its bucket is kept, so others may seem estranged too, which costs a read of their edges.
+/// An account is **estranged** from a viewer who has ever stopped following it, left out its retweets, muted or blocked
+/// it, or whom it has blocked. Only its bucket is kept, so others may seem estranged too, which costs a read of their edges.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Ties {
     /// In order.

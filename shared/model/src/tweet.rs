@@ -2,7 +2,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::record::record;
-use crate::{TweetId, UserId};
+use crate::{ReplySettings, TweetId, UserId};
 
 record! {
     /// A tweet as it is stored. A deleted one stays as a tombstone: its references without its content.
@@ -36,6 +36,12 @@ record! {
         /// Empty if there is none. A retweet has its original's.
         #[serde(default, skip_serializing_if = "String::is_empty")]
         pub category: String => Content,
+        /// A reply has its root's.
+        #[serde(default, skip_serializing_if = "ReplySettings::is_open")]
+        pub reply_settings: ReplySettings => Lasting,
+        /// Whether the author of its root has taken this reply out of the thread.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub hidden: bool => Lasting,
         /// The number of this version, from 0.
         #[serde(default, skip_serializing_if = "is_zero")]
         pub edits: u32 => Lasting,
@@ -113,7 +119,7 @@ pub struct ViewerState {
     pub bookmarked: bool,
 }
 
-fn is_zero<N: Default + PartialEq>(number: &N) -> bool {
+pub(crate) fn is_zero<N: Default + PartialEq>(number: &N) -> bool {
     *number == N::default()
 }
 

@@ -19,7 +19,9 @@ use jiff::fmt::serde::timestamp::second;
 use serde::{Deserialize, Serialize};
 
 use crate::Consistency::{Eventual, Strong};
-use crate::dynamo::{Key, Table, Transaction, Write, from_item, number, string, string_list, text, to_item};
+use crate::dynamo::{
+    Key, Table, Transaction, Write, boolean, from_item, number, string, string_list, text, to_item,
+};
 use crate::outbox::Matter;
 use crate::people::{self, Listing};
 use crate::{Pending, Result, Store, marks, outbox, timelines};
@@ -161,8 +163,27 @@ pub async fn edit(store: &Store, account: &Account, profile: &Profile) -> Result
             .with(Write::delete(old_name));
     }
     let is_renamed = people::names_of(&account.profile) != people::names_of(profile);
-    outbox::commit(store, transaction, is_renamed.then_some(Job::Renamed { account: account.id }).as_slice())
-        .await
+    let is_unlocked = account.profile.protected && !profile.protected;
+    let jobs = [
+        is_renamed.then_some(Job::Renamed { account: account.id }),
+        is_unlocked.then_some(Job::AcceptRequests { account: account.id, rest: None }),
+    ];
+    outbox::commit(store, transaction, &Vec::from_iter(jobs.into_iter().flatten())).await
+}
+
+/// Changes nothing, but is refused unless the account is still locked as it was.
+pub(crate) fn is_still_locked(account: &Account) -> Write {
+    Write::update(key(account.id), "SET #times_locked = :times")
+        .when("attribute_exists(#protected) AND #times_locked = :times AND #standing <> :erased")
+        .bind(":times", number(account.profile.times_locked))
+        .bind(":erased", string("erased"))
+        .unjournalled()
+}
+
+/// A repeat writes again, since the first try may have died before the journal knew.
+pub(crate) async fn note_muting(store: &Store, id: UserId) -> Result<()> {
+    let note = Write::update(key(id), "SET #has_muted = :true").when("attribute_exists(pk)");
+    note.bind(":true", boolean(true)).apply(store).await.map(drop)
 }
 
 /// Does nothing unless that is the tweet which is pinned.

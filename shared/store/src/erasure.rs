@@ -6,8 +6,8 @@ use flockline_model::{Edge, FollowerShard, TallyJob, TweetId, UserId, Window};
 use crate::Consistency::Strong;
 use crate::dynamo::{Key, Query, Table};
 use crate::{
-    Result, Store, authored, each, graph, likes, marks, notifications, personal, popular, tally, timelines,
-    tweets,
+    Result, Store, authored, each, graph, likes, marks, moderation, mutes, notifications, personal, popular,
+    requests, tally, timelines, tweets,
 };
 
 const ITEMS_PER_STEP: usize = 50;
@@ -17,8 +17,11 @@ const WRITES_AT_ONCE: usize = 8;
 pub async fn step(store: &Store, account: UserId) -> Result<bool> {
     Ok(own_tweets(store, account).await?
         || followers(store, account).await?
+        || requesters(store, account).await?
         || own_edges(store, account).await?
         || own_likes(store, account).await?
+        || moderation::erasure::cases_against(store, account).await?
+        || moderation::erasure::reports_by(store, account).await?
         || other_rows(store, account).await?
         || popular::forget_account(store, account).await?)
 }
@@ -39,11 +42,19 @@ async fn followers(store: &Store, account: UserId) -> Result<bool> {
     Ok(!followers.is_empty())
 }
 
+async fn requesters(store: &Store, account: UserId) -> Result<bool> {
+    let waiting = requests::waiting(store, account, UserId::MAX, ITEMS_PER_STEP).await?;
+    each(WRITES_AT_ONCE, waiting.iter().map(|it| graph::unfollow(store, it.requester, account))).await?;
+    Ok(!waiting.is_empty())
+}
+
 async fn own_edges(store: &Store, account: UserId) -> Result<bool> {
     let edges = graph::first_edges(store, account, ITEMS_PER_STEP, Strong).await?;
     let undo = edges.iter().map(|(other, edge)| async move {
         match edge {
-            Edge { following: Some(_), .. } => graph::unfollow(store, account, *other).await,
+            Edge { following: Some(_), .. } | Edge { requested: Some(_), .. } => {
+                graph::unfollow(store, account, *other).await
+            }
             Edge { blocking: Some(_), .. } => {
                 graph::unblocking(account, *other).commit(store).await.map(drop)
             }
@@ -95,8 +106,8 @@ async fn other_rows(store: &Store, account: UserId) -> Result<bool> {
     notifications::erase(store, account).await?;
     let caches = [TimelineId::Home(account), TimelineId::Feed(account)]
         .map(|id| (Table::Timelines, timelines::partition(id)));
-    let derived = caches.into_iter().chain([(Table::Graph, marks::partition(account))]);
-    for (table, partition) in personal::partitions(account).into_iter().chain(derived) {
+    let in_graph = [marks::partition(account), mutes::partition(account)].map(|it| (Table::Graph, it));
+    for (table, partition) in personal::partitions(account).into_iter().chain(caches).chain(in_graph) {
         let rows = Query::partition(table, partition, Strong).take(store, 10 * ITEMS_PER_STEP).await?;
         if !rows.is_empty() {
             store

@@ -13,9 +13,14 @@ use crate::Consistency::Strong;
 use crate::dynamo::{Index, Key, Query, Table, Transaction, Write, boolean, from_item, string, text};
 pub use crate::followers::of as followers;
 use crate::people::{Card, SET_CARD};
-use crate::{Consistency, Result, Store, accounts, events, followers, marks, outbox};
+use crate::{Consistency, Error, Result, Store, accounts, events, followers, marks, outbox, requests};
 
-const END_FOLLOW: &str = "REMOVE #following, #apart, #names, #followers";
+pub(crate) const END_FOLLOW: &str =
+    "REMOVE #following, #requested, #without_retweets, #apart, #names, #followers";
+pub(crate) const UNRELATED: &str = "attribute_not_exists(#following) AND attribute_not_exists(#requested) \
+    AND attribute_not_exists(#blocking) AND attribute_not_exists(#blocked_by)";
+/// A try is lost only to another change between the same two accounts.
+const TRIES: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Listing {
@@ -48,77 +53,142 @@ pub async fn edge(store: &Store, from: UserId, to: UserId) -> Result<Edge> {
     Ok(store.get(&edge_key(from, to), Strong).await?.unwrap_or_default())
 }
 
-/// Following again changes nothing.
+/// A follow that is to begin, at once or when it has been [approved](requests).
+#[derive(Clone, Copy)]
+pub struct NewFollow<'a> {
+    pub follower: UserId,
+    pub followee: UserId,
+    /// The followee's, if it has been read.
+    pub account: Option<&'a Account>,
+    pub since: Stamp,
+    pub origin: Origin,
+    pub without_retweets: bool,
+}
+
+impl<'a> NewFollow<'a> {
+    pub fn of(store: &Store, follower: UserId, followee: &'a Account, origin: Origin) -> Self {
+        Self { account: Some(followee), ..Self::by_id(store, follower, followee.id, origin) }
+    }
+
+    pub(crate) fn by_id(store: &Store, follower: UserId, followee: UserId, origin: Origin) -> Self {
+        let since = Stamp::mint(store.now());
+        Self { follower, followee, account: None, since, origin, without_retweets: false }
+    }
+
+    /// Its writes. With the `removal` of a request they take its place, and are refused if there is none.
+    pub(crate) async fn beginning(&self, store: &Store, removal: Option<Write>) -> Result<Transaction<()>> {
+        let Self { follower, followee, account, since, .. } = *self;
+        let is_crowded = account.is_some_and(|account| account.crowded);
+        let set = [
+            Some("SET #following = :since"),
+            is_crowded.then_some("#apart = :since"),
+            self.without_retweets.then_some("#without_retweets = :true"),
+            account.map(|_| SET_CARD),
+        ];
+        let (key, set) = (edge_key(follower, followee), set.iter().flatten().join(", "));
+        let mut forward = match removal {
+            Some(_) => Write::update(key, set + " REMOVE #requested").when("attribute_exists(#requested)"),
+            None => Write::update(key, set).when(UNRELATED),
+        };
+        if let Some(account) = account {
+            forward = Card::of(account).bind(forward);
+        }
+        if self.without_retweets {
+            forward = forward.bind(":true", boolean(true));
+        }
+        let conditional = removal.into_iter().chain([forward.bind(":since", string(since.sortable()))]);
+        Ok(conditional
+            .fold(Transaction::new(), |all, write| all.unless((), write))
+            .with_all(self.without_retweets.then(|| marks::estrange(follower, followee)))
+            .with_all(followers::add(store, follower, followee, since, is_crowded).await?))
+    }
+}
+
+/// As [`begin`].
 pub async fn follow(
     store: &Store,
     follower: UserId,
     followee: UserId,
     origin: Origin,
 ) -> Result<Result<(), Blocked>> {
-    follow_since(store, follower, (followee, None), Stamp::mint(store.now()), origin).await
+    begin(store, NewFollow::by_id(store, follower, followee, origin)).await
 }
 
-/// The same, for one who has read the account already.
-pub async fn follow_account(
-    store: &Store,
-    follower: UserId,
-    followee: &Account,
-    origin: Origin,
-) -> Result<Result<(), Blocked>> {
-    follow_since(store, follower, (followee.id, Some(followee)), Stamp::mint(store.now()), origin).await
-}
-
-pub(crate) async fn follow_since(
-    store: &Store,
-    follower: UserId,
-    (followee, account): (UserId, Option<&Account>),
-    since: Stamp,
-    origin: Origin,
-) -> Result<Result<(), Blocked>> {
-    let free = "attribute_not_exists(#following) AND attribute_not_exists(#blocking) AND attribute_not_exists(#blocked_by)";
-    let is_crowded = account.is_some_and(|account| account.crowded);
-    let set =
-        [Some("SET #following = :since"), is_crowded.then_some("#apart = :since"), account.map(|_| SET_CARD)];
-    let mut forward = Write::update(edge_key(follower, followee), set.iter().flatten().join(", ")).when(free);
-    if let Some(account) = account {
-        forward = Card::of(account).bind(forward);
-    }
-    let transaction = Transaction::new()
-        .unless((), forward.bind(":since", string(since.sortable())))
-        .with_all(followers::add(store, follower, followee, since, is_crowded).await?);
+/// It waits for no approval, and ends a request that does. Following again changes nothing.
+pub async fn begin(store: &Store, new: NewFollow<'_>) -> Result<Result<(), Blocked>> {
+    let NewFollow { follower, followee, origin, .. } = new;
     let mut jobs = events::jobs(store, origin, follower, Action::Follow(followee));
     jobs.push(Job::FollowChanged { follower, followee });
-    match outbox::commit(store, transaction, &jobs).await? {
-        Err(()) if edge(store, follower, followee).await?.is_blocked_either_way() => Ok(Err(Blocked)),
-        Ok(()) | Err(()) => Ok(Ok(())),
+    let mut has_asked = false;
+    for _ in 0..TRIES {
+        let removal = has_asked.then(|| requests::removal(follower, followee));
+        if outbox::commit(store, new.beginning(store, removal).await?, &jobs).await?.is_ok() {
+            return Ok(Ok(()));
+        }
+        match edge(store, follower, followee).await? {
+            edge if edge.is_blocked_either_way() => return Ok(Err(Blocked)),
+            edge if edge.follows() => return Ok(Ok(())),
+            edge => has_asked = edge.requested.is_some(),
+        }
     }
+    Err(Error::contended("following"))
 }
 
-/// Unfollowing again changes nothing.
+/// Ends a follow, or a request for one. Doing so again changes nothing.
 pub async fn unfollow(store: &Store, follower: UserId, followee: UserId) -> Result<()> {
     let mut jobs = events::jobs(store, Origin::Live, follower, Action::Unfollow(followee));
     jobs.push(Job::FollowChanged { follower, followee });
-    let ending = |is_apart| {
+    for is_thorough in (0..TRIES).map(|tries| tries > 0) {
         let forward = Write::update(edge_key(follower, followee), END_FOLLOW);
-        let forward = unless_apart(forward.when("attribute_exists(#following)"), is_apart);
-        Transaction::new().unless((), forward).with_all(parting(follower, followee, is_apart))
-    };
-    if outbox::commit(store, ending(false), &jobs).await?.is_err()
-        && edge(store, follower, followee).await?.follows()
-    {
-        outbox::commit(store, ending(true), &jobs).await?.ok();
+        let forward = unless_unusual(forward.when("attribute_exists(#following)"), is_thorough);
+        let ending =
+            Transaction::new().unless((), forward).with_all(parting(follower, followee, is_thorough));
+        if outbox::commit(store, ending, &jobs).await?.is_ok() {
+            return Ok(());
+        }
+        let is_over = match edge(store, follower, followee).await? {
+            // An approval may get there first, and leave a follow to end.
+            Edge { requested: Some(_), .. } => requests::remove(store, follower, followee).await?,
+            edge => !edge.follows(),
+        };
+        if is_over {
+            return Ok(());
+        }
     }
-    Ok(())
+    Err(Error::contended("unfollowing"))
 }
 
 /// What goes with every end of a follow.
-fn parting(follower: UserId, followee: UserId, may_be_apart: bool) -> impl Iterator<Item = Write> {
-    followers::remove(follower, followee, may_be_apart).chain([marks::estrange(follower, followee)])
+fn parting(follower: UserId, followee: UserId, is_thorough: bool) -> impl Iterator<Item = Write> {
+    let request = is_thorough.then(|| requests::removal(follower, followee));
+    followers::remove(follower, followee, is_thorough)
+        .chain(request)
+        .chain([marks::estrange(follower, followee)])
 }
 
-/// Few followers are listed apart, so a first try leaves that row out, and is refused if there is one.
-fn unless_apart(write: Write, is_second_try: bool) -> Write {
-    if is_second_try { write } else { write.and_when("attribute_not_exists(#apart)") }
+/// Few are listed apart, or waiting. So a first try leaves those rows out, and is refused if there is one.
+fn unless_unusual(write: Write, is_thorough: bool) -> Write {
+    if is_thorough {
+        return write;
+    }
+    write.and_when("attribute_not_exists(#apart) AND attribute_not_exists(#requested)")
+}
+
+/// For a follow, or a request for one.
+pub async fn leave_out_retweets(store: &Store, follower: UserId, followee: UserId) -> Result<()> {
+    let leave_out = Write::update(edge_key(follower, followee), "SET #without_retweets = :true")
+        .when("attribute_exists(#following) OR attribute_exists(#requested)")
+        .bind(":true", boolean(true));
+    Transaction::new()
+        .unless((), leave_out)
+        .with(marks::estrange(follower, followee))
+        .commit(store)
+        .await
+        .map(drop)
+}
+
+pub async fn let_in_retweets(store: &Store, follower: UserId, followee: UserId) -> Result<()> {
+    unhide(store, follower, followee, "without_retweets").await
 }
 
 pub async fn mute(store: &Store, muter: UserId, muted: UserId, since: Stamp) -> Result<()> {
@@ -128,27 +198,32 @@ pub async fn mute(store: &Store, muter: UserId, muted: UserId, since: Stamp) -> 
 }
 
 pub async fn unmute(store: &Store, muter: UserId, muted: UserId) -> Result<()> {
-    let unmute = Write::update(edge_key(muter, muted), "SET #unmuted = :now REMOVE #muting")
-        .when("attribute_exists(#muting)");
-    let unmute =
-        Transaction::new().unless((), unmute.bind(":now", string(Stamp::mint(store.now()).sortable())));
-    outbox::commit(store, unmute, &[Job::Unhidden { account: muter }]).await.map(drop)
+    unhide(store, muter, muted, "muting").await
 }
 
-/// Marks both edges and ends both follows in one step, so that no follow can slip in between.
+async fn unhide(store: &Store, reader: UserId, other: UserId, attribute: &str) -> Result<()> {
+    let remove = Write::update(edge_key(reader, other), format!("SET #unmuted = :now REMOVE #{attribute}"))
+        .when(format!("attribute_exists(#{attribute})"))
+        .bind(":now", string(Stamp::mint(store.now()).sortable()));
+    outbox::commit(store, Transaction::new().unless((), remove), &[Job::Unhidden { account: reader }])
+        .await
+        .map(drop)
+}
+
+/// Marks both edges and ends both follows, or requests, in one step, so that no follow can slip in between.
 pub async fn block(store: &Store, blocker: UserId, blocked: UserId, since: Stamp) -> Result<()> {
     let pairs = [(blocker, blocked), (blocked, blocker)];
-    let blocking = |is_apart| {
+    let blocking = |is_thorough| {
         let forward = format!("SET #blocking = if_not_exists(#blocking, :now) {END_FOLLOW}");
         let forward =
             Write::update(edge_key(blocker, blocked), forward).bind(":now", string(since.sortable()));
         let backward = format!("SET #blocked_by = :true {END_FOLLOW}");
         let backward = Write::update(edge_key(blocked, blocker), backward).bind(":true", boolean(true));
         Transaction::new()
-            .unless((), unless_apart(forward, is_apart))
-            .unless((), unless_apart(backward, is_apart))
+            .unless((), unless_unusual(forward, is_thorough))
+            .unless((), unless_unusual(backward, is_thorough))
             .with_all(
-                pairs.into_iter().flat_map(|(follower, followee)| parting(follower, followee, is_apart)),
+                pairs.into_iter().flat_map(|(follower, followee)| parting(follower, followee, is_thorough)),
             )
     };
     let mut jobs = Vec::new();

@@ -14,6 +14,8 @@ pub struct Cached {
     pub timelines: Vec<Arc<Timeline>>,
     pub unhidden: Option<Stamp>,
     pub ties: Option<Ties>,
+    /// Their version.
+    pub muted_words: Option<u32>,
 }
 
 /// The timelines hold all that a reader at `seen` was given, however far replicas lag.
@@ -63,7 +65,12 @@ async fn read(
         timelines::feeds(store, &marks.authors, consistency)
     )?;
     all.insert(0, Arc::new(home));
-    Ok(Cached { timelines: all, unhidden: marks.unhidden, ties: marks.ties() })
+    Ok(Cached {
+        timelines: all,
+        unhidden: marks.unhidden,
+        ties: marks.ties(),
+        muted_words: marks.muted_words,
+    })
 }
 
 /// Makes sure that home takes deliveries, and returns its head.
@@ -94,7 +101,7 @@ pub fn arrivals<'a>(
         let with_start = |head: Option<Head>| head.and_then(|head| Some((since.position(head.epoch)?, head)));
         let (head, marks) =
             tokio::try_join!(timelines::head(store, id, consistency), marks::get(store, owner, consistency))?;
-        let (ties, Marks { authors: marks, unhidden, .. }) = (marks.ties(), marks);
+        let (ties, Marks { authors: marks, unhidden, muted_words, .. }) = (marks.ties(), marks);
         let known = match with_start(head) {
             None => with_start(timelines::head(store, id, Strong).await?),
             known => known,
@@ -106,7 +113,7 @@ pub fn arrivals<'a>(
         )?;
 
         let mut arrivals = Arrivals::default();
-        (arrivals.unhidden, arrivals.ties) = (unhidden, ties);
+        (arrivals.unhidden, arrivals.ties, arrivals.muted_words) = (unhidden, ties, muted_words);
         if head.base <= start {
             arrivals.add_head(&head, start);
         } else {

@@ -28,6 +28,8 @@ mod lists;
 pub mod marks;
 mod memory;
 mod meter;
+pub mod moderation;
+pub mod mutes;
 pub mod notifications;
 pub mod outbox;
 pub mod people;
@@ -35,6 +37,7 @@ mod personal;
 pub mod popular;
 pub mod queues;
 mod released;
+pub mod requests;
 pub mod retweets;
 pub mod sample;
 pub mod sockets;
@@ -66,6 +69,8 @@ pub use meter::{Meter, Overrun};
 pub struct Store {
     resources: Arc<Resources>,
     meter: Option<Arc<dyn Meter>>,
+    /// A write that joins whatever is committed through the [`outbox`].
+    rider: Option<Arc<dynamo::Write>>,
 }
 
 pub struct Resources {
@@ -81,6 +86,7 @@ pub struct Resources {
     popular: popular::Caches,
     memory: memory::Memory,
     crowds: crowd::Caches,
+    muted_words: mutes::words::Caches,
 }
 
 impl Store {
@@ -113,10 +119,11 @@ impl Store {
             popular: popular::Caches::new(&clock),
             memory: memory::Memory::new(&settings),
             crowds: crowd::Caches::new(&clock),
+            muted_words: mutes::words::Caches::default(),
             settings,
             clock,
         };
-        Ok(Self { resources: Arc::new(resources), meter: None })
+        Ok(Self { resources: Arc::new(resources), meter: None, rider: None })
     }
 
     pub fn now(&self) -> Timestamp {

@@ -2,7 +2,7 @@
 //!
 //! | `pk` | `sk` | Holds |
 //! |---|---|---|
-//! | `marks#reader` | `marks` | `authors`, a set; `version`; `unhidden`; `has_dropped`; `estranged`, a set of buckets; `lacks_none` |
+//! | `marks#reader` | `marks` | `authors`, a set; `version`; `unhidden`; `has_dropped`; `estranged`, a set of buckets; `lacks_none`; `muted_words` |
 
 use std::collections::{HashMap, HashSet};
 
@@ -33,6 +33,8 @@ pub struct Marks {
     pub estranged: Vec<ByteArray<2>>,
     /// Unset for an account of the first release, until its edges have been searched.
     pub lacks_none: bool,
+    /// The version of the reader's [muted words](crate::mutes::words), while there are any.
+    pub muted_words: Option<u32>,
 }
 
 impl Marks {
@@ -61,9 +63,9 @@ pub async fn get(store: &Store, reader: UserId, consistency: Consistency) -> Res
 }
 
 /// A look at the journal, if one is due, takes no further call.
-pub async fn ties(store: &Store, reader: UserId, recall: &mut Recall) -> Result<Option<Ties>> {
+pub async fn recall(store: &Store, reader: UserId, recall: &mut Recall) -> Result<Marks> {
     let mut items = recall.read_with(store, vec![key(reader)], Eventual).await?;
-    Ok(Marks::of(items.remove(&key(reader)))?.ties())
+    Marks::of(items.remove(&key(reader)))
 }
 
 /// Read strongly. Those whose ties do not count yet are left out.
@@ -82,6 +84,16 @@ pub(crate) fn estrange(reader: UserId, other: UserId) -> Write {
     Write::update(key(reader), "ADD #estranged :buckets").bind(":buckets", packed([Bucket::of(other)]))
 }
 
+/// So does this, with a change to their muted words.
+pub(crate) fn note_muted_words(reader: UserId, version: Option<u32>) -> Write {
+    match version {
+        Some(version) => {
+            Write::update(key(reader), "SET #muted_words = :version").bind(":version", number(version))
+        }
+        None => Write::update(key(reader), "REMOVE #muted_words"),
+    }
+}
+
 /// Makes the reader's ties count. Whatever changes meanwhile enters them by itself.
 ///
 /// `delivered` are authors in their home. After the tables have been restored, some may have no edge at all.
@@ -90,8 +102,7 @@ pub async fn fill_in_ties(store: &Store, reader: UserId, delivered: Vec<UserId>)
     let is_whole = edges.len() < MOST_EDGES_SEARCHED;
     let others = delivered.into_iter().filter(|author| *author != reader);
     let edges: HashMap<_, _> = others.map(|author| (author, Edge::default())).chain(edges).collect();
-    let estranged =
-        edges.iter().filter(|(_, it)| !it.follows() || it.muting.is_some() || it.is_blocked_either_way());
+    let estranged = edges.iter().filter(|(_, edge)| edge.is_estranged());
     let buckets = match is_whole {
         true => estranged.map(|(other, _)| Bucket::of(*other)).unique().collect(),
         false => Bucket::all().collect_vec(),

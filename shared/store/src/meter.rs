@@ -32,11 +32,11 @@ pub enum Overrun {
 impl Store {
     /// The same store, with its calls passing `meter`.
     pub fn metered(&self, meter: Arc<dyn Meter>) -> Self {
-        Self { resources: Arc::clone(&self.resources), meter: Some(meter) }
+        Self { meter: Some(meter), ..self.clone() }
     }
 
     pub fn unmetered(&self) -> Self {
-        Self { resources: Arc::clone(&self.resources), meter: None }
+        Self { meter: None, ..self.clone() }
     }
 
     pub fn is_running_low(&self) -> bool {

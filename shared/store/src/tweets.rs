@@ -101,6 +101,13 @@ pub async fn withhold(store: &Store, id: TweetId, countries: &[String]) -> Resul
     Ok(withhold.bind(":countries", string_list(countries)).apply(store).await?.is_applied())
 }
 
+/// Takes a reply out of its thread, or puts it back. False if there is no such tweet.
+pub async fn hide(store: &Store, id: TweetId, hidden: bool) -> Result<bool> {
+    let hide = Write::update(key(id), "SET #hidden = :hidden")
+        .when("attribute_exists(pk) AND attribute_not_exists(#deleted)");
+    Ok(hide.bind(":hidden", boolean(hidden)).apply(store).await?.is_applied())
+}
+
 /// Writes a tweet under the id that it has, and queues nothing.
 pub(crate) async fn restore(store: &Store, tweet: &Tweet) -> Result<Result<(), Taken>> {
     let transaction = Transaction::new().unless(Taken::Id, insertion(tweet)?).with(authored::add(tweet));

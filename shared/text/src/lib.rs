@@ -20,6 +20,6 @@ pub use entities::entities;
 pub use language::{canonical_language, language};
 pub use length::{InvalidText, is_blank, validate, weighted_length};
 pub use names::{NameQuery, name_words};
-pub use query::{Plan, Query, QueryError};
+pub use query::{InvalidKeyword, Keyword, Plan, Query, QueryError, Wording};
 pub use term::Term;
 pub use topics::{Topic, topics};

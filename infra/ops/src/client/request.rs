@@ -32,6 +32,10 @@ impl<'a> Request<'a> {
         Ok(Self { method: Method::POST, body: Some(body.into()), ..Self::get(path) })
     }
 
+    pub fn patch(path: &'a [&'a str], body: &impl Serialize) -> Result<Self, Error> {
+        Ok(Self { method: Method::PATCH, ..Self::post(path, body)? })
+    }
+
     pub fn delete(path: &'a [&'a str]) -> Self {
         Self { method: Method::DELETE, ..Self::get(path) }
     }

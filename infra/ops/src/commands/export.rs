@@ -15,7 +15,7 @@ use crate::export_header::Header;
 use crate::site::Site;
 
 pub async fn export(site: &Site, account: Option<&str>, path: &Path) -> Result<()> {
-    let accounts = site.accounts(account).await?;
+    let (accounts, is_whole) = (site.accounts(account).await?, account.is_none());
     let mut options = File::options();
     // It holds contact details.
     #[cfg(unix)]
@@ -27,12 +27,12 @@ pub async fn export(site: &Site, account: Option<&str>, path: &Path) -> Result<(
         .with_context(|| format!("cannot create {}", path.display()))?;
     let records = if path.extension().is_some_and(|extension| extension == "gz") {
         let mut gzip = GzEncoder::new(file, Compression::default());
-        let records = write_records(site, accounts, &mut gzip).await?;
+        let records = write_records(site, accounts, is_whole, &mut gzip).await?;
         // Dropping it would write the trailer too, but would not say if that failed.
         gzip.finish()?;
         records
     } else {
-        write_records(site, accounts, file).await?
+        write_records(site, accounts, is_whole, file).await?
     };
     println!("{records} records are in {}", path.display());
     Ok(())
@@ -41,17 +41,21 @@ pub async fn export(site: &Site, account: Option<&str>, path: &Path) -> Result<(
 async fn write_records(
     site: &Site,
     mut accounts: BoxStream<'_, Result<Account>>,
+    with_moderation: bool,
     out: impl Write,
 ) -> Result<u64> {
     let mut out = BufWriter::new(out);
     write_line(&mut out, &Header { flockline_export: Header::FORMAT, records: None })?;
     let mut records = 0;
+    let mut write = |record| {
+        records += 1;
+        write_line(&mut out, &record)
+    };
     while let Some(account) = accounts.try_next().await? {
-        let mut write = |record| {
-            records += 1;
-            write_line(&mut out, &record)
-        };
         archive::export(&site.store, account, &mut write).await?;
+    }
+    if with_moderation {
+        archive::export_moderation(&site.store, &mut write).await?;
     }
     write_line(&mut out, &Header { flockline_export: Header::FORMAT, records: Some(records) })?;
     out.flush()?;

@@ -6,7 +6,8 @@ use super::name::Name;
 use super::new_account::NewAccount;
 use super::pipeline::{Record, Remark};
 
-pub const KEYS: &[&str] = &["subject", "username", "name", "description", "profile_image_url", "custom"];
+pub const KEYS: &[&str] =
+    &["subject", "username", "name", "description", "profile_image_url", "custom", "protected"];
 
 impl Record for NewAccount {
     const PLURAL: &str = "accounts";

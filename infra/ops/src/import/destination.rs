@@ -98,6 +98,11 @@ impl Destination {
         let request = Request::post(&["2", "users"], account)?.acting_as(account.subject.as_str());
         let response = self.client.send(request).await?;
         self.created.fetch_add(usize::from(response.status == StatusCode::CREATED), Relaxed);
+        // An account that was there keeps its profile, but must not stay public with these posts.
+        if response.status != StatusCode::CREATED && account.protected == Some(true) {
+            let lock = Request::patch(&["2", "users", "me"], &json!({"protected": true}))?;
+            self.client.send(lock.acting_as(account.subject.as_str())).await?;
+        }
         response.id()
     }
 }

@@ -19,11 +19,21 @@ pub struct NewAccount {
     profile_image_url: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     custom: Option<Box<RawValue>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub protected: Option<bool>,
 }
 
 impl NewAccount {
     /// The account of a subject that only follows or posts mention.
     pub fn bare(subject: Subject) -> Self {
-        Self { subject, username: None, name: None, description: None, profile_image_url: None, custom: None }
+        Self {
+            subject,
+            username: None,
+            name: None,
+            description: None,
+            profile_image_url: None,
+            custom: None,
+            protected: None,
+        }
     }
 }

@@ -9,6 +9,7 @@ pub(crate) mod path;
 mod query;
 pub(crate) mod rate_limit;
 mod shape;
+mod why;
 
 pub use acting::Acting;
 pub use body::Body;
@@ -17,3 +18,4 @@ pub use parameter::{Parameter, RawQuery};
 pub use path::Path;
 pub use query::{FromQuery, Ids, Params};
 pub use shape::Shape;
+pub use why::Why;

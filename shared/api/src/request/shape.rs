@@ -25,8 +25,10 @@ const USER_FIELDS: &[&str] = &[
     "id", "is_identity_verified", "location", "most_recent_post_id", "most_recent_tweet_id", "name", "parody",
     "pinned_post_id", "pinned_tweet_id", "profile_banner_url", "profile_image_url", "protected",
     "public_metrics", "receives_your_dm", "subscribes_to_you", "subscription", "subscription_type", "url",
-    "username", "verified", "verified_followers_count", "verified_type", "withheld", "subject",
+    "username", "verified", "verified_followers_count", "verified_type", "withheld", "subject", "retweets_off",
 ];
+/// They take the edges between the viewer and the account.
+const RELATION_FIELDS: &[&str] = &["connection_status", "retweets_off"];
 #[rustfmt::skip]
 const MEDIA_FIELDS: &[&str] = &[
     "alt_text", "duration_ms", "height", "media_key", "non_public_metrics", "organic_metrics",
@@ -84,8 +86,15 @@ impl Shape {
         &FULL
     }
 
+    /// For a copy that is kept as it was.
+    pub(crate) fn without_counts() -> &'static Self {
+        static SHAPE: LazyLock<Shape> =
+            LazyLock::new(|| Shape::all_but(&["viewer", "public_metrics", "conversation_count"]));
+        &SHAPE
+    }
+
     fn all_but(left_out: &[&str]) -> Self {
-        let is_wanted = |field: &&str| *field != "connection_status" && !left_out.contains(field);
+        let is_wanted = |field: &&str| !RELATION_FIELDS.contains(field) && !left_out.contains(field);
         let [tweet, user] =
             [TWEET_FIELDS, USER_FIELDS].map(|all| all.iter().copied().filter(is_wanted).collect());
         let references = ["referenced_tweets.id.author_id", "referenced_tweets.id.attachments.media_keys"];
@@ -105,7 +114,7 @@ impl Shape {
     ) -> Self {
         let (mut tweet, mut user) = (Names(tweet), Names(user));
         let mut expansions = Expansions {
-            relations: user.has("connection_status"),
+            relations: RELATION_FIELDS.iter().any(|field| user.has(field)),
             account_counts: user.has("public_metrics"),
             viewer_state: tweet.has("viewer"),
             ..Expansions::default()

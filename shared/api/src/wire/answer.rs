@@ -75,10 +75,13 @@ pub struct Missing {
     title: &'static str,
     detail: String,
     r#type: &'static str,
-    /// For programs: `not_found`, `deleted`, `author_suspended`, `tweet_withheld`, `author_withheld`, `blocking` or
-    /// `blocked_by`.
+    /// For programs: `not_found`, `deleted`, `author_suspended`, `tweet_withheld`, `author_withheld`, `blocking`,
+    /// `blocked_by` or `protected`.
     #[schema(value_type = String)]
     reason: Reason,
+    /// For what is protected: `data` or `includes`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    section: Option<&'static str>,
 }
 
 impl<T> Answer<T> {
@@ -152,11 +155,12 @@ impl Missing {
             Link::Ancestor => "ancestor_ids",
             Link::Pin => "pinned_tweet_id",
         });
-        match name {
+        let missing = match name {
             Name::Tweet(_) => Self::tweet(parameter, name, *reason),
             Name::ExternalId(_) => Self::tweet("external_id", name, *reason),
             Name::Account(_) | Name::Username(_) | Name::Subject(_) => Self::user(parameter, name, *reason),
-        }
+        };
+        Self { section: missing.section.map(|own| link.map_or(own, |_| "includes")), ..missing }
     }
 
     pub fn tweet(parameter: &'static str, value: impl Display, reason: Reason) -> Self {
@@ -174,6 +178,13 @@ impl Missing {
                 "https://api.x.com/2/problems/resource-not-found",
                 format!("Could not find {resource_type} with {parameter}: [{value}]."),
             ),
+            Reason::Protected => (
+                "Authorization Error",
+                "https://api.x.com/2/problems/not-authorized-for-resource",
+                format!(
+                    "Sorry, you are not authorized to see the {resource_type} with {parameter}: [{value}]."
+                ),
+            ),
             reason => (
                 "Forbidden",
                 "https://api.x.com/2/problems/resource-unavailable",
@@ -189,6 +200,7 @@ impl Missing {
             detail,
             r#type,
             reason,
+            section: (reason == Reason::Protected).then_some("data"),
         }
     }
 }

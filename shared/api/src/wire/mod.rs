@@ -4,6 +4,7 @@
 mod answer;
 mod discovery;
 mod entities;
+mod moderation;
 mod notification;
 mod shorten;
 mod tweet;
@@ -12,6 +13,7 @@ mod user;
 pub use answer::{Answer, Includes, Meta, Missing};
 pub use discovery::DiscoveryJson;
 use jiff::Timestamp;
+pub use moderation::{CaseJson, LogEntryJson};
 pub use notification::{GroupJson, NotificationJson};
 use serde::Serialize;
 use serde_json::value::RawValue;

@@ -13,7 +13,8 @@ use super::{Id, raw_json, wire_time};
 pub struct NotificationJson {
     #[schema(value_type = Id)]
     id: Stamp,
-    /// `mention`, `reply`, `quote`, `retweet`, `like`, `follow`, `tweet` or `app`.
+    /// `mention`, `reply`, `quote`, `retweet`, `like`, `follow`, `tweet`, `app`, `follow_request` or
+    /// `follow_accepted`.
     #[schema(value_type = String)]
     kind: NotificationKind,
     /// Only the app's own can lack it.

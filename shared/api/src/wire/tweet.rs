@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 
 use flockline_engine::read::ShownTweet;
-use flockline_model::{Entity, EntityKind, MediaKind, Tweet, TweetId, UserId, ViewerState};
+use flockline_model::{Entity, EntityKind, MediaKind, ReplySettings, Tweet, TweetId, UserId, ViewerState};
 use serde::Serialize;
 use serde_json::value::RawValue;
 use serde_with::skip_serializing_none;
@@ -42,7 +42,9 @@ pub struct TweetJson {
     public_metrics: Option<TweetMetrics>,
     withheld: Option<Withheld>,
     possibly_sensitive: Option<bool>,
-    reply_settings: Option<&'static str>,
+    /// A reply has that of its conversation's first tweet.
+    #[schema(value_type = Option<String>)]
+    reply_settings: Option<ReplySettings>,
     external_id: Option<String>,
     #[schema(value_type = Option<Object>)]
     custom: Option<Box<RawValue>>,
@@ -59,6 +61,8 @@ pub struct TweetJson {
     latest_reply_ids: Option<Vec<TweetId>>,
     /// In a thread only: 1 for a direct reply.
     pub(crate) depth: Option<u32>,
+    /// In a thread only: set on a reply that the author of its first tweet has hidden.
+    pub(crate) hidden: Option<bool>,
 }
 
 /// What the caller has done with the tweet, or with a retweet's original.
@@ -157,7 +161,7 @@ impl TweetJson {
             public_metrics: fields.pick("public_metrics", || Some(TweetMetrics::new(tweet, content))),
             withheld: fields.pick("withheld", || Withheld::new(&content.withheld)),
             possibly_sensitive: fields.pick("possibly_sensitive", || Some(false)),
-            reply_settings: fields.pick("reply_settings", || Some("everyone")),
+            reply_settings: fields.pick("reply_settings", || Some(content.reply_settings)),
             external_id: fields.pick("external_id", || tweet.external_id.clone()),
             custom: fields.pick("custom", || raw_json(tweet.custom.as_ref()?)),
             category: fields.pick("category", || Some(content.category.clone()).filter(|it| !it.is_empty())),
@@ -173,6 +177,7 @@ impl TweetJson {
             }),
             latest_reply_ids: shown.latest_replies.clone(),
             depth: None,
+            hidden: None,
             text,
         }
     }

@@ -21,8 +21,11 @@ pub struct UserJson {
     description: Option<String>,
     profile_image_url: Option<String>,
     public_metrics: Option<UserMetrics>,
-    /// Any of `following`, `followed_by`, `blocking` and `muting`, as the caller stands to this account.
+    /// Any of `following`, `followed_by`, `blocking`, `muting`, `follow_request_sent` and `follow_request_received`,
+    /// as the caller stands to this account.
     connection_status: Option<Vec<&'static str>>,
+    /// Whether the caller follows it without its retweets.
+    retweets_off: Option<bool>,
     withheld: Option<Withheld>,
     protected: Option<bool>,
     verified: Option<bool>,
@@ -72,8 +75,9 @@ impl UserJson {
             }),
             public_metrics: fields.pick("public_metrics", || Some(metrics)),
             connection_status: fields.pick("connection_status", || relation.map(connection_status)),
+            retweets_off: fields.pick("retweets_off", || relation.map(|it| it.from_viewer.without_retweets)),
             withheld: fields.pick("withheld", || Withheld::new(&account.withheld)),
-            protected: fields.pick("protected", || Some(false)),
+            protected: fields.pick("protected", || Some(profile.protected)),
             verified: fields.pick("verified", || Some(false)),
             url: fields.pick("url", || Some("")),
             custom: fields.pick("custom", || raw_json(&profile.custom)),
@@ -84,12 +88,16 @@ impl UserJson {
     }
 }
 
-fn connection_status(Relation { from_viewer, follows_viewer }: Relation) -> Vec<&'static str> {
+fn connection_status(
+    Relation { from_viewer, follows_viewer, has_asked_to_follow }: Relation,
+) -> Vec<&'static str> {
     let ties = [
         ("following", from_viewer.following.is_some()),
         ("followed_by", follows_viewer),
         ("blocking", from_viewer.blocking.is_some()),
         ("muting", from_viewer.muting.is_some()),
+        ("follow_request_sent", from_viewer.requested.is_some()),
+        ("follow_request_received", has_asked_to_follow),
     ];
     ties.into_iter().filter_map(|(name, holds)| holds.then_some(name)).collect()
 }

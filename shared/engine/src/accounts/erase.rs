@@ -1,3 +1,4 @@
+use flockline_model::moderation::Measure;
 use flockline_model::{Standing, UserId};
 use flockline_store::{Error, Store, accounts};
 
@@ -5,13 +6,14 @@ use crate::use_case::EraseAccount;
 use crate::{Actor, Refusal, Result, TRIES};
 
 /// Hides the account and all it wrote at once, and closes its sockets. The rest is removed in the background.
-pub async fn erase(actor: &Actor<EraseAccount>, id: UserId) -> Result<()> {
+/// `note` is for the log, if it is a moderator's doing.
+pub async fn erase(actor: &Actor<EraseAccount>, id: UserId, note: Option<String>) -> Result<()> {
     let identity = &actor.identity;
     let may_erase_any = (identity.is_moderator || identity.is_service) && !identity.is_delegated;
     if !may_erase_any && actor.account != Some(id) {
         return Err(Refusal::NotEntitledToErase);
     }
-    begin_erasure(&actor.store, id).await
+    begin_erasure(&actor.store_for_removal(Measure::Erase, id.into(), note)?, id).await
 }
 
 /// It goes from any standing to erased in one step, so a suspended account's tweets never show again.

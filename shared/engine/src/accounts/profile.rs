@@ -29,13 +29,18 @@ pub struct ProfileChanges {
     pub custom: Option<Box<RawValue>>,
     /// A tweet's id, or empty for none.
     pub pinned: Option<String>,
+    /// Unlocking accepts those who are waiting.
+    pub protected: Option<bool>,
 }
 
 impl ProfileChanges {
     pub(super) fn applied_to(&self, old: Profile, settings: &Settings) -> Result<Profile, Invalid> {
         let username = self.username.clone().unwrap_or(old.username);
         let name = self.name.clone().unwrap_or(old.name);
+        let protected = self.protected.unwrap_or(old.protected);
         let profile = Profile {
+            protected,
+            times_locked: old.times_locked + u32::from(protected && !old.protected),
             name: if flockline_text::is_blank(&name) { username.clone() } else { name },
             username,
             description: self.description.clone().unwrap_or(old.description),

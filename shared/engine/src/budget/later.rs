@@ -64,6 +64,11 @@ pub fn follow(followee: &Account) -> Cost {
     (COUNTING_ON_AN_ACCOUNT * 2 + COUNTING_A_ROW) * 2 + BACKFILLING + NOTIFYING + ERASING + relisting
 }
 
+/// Erasing its rows and its evidence, of which a tweet may be 30 KB.
+pub fn report() -> Cost {
+    Cost::writes(45.0)
+}
+
 /// The jobs of a block, or of the end of a block or a mute.
 pub fn relation() -> Cost {
     Cost { calls: 0, read_units: 12.0, write_units: 3.0 }

@@ -2,8 +2,10 @@
 //!
 //! It goes to Lambda as JSON inside a JSON string, so what must be escaped is escaped twice.
 
-use flockline_model::Tweet;
+use flockline_model::moderation::Evidence;
+use flockline_model::{Facts, Tweet};
 
+use crate::moderation::cases::ShownCase;
 use crate::notifications::groups::Group;
 use crate::notifications::inbox::{Inbox, ShownNotification};
 use crate::read::{Found, ShownAccount, ShownTweet};
@@ -72,6 +74,20 @@ impl Weigh for ShownNotification {
 impl Weigh for Group {
     fn bytes(&self) -> usize {
         self.newest.bytes() + PART
+    }
+}
+
+impl Weigh for ShownCase {
+    fn bytes(&self) -> usize {
+        let copy = |Evidence { account, tweet }: &Evidence| {
+            let tweet = tweet.as_ref().map(|it| ShownTweet::new(it, &Facts::default()).bytes() + media(it));
+            ShownAccount::from(account.clone()).bytes() + tweet.unwrap_or(0)
+        };
+        let reports = self
+            .reports
+            .iter()
+            .map(|(it, evidence)| PART + texts(&it.comment) + evidence.as_ref().map_or(0, copy));
+        PART + texts(&self.case.note) + reports.sum::<usize>()
     }
 }
 

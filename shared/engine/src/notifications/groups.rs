@@ -54,6 +54,7 @@ async fn read_page(
     page: PageRequest,
     reader: &mut Reader,
 ) -> Result<Inbox<Group>> {
+    reader.heed_muted_words().await?;
     let scope = format!("notification groups of {account}");
     let Cursor { top, at_most } =
         page.cursor(&scope)?.unwrap_or(Cursor { top: Stamp::MAX, at_most: Stamp::MAX });

@@ -36,6 +36,7 @@ impl Kinds {
 pub async fn read(actor: &Actor<ReadInbox>, kinds: &Kinds, page: PageRequest) -> Result<Inbox> {
     let read = async |page: PageRequest| {
         let (store, account, mut reader) = (&actor.store, actor.account()?, actor.reader());
+        reader.heed_muted_words().await?;
         let scope = format!("notifications of {account}");
         let (mut rest, mut entries) = (Some(page.cursor(&scope)?.unwrap_or(Stamp::MAX)), Vec::new());
         let (mut scanned, mut batch) = (0, page.limit + 1);
@@ -78,9 +79,10 @@ pub(super) async fn show(
 
 /// By default, up to the newest that there is. Returns how many are still unread.
 pub async fn mark_read(actor: &Actor<MarkRead>, up_to: Option<Stamp>) -> Result<usize> {
-    let (store, account) = (&actor.store, actor.account()?);
+    let (store, account, mut reader) = (&actor.store, actor.account()?, actor.reader());
+    reader.heed_muted_words().await?;
     inbox::mark_read(store, account, up_to.unwrap_or(Stamp::MAX)).await?;
-    count_unread(&mut actor.reader(), account, inbox::read_mark(store, account).await?).await
+    count_unread(&mut reader, account, inbox::read_mark(store, account).await?).await
 }
 
 async fn count_unread(reader: &mut Reader, account: UserId, mark: Stamp) -> Result<usize> {

@@ -1,6 +1,6 @@
 //! Turns ids into what is shown. What an expansion leads to is judged like anything else.
 
-use flockline_model::visibility::{Reason, Surface, judge_account, judge_profile_on};
+use flockline_model::visibility::{Reason, Surface, judge_account, judge_activity, judge_profile_on};
 use flockline_model::{Fact, Facts, Notification, Tweet, TweetId, UserId};
 use flockline_store::{Pending, Result, viewer_state};
 use itertools::Itertools;
@@ -65,6 +65,18 @@ impl Reader {
             }
             Ok(Found { related, unavailable, ..Found::of(items) })
         })
+    }
+
+    /// The same where no protected tweet may come with them, whoever looks.
+    pub async fn show_publicly(
+        &mut self,
+        ids: &[TweetId],
+        expansions: Expansions,
+    ) -> Result<Found<ShownTweet>> {
+        let usual = std::mem::replace(&mut self.lookups, Surface::Public);
+        let found = self.show_tweets(ids, expansions).await;
+        self.lookups = usual;
+        found
     }
 
     async fn add_viewer_state(&self, tweets: Vec<&mut ShownTweet>) -> Result<()> {
@@ -143,10 +155,24 @@ impl Reader {
         self.with_pins(found, expansions).await
     }
 
+    /// The same for a list of those who did something, of which a protected account's is its own affair.
+    pub(crate) async fn list_doers(
+        &mut self,
+        ids: &[UserId],
+        expansions: Expansions,
+    ) -> Result<Found<ShownAccount>> {
+        self.prepare_to_show(&[], expansions);
+        self.hydrate_listed(&[], ids).await?;
+        let is_open =
+            |id: &UserId| judge_activity(Surface::Requested, &self.viewer, *id, &self.facts).is_ok();
+        let ids = ids.iter().copied().filter(is_open).collect_vec();
+        self.list_accounts(&ids, expansions).await
+    }
+
     /// Why the viewer may not see the lists that belong to an account, if so.
     pub async fn unavailable_account(&mut self, id: UserId) -> Result<Option<Unavailable>> {
         self.load(Fact::about(id).into()).await?;
-        let reason = judge_account(self.lookups, &self.viewer, id, &self.facts).err();
+        let reason = judge_activity(self.lookups, &self.viewer, id, &self.facts).err();
         Ok(reason.map(|reason| Unavailable::new(Name::Account(id), reason)))
     }
 

@@ -47,6 +47,7 @@ pub struct ShownAccount {
 pub struct Relation {
     pub from_viewer: Edge,
     pub follows_viewer: bool,
+    pub has_asked_to_follow: bool,
 }
 
 /// Something that was asked for and cannot be shown.
@@ -124,8 +125,11 @@ impl ShownTweet {
 impl ShownAccount {
     pub fn new(account: &Account, facts: &Facts) -> Self {
         let edges = facts.edges.get(&account.id).copied().zip(facts.edges_back.get(&account.id).copied());
-        let relation = edges
-            .map(|(from_viewer, to_viewer)| Relation { from_viewer, follows_viewer: to_viewer.follows() });
+        let relation = edges.map(|(from_viewer, to_viewer)| Relation {
+            from_viewer,
+            follows_viewer: to_viewer.follows(),
+            has_asked_to_follow: to_viewer.requested.is_some(),
+        });
         Self { account: account.clone(), relation, shows_subject: false }
     }
 }

@@ -38,6 +38,17 @@ impl Replies {
 }
 
 impl Reader {
+    /// Those that the viewer may see, less any that the author of their root has hidden, unless they are asked for.
+    pub(crate) async fn visible_replies(
+        &mut self,
+        entries: &[Entry],
+        with_hidden: bool,
+    ) -> Result<Vec<TweetId>> {
+        let mut visible = self.visible(self.replies(), entries).await?;
+        visible.retain(|id| with_hidden || self.facts.tweet(*id).is_some_and(|reply| !reply.hidden));
+        Ok(visible)
+    }
+
     /// For the content of each of these hydrated tweets that has any, its newest visible replies, newest first.
     pub(super) async fn latest_replies(&mut self, ids: &[TweetId]) -> Result<HashMap<TweetId, Vec<TweetId>>> {
         let contents = ids.iter().filter_map(|id| self.facts.tweet(self.facts.tweet(*id)?.content_id()));
@@ -59,7 +70,7 @@ impl Reader {
             let tried =
                 open.iter_mut().map(|it| it.untried.drain(..wave.min(it.untried.len())).collect_vec());
             let tried = tried.collect_vec();
-            let visible = self.visible(self.replies(), &tried.concat()).await?;
+            let visible = self.visible_replies(&tried.concat(), false).await?;
             for (replies, tried) in open.into_iter().zip(tried) {
                 replies.visible.extend(tried.iter().map(|entry| entry.id).filter(|id| visible.contains(id)));
             }

@@ -4,6 +4,7 @@
 mod expand;
 mod found;
 mod latest_replies;
+mod muted_words;
 mod page;
 mod ranked;
 mod reader;

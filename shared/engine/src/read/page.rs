@@ -52,12 +52,8 @@ impl Page {
             let visible = reader.visible(source.surface(), &selected).await?;
             tweets.extend(source.refine(visible, reader).await?);
             examined += selected.len();
-            if let Some(first_left_over) = tweets.get(limit).copied() {
-                tweets.truncate(limit);
-                return Ok(Self {
-                    rest: Some(tweets.last().map_or(first_left_over, |last| last.previous())),
-                    tweets,
-                });
+            if tweets.len() > limit {
+                return Ok(Self { tweets, rest: None }.cut_to(limit));
             }
             let has_tried_enough = examined >= MOST_CANDIDATES || reader.store.is_running_low();
             if tweets.len() == limit || selected.len() < wanted || has_tried_enough {
@@ -67,6 +63,15 @@ impl Page {
             let missing = limit - tweets.len();
             wanted = (missing * (examined + 1)).div_ceil(tweets.len() + 1).min(largest_refill);
         }
+    }
+
+    /// Leaves any beyond `limit` to the next page.
+    pub(crate) fn cut_to(mut self, limit: usize) -> Self {
+        if let Some(first_left_over) = self.tweets.get(limit).copied() {
+            self.tweets.truncate(limit);
+            self.rest = Some(self.tweets.last().map_or(first_left_over, |last| last.previous()));
+        }
+        self
     }
 
     /// For a list whose page token is just its place.

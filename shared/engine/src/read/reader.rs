@@ -1,8 +1,10 @@
 use flockline_model::visibility::{self, Reason, Surface, Verdict, Viewer};
 use flockline_model::{Entry, Fact, Facts, Ties, TweetId, UserId};
+use flockline_store::marks::Marks;
 use flockline_store::{Consistency, Pending, Recall, Result, Store, facts, marks};
 use itertools::Itertools;
 
+use super::muted_words::WordScreen;
 use super::request::Expansions;
 
 type Foresee<'a> = dyn Fn(&Facts) -> Vec<Fact> + Send + Sync + 'a;
@@ -15,6 +17,7 @@ pub struct Reader {
     consistency: Consistency,
     recall: Recall,
     has_sought_ties: bool,
+    pub(super) word_screen: Option<WordScreen>,
     /// How what the viewer names, and what that expands to, is judged.
     pub(crate) lookups: Surface,
     pub(super) shows_subjects: bool,
@@ -29,6 +32,7 @@ impl Reader {
             consistency: Consistency::Eventual,
             recall: Recall::default(),
             has_sought_ties: false,
+            word_screen: None,
             lookups: Surface::Requested,
             shows_subjects: false,
         }
@@ -82,7 +86,7 @@ impl Reader {
     }
 
     /// How the replies under a tweet are judged. They come unasked, so a mute hides them.
-    pub(crate) fn replies(&self) -> Surface {
+    pub(super) fn replies(&self) -> Surface {
         if self.lookups == Surface::Review { Surface::Review } else { Surface::Unsolicited }
     }
 
@@ -96,7 +100,9 @@ impl Reader {
 
     pub async fn load(&mut self, wanted: Vec<Fact>) -> Result<()> {
         let how = (self.consistency, &mut self.recall);
-        facts::recall(&self.store, self.viewer.id, wanted, how, &mut self.facts).await
+        facts::recall(&self.store, self.viewer.id, wanted, how, &mut self.facts).await?;
+        self.screen_words();
+        Ok(())
     }
 
     /// Fetches all that judging these tweets anywhere takes, starting with what is `foreseen`.
@@ -133,13 +139,20 @@ impl Reader {
                 match self.viewer.id.filter(|_| surface != Surface::Home && self.would_gain_by_ties(&wanted))
                 {
                     Some(viewer) => {
-                        let ties = marks::ties(&self.store, viewer, &mut self.recall).await?;
-                        self.adopt(ties);
+                        let marks = self.marks(viewer).await?;
+                        self.adopt(marks.ties());
                     }
                     None => self.load(wanted).await?,
                 }
             }
         })
+    }
+
+    pub(super) async fn marks(&mut self, viewer: UserId) -> Result<Marks> {
+        match self.consistency {
+            Consistency::Eventual => marks::recall(&self.store, viewer, &mut self.recall).await,
+            Consistency::Strong => marks::get(&self.store, viewer, Consistency::Strong).await,
+        }
     }
 
     fn would_gain_by_ties(&self, wanted: &[Fact]) -> bool {
@@ -159,12 +172,31 @@ impl Reader {
     /// A tweet in home by an account that is not followed may mean a stale edge and a new follow. The page's sync
     /// token will be past that tweet, so the edge is read again strongly.
     async fn confirm_unfollows(&mut self, ids: &[TweetId]) -> Result<()> {
-        let unfollowed = |id: &&TweetId| self.judge(Surface::Home, **id) == Err(Reason::NotFollowing.into());
+        let unfollowed = |id: &&TweetId| {
+            [Reason::NotFollowing, Reason::Protected]
+                .map(|it| Err(it.into()))
+                .contains(&self.judge(Surface::Home, **id))
+        };
         let authors: Vec<_> =
             ids.iter().filter(unfollowed).filter_map(|id| Some(self.facts.tweet(*id)?.author)).collect();
         self.facts.edges.retain(|other, _| !authors.contains(other));
         let edges = authors.into_iter().map(Fact::Edge).collect();
         facts::load(&self.store, self.viewer.id, edges, Consistency::Strong, &mut self.facts).await
+    }
+
+    /// Those of these loaded tweets that neither are nor retweet a protected one which is hidden. It is for ids that
+    /// go into a token before they are judged, where they would tell what such a tweet says.
+    pub(crate) async fn without_private(&mut self, mut ids: Vec<TweetId>) -> Result<Vec<TweetId>> {
+        let authors = |id: &TweetId, facts: &Facts| {
+            let tweet = facts.tweet(*id).map(|it| [Some(it.author), it.retweet_of.map(|it| it.author)]);
+            tweet.into_iter().flatten().flatten()
+        };
+        self.load(ids.iter().flat_map(|id| authors(id, &self.facts)).map(Fact::Account).collect()).await?;
+        let is_protected = |id: &TweetId| authors(id, &self.facts).any(|it| self.facts.is_protected(it));
+        let protected = ids.iter().copied().filter(is_protected).collect_vec();
+        self.hydrate_listed(&protected, &[]).await?;
+        ids.retain(|id| !protected.contains(id) || self.judge(Surface::Requested, *id).is_ok());
+        Ok(ids)
     }
 
     /// Those of `entries` that the viewer may see, in the same order.

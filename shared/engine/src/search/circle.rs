@@ -30,7 +30,7 @@ pub struct Circle {
     pub owner: UserId,
     /// Latest first, less the muted.
     pub followed: Vec<UserId>,
-    /// Followed, muted or blocked either way.
+    /// Followed, asked to be, muted or blocked either way.
     known: HashSet<UserId>,
 }
 
@@ -44,8 +44,10 @@ impl Circle {
         Ok(Self {
             owner,
             followed: those(|edge| edge.follows() && edge.muting.is_none()).collect(),
-            known: those(|edge| edge.follows() || edge.muting.is_some() || edge.is_blocked_either_way())
-                .collect(),
+            known: those(|edge| {
+                edge.following.or(edge.requested).or(edge.muting).is_some() || edge.is_blocked_either_way()
+            })
+            .collect(),
         })
     }
 

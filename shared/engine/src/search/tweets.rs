@@ -58,8 +58,10 @@ impl Search {
                 };
                 match Matches::open(query, window, place, reader).await? {
                     Ok(mut matches) => {
-                        Page::fill(&mut matches, page.limit, reader)
+                        // One more is looked for, or the token would tell that a protected tweet matches next.
+                        Page::fill(&mut matches, page.limit + 1, reader)
                             .await?
+                            .cut_to(page.limit)
                             .show(&scope, page.expansions, reader)
                             .await?
                     }

@@ -1,12 +1,14 @@
 //! A tweet among its ancestors and its descendants.
 
 mod ancestors;
+mod hide;
 mod walk;
 
 use flockline_model::{Fact, Tweet, TweetId, token};
 use itertools::Itertools;
 
 pub use self::ancestors::Ancestors;
+pub use self::hide::hide_reply;
 use self::walk::Walk;
 use crate::read::{Found, Link, PageRequest, Reader, ShownTweet};
 use crate::use_case::ReadThread;
@@ -32,11 +34,16 @@ pub struct ThreadReply {
 }
 
 /// A retweet stands for its original. A deleted tweet is said to be unavailable, but its thread is still given.
-pub async fn read(actor: &Actor<ReadThread>, id: TweetId, page: PageRequest) -> Result<Thread> {
-    actor.fit(page, async |page| read_page(id, page, &mut actor.reviewer()).await).await
+pub async fn read(
+    actor: &Actor<ReadThread>,
+    id: TweetId,
+    with_hidden: bool,
+    page: PageRequest,
+) -> Result<Thread> {
+    actor.fit(page, async |page| read_page(id, with_hidden, page, &mut actor.reviewer()).await).await
 }
 
-async fn read_page(id: TweetId, page: PageRequest, reader: &mut Reader) -> Result<Thread> {
+async fn read_page(id: TweetId, with_hidden: bool, page: PageRequest, reader: &mut Reader) -> Result<Thread> {
     let scope = format!("thread of {id}");
     let place = page.cursor(&scope)?;
     let mut unavailable = Vec::from_iter(reader.unavailable_tweet(id).await?);
@@ -53,7 +60,7 @@ async fn read_page(id: TweetId, page: PageRequest, reader: &mut Reader) -> Resul
     };
     let mut walk = Walk::resume(top, place, reader);
     let (replies, depths): (Vec<_>, Vec<_>) =
-        visible_replies(&mut walk, page.limit, reader).await?.into_iter().unzip();
+        visible_replies(&mut walk, page.limit, with_hidden, reader).await?.into_iter().unzip();
     let next_token = walk.into_place().map(|place| token::encode(&scope, &place)).transpose()?;
 
     let mut above = ancestors.iter().flat_map(|it| it.ids.clone()).collect_vec();
@@ -71,13 +78,18 @@ async fn read_page(id: TweetId, page: PageRequest, reader: &mut Reader) -> Resul
 }
 
 /// It never takes more from the walk than the page has room for, so the walk's place is the next page's.
-async fn visible_replies(walk: &mut Walk, limit: usize, reader: &mut Reader) -> Result<Vec<(TweetId, u32)>> {
+async fn visible_replies(
+    walk: &mut Walk,
+    limit: usize,
+    with_hidden: bool,
+    reader: &mut Reader,
+) -> Result<Vec<(TweetId, u32)>> {
     let (mut replies, mut tried) = (Vec::new(), 0);
     loop {
         let wanted = limit - replies.len();
         let candidates = walk.take(wanted, reader).await?;
         let entries = candidates.iter().map(|(entry, _)| *entry).collect_vec();
-        let visible = reader.visible(reader.replies(), &entries).await?;
+        let visible = reader.visible_replies(&entries, with_hidden).await?;
         replies.extend(
             candidates.iter().map(|(it, depth)| (it.id, *depth)).filter(|(id, _)| visible.contains(id)),
         );

@@ -69,6 +69,9 @@ impl References {
         let window = if matches!(self, Self::Retweets(_)) { window } else { Ok(window?) };
         let (term, surface, unavailable) = match self {
             Self::Mentions(account) => {
+                if reader.viewer.id == Some(account) {
+                    reader.heed_muted_words().await?;
+                }
                 (Term::mentioning(account), Surface::Unsolicited, reader.unavailable_account(account).await?)
             }
             Self::Quotes(id) => {

@@ -1,6 +1,8 @@
 //! A tweet as it is asked for, and all that can be checked about it without reading anything.
 
-use flockline_model::{Media, Origin, Settings, Tweet, TweetId, UserId, check_category, token};
+use flockline_model::{
+    Media, Origin, ReplySettings, Settings, Tweet, TweetId, UserId, check_category, token,
+};
 use flockline_store::claims::ClaimKey;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::value::RawValue;
@@ -22,6 +24,7 @@ pub struct NewTweet {
     pub external_id: Option<String>,
     pub custom: Option<Box<RawValue>>,
     pub category: Option<String>,
+    pub reply_settings: Option<ReplySettings>,
     /// Set if it is no new tweet, but an edit of this one.
     pub replaces: Option<TweetId>,
     /// The same key within 24 hours gives the same tweet.
@@ -53,6 +56,10 @@ impl NewTweet {
         let Self {
             text, media, parent, quoted, external_id, custom, category, idempotency_key, import, ..
         } = self;
+        let reply_settings = self.reply_settings.unwrap_or_default();
+        if parent.is_some() && !reply_settings.is_open() {
+            return Err(Invalid::ReplySettingsOnReply);
+        }
         category.as_deref().map(check_category).transpose()?;
         let (text, media, category) =
             (text.unwrap_or_default(), media.unwrap_or_default(), category.unwrap_or_default());
@@ -80,8 +87,18 @@ impl NewTweet {
             import_key.map(ClaimKey::Import),
         ];
         let entities = flockline_text::entities(&text);
-        let tweet =
-            Tweet { author, text, lang, entities, media, external_id, custom, category, ..Tweet::default() };
+        let tweet = Tweet {
+            author,
+            text,
+            lang,
+            entities,
+            media,
+            external_id,
+            custom,
+            category,
+            reply_settings,
+            ..Tweet::default()
+        };
         Ok(Draft {
             tweet,
             parent,
@@ -116,11 +133,14 @@ impl Draft {
     /// The same for two requests that mean the same, however their JSON is spaced or ordered. Claims keep it
     /// for good, so a request's fingerprint must be the same in every release.
     pub fn fingerprint(&self) -> String {
-        let Tweet { text, media, external_id, custom, category, .. } = &self.tweet;
+        let Tweet { text, media, external_id, custom, category, reply_settings, .. } = &self.tweet;
         let custom = custom.as_deref().and_then(|json| serde_json::from_str::<Value>(json).ok());
         let mut meaning = json!([text, media, external_id, custom, self.parent, self.quoted]);
         if !category.is_empty() {
             meaning = json!([meaning, category]);
+        }
+        if !reply_settings.is_open() {
+            meaning = json!([meaning, {"reply_settings": reply_settings}]);
         }
         meaning.sort_all_objects();
         token::digest::<12>(meaning.to_string())

@@ -38,13 +38,16 @@ pub async fn edit(
 
 /// X's way to ask for one, which repeats what the tweet refers to.
 pub(super) async fn as_posted(actor: &Actor<PostTweet>, id: TweetId, new: NewTweet) -> Result<ShownTweet> {
-    let NewTweet { text, media, custom, parent, quoted, external_id, category, import, .. } = new;
+    let NewTweet {
+        text, media, custom, parent, quoted, external_id, category, reply_settings, import, ..
+    } = new;
     let is_allowed = |old: &Tweet| {
         let fixed = [
             ("`reply`", parent.is_some() && parent != old.reply_to.map(|it| it.id)),
             ("`quote_tweet_id`", quoted.is_some() && quoted != old.quote_of.map(|it| it.id)),
             ("`external_id`", external_id.is_some() && external_id != old.external_id),
             ("`category`", category.as_ref().is_some_and(|it| *it != old.category)),
+            ("`reply_settings`", reply_settings.is_some_and(|it| it != old.reply_settings)),
             ("`import`", import.is_some()),
         ];
         fixed

@@ -1,4 +1,4 @@
-use flockline_model::visibility::Reason;
+use flockline_model::visibility::{Reason, is_shut_out};
 use flockline_model::{TweetId, UserId};
 use flockline_store::claims::{self, ClaimKey};
 
@@ -21,8 +21,11 @@ pub async fn look_up_by_external_id(
     expansions: Expansions,
 ) -> Result<Found<ShownTweet>> {
     let keys = [ClaimKey::ExternalId(check::key("The external id", &external_id)?)];
-    match claims::find(&actor.store, author, &keys).await? {
-        Some((_, claim)) => look_up(actor, &[claim.tweet], expansions).await,
-        None => Ok(Unavailable::new(Name::ExternalId(external_id), Reason::NotFound).into()),
-    }
+    let not_found = Unavailable::new(Name::ExternalId(external_id), Reason::NotFound).into();
+    let Some((_, claim)) = claims::find(&actor.store, author, &keys).await? else { return Ok(not_found) };
+    let mut reader = actor.reviewer();
+    let found = reader.look_up_tweets(&[claim.tweet], expansions).await?;
+    // Any other answer would tell an outsider which ids a protected account has used.
+    reader.hydrate_listed(&[], &[author]).await?;
+    Ok(if is_shut_out(&reader.viewer, author, &reader.facts) { not_found } else { found })
 }

@@ -1,4 +1,4 @@
-use flockline_model::{Fact, Facts, Origin, Tweet, TweetId};
+use flockline_model::{Edge, Fact, Facts, Origin, ReplySettings, Tweet, TweetId};
 use flockline_store::claims::{self, ClaimKey};
 use flockline_store::{Error, Store, tweets};
 
@@ -73,11 +73,26 @@ async fn link(draft: &mut Draft, reader: &mut Reader) -> Result<()> {
     if let Some(parent) = draft.parent {
         let parent = target::visible(reader, parent, "reply to").await?;
         (draft.tweet.reply_to, draft.tweet.root) = (Some(parent.reference()), Some(parent.conversation()));
-        // Its size decides what counting this reply will cost.
+        draft.tweet.reply_settings = parent.reply_settings;
+        // Its size also decides what counting this reply will cost.
         reader.load(Vec::from_iter(draft.tweet.distant_root().map(Fact::Tweet))).await?;
+        must_be_let_reply(&draft.tweet, reader).await?;
     }
     if let Some(quoted) = draft.quoted {
-        draft.tweet.quote_of = Some(target::visible(reader, quoted, "quote").await?.reference());
+        draft.tweet.quote_of = Some(target::shareable(reader, quoted, "quote").await?.reference());
     }
     Ok(())
+}
+
+/// The root is loaded.
+async fn must_be_let_reply(reply: &Tweet, reader: &mut Reader) -> Result<()> {
+    let Some(root) = reader.facts.tweet(reply.conversation()) else { return Ok(()) };
+    let (host, settings) = (root.author, root.reply_settings);
+    if settings.is_open() || root.mentioned().chain([host]).any(|account| account == reply.author) {
+        return Ok(());
+    }
+    if settings == ReplySettings::Following {
+        reader.load(vec![Fact::EdgeBack(host)]).await?;
+    }
+    reader.facts.edges_back.get(&host).is_some_and(Edge::follows).then_some(()).ok_or(Refusal::RepliesLimited)
 }

@@ -1,6 +1,6 @@
 //! The tweet that an action is aimed at. A retweet stands for its original.
 
-use flockline_model::visibility::{Reason, Surface};
+use flockline_model::visibility::Reason;
 use flockline_model::{Fact, Tweet, TweetId};
 
 use crate::read::Reader;
@@ -10,9 +10,18 @@ use crate::{Refusal, Result};
 pub async fn visible(reader: &mut Reader, id: TweetId, action: &'static str) -> Result<Tweet> {
     let hidden = |reason| Refusal::TweetHidden { action, tweet: id, reason };
     reader.hydrate_listed(&[id], &[]).await?;
-    reader.judge(Surface::Requested, id).map_err(|verdict| hidden(verdict.reason))?;
+    reader.judge(reader.lookups, id).map_err(|verdict| hidden(verdict.reason))?;
     let content = reader.facts.tweet(id).and_then(|tweet| reader.facts.tweet(tweet.content_id()));
     content.cloned().ok_or_else(|| hidden(Reason::NotFound))
+}
+
+/// For a retweet or a quote, which would put it before others. Only its author may do that with a protected tweet.
+pub async fn shareable(reader: &mut Reader, id: TweetId, action: &'static str) -> Result<Tweet> {
+    let tweet = visible(reader, id, action).await?;
+    if reader.facts.is_protected(tweet.author) && reader.viewer.id != Some(tweet.author) {
+        return Err(Refusal::TweetHidden { action, tweet: id, reason: Reason::Protected });
+    }
+    Ok(tweet)
 }
 
 /// It need not be visible, or a block would make a like permanent.

@@ -61,6 +61,7 @@ job_types! {
         UncountRetweets { tweet: TweetId, rest: Option<UserId> },
         ReindexRetweets { tweet: TweetId, rest: Option<UserId> },
         ForgetVersions { tweet: TweetRef },
+        AcceptRequests { account: UserId, rest: Option<UserId> },
     }
     PushJob {
         Evict { account: UserId },

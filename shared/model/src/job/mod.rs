@@ -135,6 +135,12 @@ pub enum Job {
     ForgetVersions {
         tweet: TweetRef,
     },
+    /// Approves those who were waiting when the account was unlocked, from the highest id down.
+    AcceptRequests {
+        account: UserId,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        rest: Option<UserId>,
+    },
     /// Closes the sockets of an account that has been suspended or erased.
     Evict {
         account: UserId,
@@ -263,7 +269,8 @@ impl Job {
             Self::Erase { .. }
             | Self::UncountRetweets { .. }
             | Self::ReindexRetweets { .. }
-            | Self::ForgetVersions { .. } => &[Queue::Erase],
+            | Self::ForgetVersions { .. }
+            | Self::AcceptRequests { .. } => &[Queue::Erase],
             Self::Arrived { .. }
             | Self::Evict { .. }
             | Self::Pushed { .. }

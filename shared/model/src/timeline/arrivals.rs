@@ -12,6 +12,8 @@ pub struct Arrivals {
     pub unhidden: Option<Stamp>,
     /// The reader's, which are read with the same item.
     pub ties: Option<Ties>,
+    /// So is the version of their muted words.
+    pub muted_words: Option<u32>,
 }
 
 struct Stream {

@@ -5,7 +5,7 @@ mod tests;
 
 use serde::Serialize;
 
-use crate::{Edge, Entry, EntryKind, Facts, Standing, Tweet, TweetId, UserId};
+use crate::{Account, Edge, Entry, EntryKind, Facts, Standing, Tweet, TweetId, UserId};
 
 /// The country code that withholds everywhere.
 pub const EVERYWHERE: &str = "XX";
@@ -19,6 +19,8 @@ pub enum Surface {
     Requested,
     /// What a moderator looks up. Neither a block nor a suspension may put a tweet beyond judging.
     Review,
+    /// What is the same for everyone, such as the firehose. It takes no protected tweet, whoever looks.
+    Public,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -57,6 +59,12 @@ pub enum Reason {
     BlockedBy,
     #[error("you mute the account")]
     Muting,
+    #[error("the account is protected")]
+    Protected,
+    #[error("it has a word that you mute")]
+    MutedWord,
+    #[error("you follow its author without their retweets")]
+    RetweetsOff,
     #[error("you do not follow its author")]
     NotFollowing,
     #[error("it replies to an account that you do not follow")]
@@ -86,18 +94,24 @@ pub fn judge(surface: Surface, viewer: &Viewer, id: TweetId, facts: &Facts) -> V
 
     let through = |through| move |reason| Hidden { reason, through: Some(through) };
     let content = match tweet.retweet_of {
-        Some(original) => rules.tweet(original.id).map_err(through(Through::Retweet))?,
+        Some(original) => rules.retweeted(original.id, tweet.author).map_err(through(Through::Retweet))?,
         None => tweet,
     };
+    let wording = |shown| if rules.is_viewer(tweet.author) { Ok(()) } else { rules.wording(shown) };
+    wording(content)
+        .map_err(|reason| Hidden { reason, through: tweet.retweet_of.and(Some(Through::Retweet)) })?;
+
     // Authors keep sight of their own words, whatever became of the tweet they quoted.
     let quoted = content.quote_of.filter(|_| viewer.id != Some(content.author));
-    match quoted.map(|quoted| rules.tweet(quoted.id)) {
-        None | Some(Ok(_) | Err(Reason::NotFound | Reason::Deleted | Reason::AuthorSuspended)) => Ok(()),
+    match quoted.map(|quoted| rules.tweet(quoted.id).and_then(wording)) {
+        None | Some(Ok(())) => Ok(()),
+        // The quote stays, without what it quotes.
+        Some(Err(Reason::NotFound | Reason::Deleted | Reason::AuthorSuspended | Reason::Protected)) => Ok(()),
         Some(Err(reason)) => Err(through(Through::Quote)(reason)),
     }
 }
 
-/// Whether a profile may be shown. A block does not hide it: all accounts are public.
+/// Whether a profile may be shown. Neither a block nor protection hides it.
 pub fn judge_profile(viewer: &Viewer, id: UserId, facts: &Facts) -> Result<(), Reason> {
     judge_profile_on(Surface::Requested, viewer, id, facts)
 }
@@ -112,17 +126,31 @@ pub fn judge_account(surface: Surface, viewer: &Viewer, id: UserId, facts: &Fact
     rules.profile(id).and_then(|()| rules.relationship(id))
 }
 
+/// Whether the viewer may also know what the account does: its tweets, its likes and who follows whom.
+pub fn judge_activity(surface: Surface, viewer: &Viewer, id: UserId, facts: &Facts) -> Result<(), Reason> {
+    judge_account(surface, viewer, id, facts).and_then(|()| Rules { surface, viewer, facts }.protection(id))
+}
+
+/// Whether the account's protection shuts the viewer out, whatever else may hide it too.
+pub fn is_shut_out(viewer: &Viewer, id: UserId, facts: &Facts) -> bool {
+    Rules { surface: Surface::Requested, viewer, facts }.protection(id).is_err()
+}
+
 /// Whether the edges fetched so far already hide an entry, so that its tweet need not be fetched.
 pub fn rules_out(surface: Surface, viewer: &Viewer, entry: &Entry, facts: &Facts) -> bool {
     let rules = Rules { surface, viewer, facts };
-    let verdicts =
-        [rules.relationship(entry.author).and_then(|()| rules.belongs(entry)), rules.profile(entry.author)];
-    verdicts.iter().any(|verdict| verdict.is_err_and(|reason| reason != Reason::Undecided))
+    let by_edges = rules.relationship(entry.author).and_then(|()| rules.belongs(entry));
+    [by_edges, rules.profile(entry.author), rules.protection(entry.author)].into_iter().any(surely_hides)
 }
 
 /// The same for an account, so that one which has not been fetched may still be counted.
 pub fn rules_out_account(surface: Surface, viewer: &Viewer, id: UserId, facts: &Facts) -> bool {
-    rules_out(surface, viewer, &Entry::plain(TweetId::MIN, id), facts)
+    let rules = Rules { surface, viewer, facts };
+    [rules.relationship(id), rules.profile(id)].into_iter().any(surely_hides)
+}
+
+fn surely_hides(verdict: Result<(), Reason>) -> bool {
+    verdict.is_err_and(|reason| reason != Reason::Undecided)
 }
 
 struct Rules<'a> {
@@ -139,12 +167,38 @@ impl<'a> Rules<'a> {
         self.profile(tweet.author)?;
         hide_if(self.is_withheld(&tweet.withheld), Reason::TweetWithheld)?;
         self.relationship(tweet.author)?;
+        self.protection(tweet.author)?;
         Ok(tweet)
     }
 
+    /// Only its author may pass a protected tweet on, or see who did before it was protected.
+    fn retweeted(&self, id: TweetId, by: UserId) -> Result<&'a Tweet, Reason> {
+        let original = self.tweet(id)?;
+        let is_between_others = by != original.author && !self.is_viewer(original.author);
+        hide_if(is_between_others && self.account(original.author)?.profile.protected, Reason::Protected)?;
+        Ok(original)
+    }
+
+    fn protection(&self, id: UserId) -> Result<(), Reason> {
+        if !self.account(id)?.profile.protected {
+            return Ok(());
+        }
+        hide_if(self.surface == Surface::Public, Reason::Protected)?;
+        hide_if(!self.is_viewer(id) && !self.follows(id)?, Reason::Protected)
+    }
+
+    fn wording(&self, tweet: &Tweet) -> Result<(), Reason> {
+        let is_unasked = !matches!(self.surface, Surface::Requested | Surface::Review);
+        let has_muted_word = self.facts.with_muted_words.contains(&tweet.id);
+        hide_if(is_unasked && has_muted_word && !self.is_viewer(tweet.author), Reason::MutedWord)
+    }
+
+    fn account(&self, id: UserId) -> Result<&'a Account, Reason> {
+        self.facts.accounts.get(&id).ok_or(Reason::Undecided)?.as_ref().ok_or(Reason::NotFound)
+    }
+
     fn profile(&self, id: UserId) -> Result<(), Reason> {
-        let account =
-            self.facts.accounts.get(&id).ok_or(Reason::Undecided)?.as_ref().ok_or(Reason::NotFound)?;
+        let account = self.account(id)?;
         hide_if(account.standing == Standing::Erased, Reason::NotFound)?;
         let is_suspended = account.standing == Standing::Suspended;
         hide_if(is_suspended && self.surface != Surface::Review, Reason::AuthorSuspended)?;
@@ -173,6 +227,10 @@ impl<'a> Rules<'a> {
         match entry.kind {
             EntryKind::ReplyTo(other) if !self.is_viewer(other) => {
                 hide_if(!self.follows(other)?, Reason::ReplyToStranger)
+            }
+            // A follow that is sure without its edge is a plain one.
+            EntryKind::RetweetOf(_) => {
+                hide_if(self.edge(entry.author).is_ok_and(|edge| edge.without_retweets), Reason::RetweetsOff)
             }
             _ => Ok(()),
         }

@@ -173,3 +173,71 @@ fn any_missing_fact_hides_the_tweet() {
         assert_eq!(partial.hides(Home, retweet), Some(Reason::Undecided), "{fact:?}");
     }
 }
+
+#[test]
+fn a_protected_tweet_shows_to_its_author_and_followers_alone_and_is_never_public() {
+    let mut world = World::new();
+    let tweets = [ME, FRIEND, STRANGER].map(|author| world.post(author));
+    tweets.iter().for_each(|tweet| world.account(tweet.author).profile.protected = true);
+    for surface in [Home, Unsolicited, Requested, Review] {
+        assert_eq!(tweets.map(|tweet| world.hides(surface, tweet)), [None, None, Some(Reason::Protected)]);
+    }
+    assert_eq!(tweets.map(|tweet| world.hides(Surface::Public, tweet)), [Some(Reason::Protected); 3]);
+}
+
+#[test]
+fn locking_takes_others_retweets_along_but_not_their_quotes() {
+    let mut world = World::new();
+    let [friends, strangers] = [FRIEND, STRANGER].map(|author| world.post(author));
+    let carriers = [
+        world.retweet(OTHER_FRIEND, friends),
+        world.retweet(FRIEND, friends),
+        world.quote(OTHER_FRIEND, strangers),
+    ];
+    [FRIEND, STRANGER].into_iter().for_each(|author| world.account(author).profile.protected = true);
+    assert_eq!(carriers.map(|carrier| world.hides(Home, carrier)), [Some(Reason::Protected), None, None]);
+}
+
+#[test]
+fn ties_that_show_no_estrangement_prove_no_follow_of_a_protected_account() {
+    let mut world = World::new();
+    let tweet = world.post(STRANGER);
+    world.account(STRANGER).profile.protected = true;
+    (world.0.ties, world.0.edges) = (Some(crate::Ties::new(Vec::new())), Default::default());
+    assert_eq!(world.hides(Requested, tweet), Some(Reason::Undecided));
+    assert!(world.0.needed_on(Requested, tweet.id).contains(&Fact::Edge(STRANGER)));
+}
+
+#[test]
+fn a_muted_word_hides_what_shows_it_unless_the_viewer_wrote_either() {
+    let mut world = World::new();
+    let [theirs, mine] = [FRIEND, ME].map(|author| world.post(author));
+    world.0.with_muted_words.extend([theirs.id, mine.id]);
+    for (tweet, reason) in [(theirs, Some(Reason::MutedWord)), (mine, None)] {
+        let carriers = [tweet, world.retweet(OTHER_FRIEND, tweet), world.quote(OTHER_FRIEND, tweet)];
+        assert_eq!(carriers.map(|carrier| world.hides(Home, carrier)), [reason; 3]);
+        let own = [world.retweet(ME, tweet), world.quote(ME, tweet)];
+        assert_eq!(own.map(|carrier| world.hides(Home, carrier)), [None; 2]);
+        assert_eq!(world.hides(Requested, tweet), None);
+    }
+}
+
+#[test]
+fn a_muted_word_tells_nothing_of_a_quoted_tweet_that_is_protected() {
+    let mut world = World::new();
+    let secret = world.post(STRANGER);
+    let quote = world.quote(FRIEND, secret);
+    world.0.with_muted_words.insert(secret.id);
+    world.account(STRANGER).profile.protected = true;
+    assert_eq!(world.hides(Home, quote), None);
+}
+
+#[test]
+fn a_follow_without_retweets_leaves_them_out_of_home_alone() {
+    let mut world = World::new();
+    let original = world.post(STRANGER);
+    let (retweet, quote) = (world.retweet(FRIEND, original), world.quote(FRIEND, original));
+    world.edge(FRIEND).without_retweets = true;
+    let verdicts = [(Home, retweet), (Home, quote), (Requested, retweet)].map(|(on, it)| world.hides(on, it));
+    assert_eq!(verdicts, [Some(Reason::RetweetsOff), None, None]);
+}

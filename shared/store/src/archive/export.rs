@@ -8,7 +8,7 @@ use super::Record;
 use crate::Consistency::Strong;
 use crate::dynamo::{Item, Query, from_item};
 use crate::notifications::fans;
-use crate::{Result, Store, accounts, authored, graph, likes, personal, tweets};
+use crate::{Result, Store, accounts, authored, graph, likes, moderation, mutes, personal, tweets};
 
 const ROWS_PER_PAGE: usize = 500;
 
@@ -31,10 +31,28 @@ pub async fn export<E: From<crate::Error>>(
     for edges in graph::edges_from(store, id, Strong).await?.chunks(ROWS_PER_PAGE) {
         let others = accounts::get_all(store, edges.iter().map(|(other, _)| *other).collect()).await?;
         // Every field is named, so that a new one does not compile until it is exported or passed over.
-        for &(to, Edge { following, muting, blocking, unmuted: _, blocked_by: _, counted: _ }) in edges {
+        for &(to, edge) in edges {
+            let Edge {
+                following,
+                requested,
+                without_retweets,
+                muting,
+                blocking,
+                unmuted: _,
+                blocked_by: _,
+                counted: _,
+            } = edge;
             let is_live = others.iter().any(|other| other.id == to && other.standing != Standing::Erased);
-            if is_live && following.or(muting).or(blocking).is_some() {
-                write(Record::Edge { from: id, to, following, muting, blocking })?;
+            if is_live && following.or(requested).or(muting).or(blocking).is_some() {
+                write(Record::Edge {
+                    from: id,
+                    to,
+                    following,
+                    muting,
+                    blocking,
+                    requested,
+                    without_retweets,
+                })?;
             }
         }
     }
@@ -45,11 +63,30 @@ pub async fn export<E: From<crate::Error>>(
     for (author, fan) in fans::requests_by(store, id).await? {
         write(Record::Notifying { author, fan })?;
     }
+    let words = mutes::words::list(store, id).await?.words;
+    if !words.is_empty() {
+        write(Record::MutedWords { account: id, words })?;
+    }
+    for root in mutes::conversations::list(store, id, TweetId::MAX, usize::MAX).await? {
+        write(Record::MutedConversation { account: id, root })?;
+    }
     for (table, partition) in personal::partitions(id) {
         let mut pages = pin!(Query::partition(table, partition, Strong).pages(store, ROWS_PER_PAGE));
         while let Some(rows) = pages.try_next().await? {
             rows.into_iter().try_for_each(|item| write(Record::Row { account: id, item: item.into() }))?;
         }
+    }
+    Ok(())
+}
+
+/// Hands over the reports and the moderators' log. They belong to no one account, and name who reported whom.
+pub async fn export_moderation<E: From<crate::Error>>(
+    store: &Store,
+    write: &mut impl FnMut(Record) -> Result<(), E>,
+) -> Result<(), E> {
+    let mut rows = pin!(moderation::rows(store));
+    while let Some(item) = rows.try_next().await? {
+        write(Record::Moderation { item: item.into() })?;
     }
     Ok(())
 }

@@ -6,6 +6,6 @@ mod export;
 mod record;
 mod restore;
 
-pub use export::export;
+pub use export::{export, export_moderation};
 pub use record::Record;
 pub use restore::{Skipped, announce, restore};

@@ -1,4 +1,4 @@
-use flockline_model::{Account, Fan, Stamp, Tweet, TweetId, UserId};
+use flockline_model::{Account, Fan, MutedWord, Stamp, Tweet, TweetId, UserId};
 use serde::{Deserialize, Serialize};
 
 /// One line of an export.
@@ -13,6 +13,10 @@ pub enum Record {
         following: Option<Stamp>,
         muting: Option<Stamp>,
         blocking: Option<Stamp>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        requested: Option<Stamp>,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        without_retweets: bool,
     },
     Like {
         account: UserId,
@@ -23,6 +27,18 @@ pub enum Record {
     Notifying {
         author: UserId,
         fan: Fan,
+    },
+    MutedWords {
+        account: UserId,
+        words: Vec<MutedWord>,
+    },
+    MutedConversation {
+        account: UserId,
+        root: TweetId,
+    },
+    /// A row of a report or of the moderators' log, in DynamoDB's own JSON.
+    Moderation {
+        item: serde_dynamo::Item,
     },
     /// A row that nothing else is derived from, in DynamoDB's own JSON.
     Row {

@@ -3,8 +3,12 @@ use flockline_model::{Job, Standing, TweetId};
 
 use super::Record;
 use crate::dynamo::{Item, Key, Write, text};
+use crate::graph::NewFollow;
 use crate::notifications::fans;
-use crate::{Result, Store, accounts, graph, likes, notifications, personal, queues, tweets};
+use crate::{
+    Result, Store, accounts, graph, likes, moderation, mutes, notifications, personal, queues, requests,
+    tweets,
+};
 
 /// Why a record was not restored.
 #[derive(Debug, thiserror::Error)]
@@ -46,30 +50,47 @@ pub async fn restore(store: &Store, record: &Record) -> Result<Result<(), Skippe
         Record::Edge { from, to, .. } if from == to => return Ok(Err(Skipped::Dangling("other account"))),
         Record::Edge { from, to, .. } => vec![from, to],
         Record::Notifying { author, fan } => vec![author, fan.account],
-        Record::Like { account, .. } | Record::Row { account, .. } => vec![account],
+        Record::Like { account, .. }
+        | Record::MutedWords { account, .. }
+        | Record::MutedConversation { account, .. }
+        | Record::Row { account, .. } => vec![account],
+        Record::Moderation { ref item } => Vec::from_iter(moderation::reported_in(&item.clone().into())),
     };
-    let present = accounts::get_all(store, people.clone())
-        .await?
-        .into_iter()
-        .filter(|it| it.standing != Standing::Erased);
-    if present.count() < people.len() {
+    let mut present = accounts::get_all(store, people.clone()).await?;
+    present.retain(|it| it.standing != Standing::Erased);
+    if present.len() < people.len() {
         return Ok(Err(Skipped::Dangling("account")));
     }
     match *record {
         Record::Account(_) => {}
         Record::Tweet(ref tweet) => return Ok(tweets::restore(store, tweet).await?.map_err(Skipped::from)),
-        Record::Edge { from, to, following, muting, blocking } => {
+        Record::Edge { from, to, following, muting, blocking, requested, without_retweets } => {
             if let Some(since) = blocking {
                 graph::block(store, from, to, since).await?;
             }
             if let Some(since) = muting {
                 graph::mute(store, from, to, since).await?;
             }
-            if let Some(since) = following
-                && graph::follow_since(store, from, (to, None), since, Imported).await?.is_err()
-            {
-                return Ok(Err(Skipped::Blocked));
+            let Some(since) = following.or(requested) else { return Ok(Ok(())) };
+            let follow = NewFollow { since, without_retweets, ..NewFollow::by_id(store, from, to, Imported) };
+            match present.iter().find(|it| it.id == to && it.profile.protected && following.is_none()) {
+                Some(locked) => _ = requests::add(store, follow, locked).await?,
+                None => return Ok(graph::begin(store, follow).await?.map_err(|_| Skipped::Blocked)),
             }
+        }
+        Record::MutedWords { account, ref words } => {
+            let old = mutes::words::list(store, account).await?;
+            if old.words.is_empty() {
+                mutes::words::replace(store, account, &old, words.clone()).await?.ok();
+            }
+        }
+        Record::MutedConversation { account, root } => {
+            mutes::conversations::add(store, account, root).await?
+        }
+        Record::Moderation { ref item } => {
+            let item: Item = item.clone().into();
+            let Some(key) = moderation::key_of(&item) else { return Ok(Err(Skipped::Taken("key"))) };
+            Write::insert(key, item).apply(store).await?;
         }
         Record::Like { tweet, .. } if tweets::get(store, tweet).await?.is_none() => {
             return Ok(Err(Skipped::Dangling("tweet")));

@@ -8,7 +8,9 @@ use serde::Deserialize;
 use super::{LIFETIME, expiry};
 use crate::Consistency::Strong;
 use crate::concurrency::Patience;
-use crate::dynamo::{Key, Table, Transaction, Write, from_item, map, number, string, string_set, to_item};
+use crate::dynamo::{
+    Key, Table, Transaction, Write, boolean, from_item, map, number, string, string_set, to_item,
+};
 use crate::{Result, Store};
 
 pub const MOST_PER_ACCOUNT: usize = 10;
@@ -112,6 +114,12 @@ pub async fn unsubscribe(store: &Store, id: &ConnectionId, subscription: &str, i
         if is_home { ", #home" } else { "" }
     );
     Write::update(key(id), change).when("attribute_exists(pk)").apply(store).await.map(drop)
+}
+
+/// Has the holder's muted words looked for from now on.
+pub async fn expect_muted_words(store: &Store, id: &ConnectionId) -> Result<()> {
+    let flag = Write::update(key(id), "SET #may_mute_words = :true").when("attribute_exists(pk)");
+    flag.bind(":true", boolean(true)).apply(store).await.map(drop)
 }
 
 /// Applies `change` to the newest state, however many pushes are changing it at once.

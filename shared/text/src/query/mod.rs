@@ -5,6 +5,7 @@
 mod clause;
 mod error;
 mod filter;
+mod keyword;
 mod meaning;
 mod parse;
 mod phrase;
@@ -18,6 +19,7 @@ use itertools::Itertools;
 
 use clause::Clause;
 pub use error::QueryError;
+pub use keyword::{InvalidKeyword, Keyword, Wording};
 pub use plan::Plan;
 
 use crate::Document;

@@ -53,7 +53,9 @@ pub async fn gather(circle: &Circle, reader: &mut Reader) -> Result<Vec<Lead>> {
     reader.load(signals.keys().copied().map(Fact::Tweet).collect()).await?;
     let famous = most_followed(reader).await?;
 
-    let tweets = signals.iter().filter_map(|(id, weight)| Some((reader.facts.tweet(*id)?, *weight)));
+    // A topic's label would quote a tweet that the reader has lost sight of.
+    let readable = reader.without_private(signals.keys().copied().collect()).await?;
+    let tweets = readable.iter().filter_map(|id| Some((reader.facts.tweet(*id)?, *signals.get(id)?)));
     let interests: Vec<_> = tweets.filter(|(tweet, _)| !tweet.deleted).collect();
     let liked_authors =
         ranking::best_first(ranking::totals(interests.iter().map(|(tweet, weight)| (tweet.author, *weight))));

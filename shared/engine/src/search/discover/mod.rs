@@ -21,6 +21,7 @@ pub struct Discovery {
 pub async fn discover(actor: &Actor<Discover>, page: PageRequest) -> crate::Result<Found<Discovery>> {
     let read = async |page: PageRequest| {
         let (owner, mut reader) = (actor.account()?, actor.reader());
+        reader.heed_muted_words().await?;
         let (picks, next_token) =
             page.ranked(&format!("discover for {owner}"), &Picks { owner }, &mut reader).await?;
         let (ids, reasons): (Vec<_>, Vec<_>) = picks.into_iter().unzip();

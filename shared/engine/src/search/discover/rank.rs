@@ -16,13 +16,15 @@ const SHORTLIST: usize = 2 * MOST_PICKS;
 pub async fn pick(leads: Vec<Lead>, circle: &Circle, reader: &mut Reader) -> Result<Vec<(TweetId, Why)>> {
     let leads = leads.into_iter().into_group_map_by(|lead| lead.tweet);
     reader.load(leads.keys().copied().map(Fact::Tweet).collect()).await?;
-    let (store, facts) = (&reader.store, &reader.facts);
+    let (now, facts) = (reader.store.now(), &reader.facts);
     let scored = leads.iter().filter_map(|(id, leads)| {
         let tweet = facts.tweet(*id).filter(|tweet| !tweet.deleted && circle.is_new(tweet.author))?;
-        Some((*id, ranking::score(tweet, leads.iter().map(|lead| lead.weight).sum(), store.now())))
+        Some((*id, ranking::score(tweet, leads.iter().map(|lead| lead.weight).sum(), now)))
     });
-    let ranked: Vec<&Tweet> =
-        ranking::best_first(scored).filter_map(|id| facts.tweet(id)).take(SHORTLIST).collect();
+    let shortlist = ranking::best_first(scored).take(SHORTLIST).collect();
+    let shortlist = reader.without_private(shortlist).await?;
+    let (store, facts) = (&reader.store, &reader.facts);
+    let ranked: Vec<&Tweet> = shortlist.into_iter().filter_map(|id| facts.tweet(id)).collect();
 
     let heard: Vec<_> = circle.followed.iter().copied().chain([circle.owner]).sorted().collect();
     let retweeted = ranked.iter().filter(|tweet| tweet.counts.retweets > 0);

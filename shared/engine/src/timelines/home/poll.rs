@@ -59,6 +59,9 @@ async fn take(
 ) -> Result<Vec<TweetId>> {
     let mut shown = BTreeSet::new();
     reader.adopt(arrivals.ties.take());
+    if !arrivals.is_empty() {
+        reader.heed_words_of(arrivals.muted_words).await?;
+    }
     for _ in 0..MOST_ROUNDS {
         let wanted = arrivals.by_ref().filter(|entry| exclude.keeps(entry) && !reader.rules_out(Home, entry));
         let batch: Vec<_> = wanted.take(limit - shown.len()).collect();

@@ -57,6 +57,7 @@ impl Home {
         let (seen, is_first_page) = (place.as_ref().map(|place| &place.cursor.first_page), place.is_none());
         let mut cached = home::cached(&store, owner, seen, reader.eventual_recall()).await?;
         reader.adopt(cached.ties.take());
+        reader.heed_words_of(cached.muted_words).await?;
         // The sync token will say that this page showed what was unhidden.
         if cached.unhidden.is_some_and(|at| store.now().duration_since(at.time()) < JUST_UNHIDDEN) {
             reader.read_strongly();

@@ -1,0 +1,65 @@
+use std::fmt::Display;
+
+use flockline_model::moderation::{Status, Target};
+use flockline_model::{Stamp, UserId};
+
+use crate::Consistency::Strong;
+use crate::dynamo::{Item, Key, Query, Table, string};
+
+pub const PREFIX: &str = "moderation#";
+
+fn key(partition: impl Display, sk: impl ToString) -> Key {
+    Table::Inbox.key(format!("{PREFIX}{partition}"), sk)
+}
+
+pub fn case(id: Stamp) -> Key {
+    key(format_args!("case#{id}"), "case")
+}
+
+pub fn report(case: Stamp, id: Stamp) -> Key {
+    key(format_args!("case#{case}"), format!("report#{}", id.sortable()))
+}
+
+pub fn evidence(case: Stamp, report: Stamp) -> Key {
+    key(format_args!("case#{case}"), format!("evidence#{}", report.sortable()))
+}
+
+pub fn case_of(report: Stamp) -> Key {
+    key(format_args!("report#{report}"), "case")
+}
+
+pub fn queued(status: Status, case: Stamp) -> Key {
+    key(format_args!("queue#{}", status.name()), case.sortable())
+}
+
+pub fn against(target: Target, number: u32) -> Key {
+    key(
+        format_args!("against#{}", target.account),
+        format!("{}#{number:010}", target.tweet.unwrap_or_default()),
+    )
+}
+
+pub fn by(reporter: UserId, case: Stamp) -> Key {
+    key(format_args!("by#{reporter}"), case.sortable())
+}
+
+pub fn logged(id: Stamp) -> Key {
+    key("log", id.sortable())
+}
+
+/// The whole partition that `key` lies in, read strongly.
+pub fn around(key: Key) -> Query {
+    Query::partition(key.table, key.pk, Strong)
+}
+
+/// Two keys of one partition, and all between them.
+pub fn between(low: Key, high: Key) -> Query {
+    let range = low.sk..=high.sk.clone();
+    around(high).between(range)
+}
+
+/// Makes `item` a row of a case against the target.
+pub fn about(target: Target, mut item: Item) -> Item {
+    item.insert("about".into(), string(target.account));
+    item
+}
