@@ -50,6 +50,16 @@ async fn writes(app: &TestApp, ada: &User, ben: &User, table: &mut Table) {
     note("a bookmark").await;
     app.account("cy").await.edit_profile(json!({"name": "Cy Young"})).await.success();
     note("signing up and choosing a name of two words").await;
+    ada.lock(true).await;
+    note("locking an account").await;
+    ben.follow(ada).await;
+    note("a request to follow").await;
+    ada.try_approve(ben).await.success();
+    note("its approval, with the follow").await;
+    ben.mute_word("spoiler").await;
+    note("a first muted word").await;
+    ben.report(&tweet, "Too fast").await;
+    note("the first report of a tweet").await;
 }
 
 /// Made-up names, of which a few are common and most are rare.

@@ -23,6 +23,7 @@ struct World {
     authors: Vec<User>,
     /// Oldest first. Each answers and quotes earlier ones, and mentions everyone.
     tweets: Vec<String>,
+    report: Value,
     /// From before any of them.
     sync_token: Value,
 }
@@ -30,7 +31,8 @@ struct World {
 impl World {
     async fn build() -> Self {
         let app = TestApp::with(&[("CelebrityThreshold", "3")]).await;
-        let (reader, authors) = (app.account("reader").await, app.crowd(AUTHORS).await);
+        let reader = app.sign_in(json!({"subject": "reader", "moderator": true})).await;
+        let (reader, authors) = (User::sign_up(reader, "reader").await, app.crowd(AUTHORS).await);
         for (author, next) in authors.iter().circular_tuple_windows() {
             author.send_json(Method::PATCH, "/2/users/me", largest_profile()).await.success();
             author.follow_all(&[&reader, next]).await;
@@ -60,8 +62,18 @@ impl World {
                 author.add(list, json!({"tweet_id": tweets[0]})).await.success();
             }
         }
+        let mut report = Value::Null;
+        for (author, tweet) in authors[..4].iter().cartesian_product(tweets.iter().skip(1).step_by(5)) {
+            let body = json!({"tweet_id": tweet, "category": "spam", "comment": "𠀋".repeat(1000)});
+            // None can report their own.
+            report =
+                author.post_json("/2/reports", body).await.json["data"].get("id").cloned().unwrap_or(report);
+        }
+        for number in 0..200 {
+            reader.mute_word(&format!("{}{number}", "𠀀".repeat(97))).await;
+        }
         app.settle().await;
-        Self { app, reader, authors, tweets, sync_token }
+        Self { app, reader, authors, tweets, report, sync_token }
     }
 
     /// What the functions that answer requests and frames have spent.
@@ -111,6 +123,7 @@ impl World {
         let is_about_tweets = path.starts_with("/2/tweets");
         match parameter["name"].as_str().unwrap() {
             "id" if is_about_tweets => [any_tweet, &self.tweets[0]].choose(random).unwrap().as_str().into(),
+            "id" if path.starts_with("/2/reports") => self.report.clone(),
             "id" if path.ends_with("/tweets") => self.authors[0].id.clone().into(),
             "id" => self.reader.id.clone().into(),
             "ids" if is_about_tweets => self.tweets.sample(random, 100).join(",").into(),
@@ -212,6 +225,13 @@ async fn writes(world: &World) {
         posted.to_string().len()
     };
     world.search("a post and its deletion", Budget::WRITE, choose, post_and_delete).await;
+
+    let unmute = async |_: &Choices| {
+        let words: Vec<Value> = reader.list("/2/users/me/muted_words", &[]).await;
+        reader.undo("muted_words", &text(&words[0]["id"])).await;
+        0
+    };
+    world.search("a change to the most muted words", Budget::WRITE, |_| Vec::new(), unmute).await;
 
     let accounts = authors.iter().map(|author| author.id.clone()).collect_vec();
     let about_tweets = ["likes", "retweets"].map(|list| (list, "tweet_id", tweets));

@@ -4,6 +4,8 @@ use flockline_testing::{TestApp, in_folder};
 use serde_json::{Value, json};
 use tempfile::tempdir;
 
+use crate::visibility::moderator;
+
 async fn start_demo(app: &TestApp) -> Value {
     let demo = app.post_json("/local/demo", json!({})).await.success();
     app.settle().await;
@@ -32,6 +34,11 @@ async fn the_demo_has_a_celebrity_many_languages_and_accounts_that_say_they_are_
         .success();
     assert!(pin["includes"]["tweets"][0]["edited_at"].is_string());
     assert_eq!(wren.search("category:sighting").await.len(), 3);
+
+    let [sanna, otto] = app.accounts(["sanna_l", "otto_w"]).await;
+    assert_eq!([wren.search("swan").await.len(), otto.search("swan").await.len()], [1, 0]);
+    assert!(sanna.follow_requests().await.contains(&otto.id));
+    assert_eq!(moderator(&app).await.get("/2/reports").await.success()["data"][0]["report_count"], 2);
 
     let profile = wren.get("/2/users/me?user.fields=description").await.success();
     assert!(profile["data"]["description"].as_str().unwrap().starts_with("Made-up"));

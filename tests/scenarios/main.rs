@@ -42,6 +42,7 @@ mod queues;
 mod recounting;
 mod recursion;
 mod roles;
+mod safety;
 mod screen;
 mod search;
 mod search_cost;

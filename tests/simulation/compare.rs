@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::history::{ACTORS, WORDS};
 use crate::people::{People, id_in};
 use crate::promises::Span;
-use crate::world::{Account, Listing, Notice, World};
+use crate::world::{Account, Listing, Notice, Relation, World};
 
 pub fn in_good_standing(world: &World) -> impl Iterator<Item = Account> {
     (0..ACTORS).filter(|account| world.is_in_good_standing(*account))
@@ -93,6 +93,16 @@ pub async fn profiles(people: &People<'_>, world: &World) -> Result<()> {
             "account {account} differs from the model: {counted:?} for {expected:?}"
         );
 
+        let waiting = people.get(account, "/2/users/me/follow_requests").await?;
+        let waiting = BTreeSet::from_iter(
+            waiting["data"].as_array().into_iter().flatten().map(|it| id_in(it).to_string()),
+        );
+        let asking = in_good_standing(world)
+            .filter(|it| world.relations.contains(&(*it, Relation::Requested, account)));
+        ensure!(
+            waiting == asking.map(|it| people.users[it].id.clone()).collect(),
+            "who waits for {account} differs from the model: {waiting:?}"
+        );
         let own = listing(people, world, account, Listing::TweetsOf(account)).await?;
         thread(people, world, account, &own).await?;
         for item in own {

@@ -16,6 +16,7 @@ pub const WORDS: usize = 4;
 pub const CAPACITY: usize = 24;
 pub const SHARD_SIZE: usize = 3;
 const MOST_ERASED: usize = 2;
+const MOST_PROTECTED: usize = 3;
 const MOST_SANCTIONS: usize = 3;
 const ROUNDS_BETWEEN_CALMS: usize = 25;
 
@@ -70,6 +71,7 @@ enum Claim {
     Pair(Account, Account),
     Engagement(Account, Number),
     Standing(Account),
+    MutedWords(Account),
 }
 
 struct Composer {
@@ -136,7 +138,7 @@ impl Composer {
         if !self.world.is_in_good_standing(actor) {
             return self.step_of_the_sanctioned(actor);
         }
-        match (self.random.random_range(0..118), self.recent_tweet()) {
+        match (self.random.random_range(0..128), self.recent_tweet()) {
             (0..2, _) => (0..15).for_each(|_| self.publish(actor, None)),
             (2..10, Some(tweet)) => self.publish(actor, Some((Link::Reply, tweet))),
             (10..14, Some(tweet)) => self.publish(actor, Some((Link::Quote, tweet))),
@@ -156,8 +158,47 @@ impl Composer {
             (91..95, Some(tweet)) => self.moderate(other, tweet),
             (95..101, Some(tweet)) => self.edit(tweet),
             (101..103, Some(tweet)) => self.write(Change::Bookmark(actor, tweet, true)),
+            (103..113, _) => self.guard(actor, other),
             _ => self.publish(actor, None),
         }
+    }
+
+    /// Someone decides who sees them, or what they see.
+    fn guard(&mut self, actor: Account, other: Account) {
+        let (World { relations, protected, muted_words, .. }, random) = (&self.world, &mut self.random);
+        let choice = random.random_range(0..12);
+        let mut any = |kind| {
+            relations
+                .iter()
+                .filter(|(_, it, _)| *it == kind)
+                .choose(random)
+                .map(|&(one, _, other)| (one, other))
+        };
+        let (waiting, follow, plain) =
+            (any(Relation::Requested), any(Relation::Following), any(Relation::WithoutRetweets));
+        let change = match (choice, waiting, follow) {
+            (0..3, Some((requester, owner)), _) => Change::Approve(owner, requester),
+            (0, None, _) => Change::Approve(actor, other),
+            (3, Some((requester, owner)), _) if actor < other => Change::Remove(owner, requester),
+            (3, Some((requester, owner)), _) => Change::End(requester, Relation::Requested, owner),
+            (4, _, Some((follower, owner))) => Change::Remove(owner, follower),
+            (5, _, _) if let Some((one, other)) = plain => Change::End(one, Relation::WithoutRetweets, other),
+            (5 | 6, _, Some((one, other))) => Change::Begin(one, Relation::WithoutRetweets, other),
+            (7 | 8, ..) => match muted_words.iter().choose(random).filter(|_| choice == 7) {
+                Some(&(account, word)) => Change::MuteWord(account, word, false),
+                None => Change::MuteWord(actor, other % WORDS, true),
+            },
+            _ => match protected.iter().choose(random) {
+                Some(&locked) if choice == 9 || protected.len() == MOST_PROTECTED => {
+                    Change::Lock(locked, false)
+                }
+                Some(&locked) if choice < 11 && locked != actor => {
+                    Change::Begin(actor, Relation::Following, locked)
+                }
+                _ => Change::Lock(actor, true),
+            },
+        };
+        self.write(change);
     }
 
     fn step_of_the_sanctioned(&mut self, actor: Account) {
@@ -277,6 +318,9 @@ impl Composer {
         read.extend(parties.iter().copied().map(Claim::Standing));
         let has_standing = match change {
             Change::Publish(Post { link: None, .. }) | Change::Moderate(..) | Change::Erase(_) => true,
+            Change::Begin(_, Relation::WithoutRetweets, _) | Change::Approve(..) | Change::Remove(..) => {
+                parties.iter().all(|it| self.world.is_in_good_standing(*it))
+            }
             Change::Begin(_, _, other) if self.world.erased.contains(&other) => true,
             Change::Begin(one, _, other) | Change::End(one, _, other) => {
                 [one, other].into_iter().all(|it| self.world.is_in_good_standing(it))
@@ -306,6 +350,14 @@ impl Composer {
             | Change::Bookmark(actor, tweet, _)
             | Change::Unlike(actor, tweet) => (actor, Some(tweet)),
             Change::Begin(one, _, other) | Change::End(one, _, other) => return vec![one, other],
+            Change::Approve(one, other) | Change::Remove(one, other) => return vec![one, other],
+            Change::MuteWord(actor, ..) => (actor, None),
+            // It changes what those who wait may see and do.
+            Change::Lock(account, _) => {
+                let waiting =
+                    self.world.relations.iter().filter(|it| (it.1, it.2) == (Relation::Requested, account));
+                return [account].into_iter().chain(waiting.map(|(requester, ..)| *requester)).collect();
+            }
             Change::Moderate(Sanction::TweetWithheld(tweet), _) => return vec![posts[tweet].author],
             Change::Moderate(..) | Change::Erase(_) => return Vec::new(),
         };
@@ -328,9 +380,14 @@ impl Composer {
             | Change::Unlike(actor, tweet) => (sight(actor, tweet), Some(Claim::Engagement(actor, tweet))),
             Change::Publish(Post { author, link: Some((_, tweet)), .. }) => (sight(author, tweet), None),
             Change::Delete(_, tweet) | Change::Edit(_, tweet, _) => (Vec::new(), Some(Claim::Tweet(tweet))),
-            Change::Begin(one, _, other) | Change::End(one, _, other) => (Vec::new(), Some(pair(one, other))),
+            Change::Begin(one, _, other)
+            | Change::End(one, _, other)
+            | Change::Approve(one, other)
+            | Change::Remove(one, other) => (Vec::new(), Some(pair(one, other))),
+            Change::MuteWord(account, ..) => (Vec::new(), Some(Claim::MutedWords(account))),
             Change::Moderate(Sanction::TweetWithheld(tweet), _) => (Vec::new(), Some(Claim::Tweet(tweet))),
             Change::Moderate(Sanction::Suspended(it) | Sanction::AccountWithheld(it), _)
+            | Change::Lock(it, _)
             | Change::Erase(it) => (Vec::new(), Some(Claim::Standing(it))),
         }
     }

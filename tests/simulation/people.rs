@@ -17,6 +17,7 @@ pub struct People<'a> {
     pub users: Vec<User<'a>>,
     moderator: Client<'a>,
     ids: RefCell<BTreeMap<Number, Id>>,
+    muted_words: RefCell<BTreeMap<(Account, usize), Id>>,
 }
 
 pub struct User<'a> {
@@ -51,7 +52,7 @@ impl<'a> People<'a> {
         }
         let moderator = anyone.sign_in(json!({"subject": "moderator", "moderator": true})).await?;
         moderator.post("/2/users", json!({})).await?;
-        Ok(Self { users, moderator, ids: RefCell::default() })
+        Ok(Self { users, moderator, ids: RefCell::default(), muted_words: RefCell::default() })
     }
 
     pub fn id(&self, tweet: Number) -> Id {
@@ -78,14 +79,20 @@ impl<'a> People<'a> {
         let (account, path, body) = self.request_for(change);
         let client = account.map_or(&self.moderator, |account| &self.users[account].client);
         let with_body = match change {
-            Change::Edit(..) => Method::PATCH,
-            Change::Moderate(..) => Method::PUT,
+            Change::Edit(..) | Change::Lock(..) => Method::PATCH,
+            Change::Moderate(..) | Change::Approve(..) => Method::PUT,
             _ => Method::POST,
         };
         let (status, json) =
             client.send(if body.is_null() { Method::DELETE } else { with_body }, &path, &body, key).await?;
-        // An erasure whose answer was lost finds no account the second time.
-        let is_done = status < 300 || (matches!(change, Change::Erase(_)) && status == 404);
+        // If its answer was lost, an erasure finds no account the second time, and an approval no request.
+        let is_done =
+            status < 300 || (matches!(change, Change::Erase(_) | Change::Approve(..)) && status == 404);
+        if let Change::MuteWord(account, word, true) = change
+            && is_done
+        {
+            self.muted_words.borrow_mut().insert((account, word), id_in(&json["data"]));
+        }
         ensure!(
             if allowed { is_done } else { matches!(status, 403 | 404) },
             "{change:?} answers {status} {json}"
@@ -130,7 +137,7 @@ impl<'a> People<'a> {
         };
         let id = |tweet| self.id(tweet).to_string();
         let list = |relation| match relation {
-            Relation::Following => "following",
+            Relation::Following | Relation::Requested | Relation::WithoutRetweets => "following",
             Relation::Muting => "muting",
             Relation::Blocking => "blocking",
         };
@@ -162,6 +169,24 @@ impl<'a> People<'a> {
             Change::Unretweet(account, tweet) => remove(account, "retweets", &id(tweet)),
             Change::Like(account, tweet) => add(account, "likes", json!({"tweet_id": id(tweet)})),
             Change::Unlike(account, tweet) => remove(account, "likes", &id(tweet)),
+            Change::Begin(one, Relation::WithoutRetweets, other)
+            | Change::End(one, Relation::WithoutRetweets, other) => {
+                let retweets = matches!(change, Change::End(..));
+                add(one, "following", json!({"target_user_id": self.users[other].id, "retweets": retweets}))
+            }
+            Change::Lock(account, protected) => {
+                (Some(account), "/2/users/me".into(), json!({"protected": protected}))
+            }
+            Change::Approve(owner, other) => {
+                (Some(owner), own(owner, "followers/") + &self.users[other].id, json!({}))
+            }
+            Change::Remove(owner, other) => remove(owner, "followers", &self.users[other].id),
+            Change::MuteWord(account, word, true) => {
+                add(account, "muted_words", json!({"phrase": format!("word{word}")}))
+            }
+            Change::MuteWord(account, word, false) => {
+                remove(account, "muted_words", &self.muted_words.borrow()[&(account, word)])
+            }
             Change::Begin(one, relation, other) => {
                 add(one, list(relation), json!({"target_user_id": self.users[other].id}))
             }

@@ -54,11 +54,12 @@ impl<'a> Span<'a> {
     /// Whether it is in the viewer's home now, and nothing has kept it out but mutes and blocks that they have
     /// since undone. A quote can also show again because the quoted tweet is gone, of which no poll is told.
     pub fn owes(self, viewer: Account, tweet: Number) -> bool {
-        let World { relations, erased, .. } = self.last();
+        let World { relations, erased, muted_words, .. } = self.last();
         let is_own_doing = |objection: &Objection| match *objection {
             Objection::Related(one, relation, other) => {
                 one == viewer && !relations.contains(&(one, relation, other)) && !erased.contains(&other)
             }
+            Objection::MutedWord(word) => !muted_words.contains(&(viewer, word)),
             _ => false,
         };
         let objections =

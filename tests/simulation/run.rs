@@ -174,8 +174,12 @@ impl Stage<'_> {
         let sightings: Vec<_> = stream::iter(steps).buffer_unordered(STEPS_AT_ONCE).try_collect().await?;
         record.ends.push(Instant::now());
         // Whether a write is refused is told exactly, so none may see an account's standing stale.
-        let is_moderation =
-            |step: &Step| matches!(step, Step::Write { change: Change::Moderate(..) | Change::Erase(_), .. });
+        let is_moderation = |step: &Step| {
+            matches!(
+                step,
+                Step::Write { change: Change::Moderate(..) | Change::Erase(_) | Change::Lock(..), .. }
+            )
+        };
         if rounds[index].steps.iter().any(is_moderation) {
             sleep(LAG).await;
         }
@@ -193,6 +197,9 @@ impl Stage<'_> {
             Step::Write { change, allowed, creates, twice } => {
                 try_join_all((0..=u8::from(twice)).map(|_| self.people.write(change, allowed, creates, key)))
                     .await?;
+                if let Change::Lock(account, false) = change {
+                    self.await_acceptances(account).await?;
+                }
             }
             Step::Read { viewer, listing, page_size } => {
                 let ids =
@@ -221,6 +228,19 @@ impl Stage<'_> {
             Step::Sweep => _ = self.anyone.stack.fire_schedules().await,
         }
         Ok(None)
+    }
+
+    /// An unlocking accepts in the background, and the model at once.
+    async fn await_acceptances(&self, account: Account) -> Result<()> {
+        let requests = AttributeValue::S(format!("requests#{}", self.people.users[account].id));
+        let query = self.tables.query().table_name("GraphTable").key_condition_expression("pk = :requests");
+        while query.clone().expression_attribute_values(":requests", requests.clone()).send().await?.count > 0
+        {
+            self.faults.dice.count("waits for an unlocking to accept");
+            sleep(Duration::from_secs(1)).await;
+            self.anyone.stack.fire_schedules().await.ok();
+        }
+        Ok(())
     }
 
     async fn compare(&self, record: &mut Record) -> Result<()> {

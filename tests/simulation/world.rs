@@ -41,6 +41,10 @@ pub enum Relation {
     Following,
     Muting,
     Blocking,
+    /// Only a follow of a protected account begins it.
+    Requested,
+    /// It goes with a follow, and ends with it.
+    WithoutRetweets,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -55,6 +59,12 @@ pub enum Change {
     Bookmark(Account, Number, bool),
     Begin(Account, Relation, Account),
     End(Account, Relation, Account),
+    /// Protects the account, or opens it.
+    Lock(Account, bool),
+    /// The first lets the second follow, or turns them away.
+    Approve(Account, Account),
+    Remove(Account, Account),
+    MuteWord(Account, usize, bool),
     /// Imposes or lifts it.
     Moderate(Sanction, bool),
     Erase(Account),
@@ -85,6 +95,8 @@ pub enum Objection {
     Related(Account, Relation, Account),
     Sanctioned(Sanction),
     Erased(Account),
+    Protected(Account),
+    MutedWord(usize),
 }
 
 pub type Objections = BTreeSet<Objection>;
@@ -107,6 +119,8 @@ pub struct World {
     pub relations: BTreeSet<(Account, Relation, Account)>,
     pub sanctions: BTreeSet<Sanction>,
     pub erased: BTreeSet<Account>,
+    pub protected: BTreeSet<Account>,
+    pub muted_words: BTreeSet<(Account, usize)>,
 }
 
 impl Post {
@@ -125,6 +139,15 @@ impl World {
         match change {
             Change::Publish(Post { author, .. }) if !self.is_in_good_standing(author) => false,
             Change::Begin(_, _, other) if self.erased.contains(&other) => false,
+            Change::Publish(Post { author, link: Some((Link::Retweet | Link::Quote, tweet)), .. })
+                if author != self.posts[tweet].author
+                    && self.protected.contains(&self.posts[tweet].author) =>
+            {
+                false
+            }
+            Change::Approve(owner, requester) => {
+                self.relations.contains(&(requester, Relation::Requested, owner))
+            }
             Change::Publish(Post { author: actor, link: Some((_, tweet)), .. })
             | Change::Like(actor, tweet)
             | Change::Bookmark(actor, tweet, true) => {
@@ -168,16 +191,44 @@ impl World {
                     .extend(self.likes.insert((account, liked)).then(|| (self.posts[liked].author, "like")));
             }
             Change::Unlike(account, tweet) => _ = self.likes.remove(&(account, tweet)),
+            Change::Begin(one, Relation::Following, other) if self.shuts_out(one, other) => {
+                actor = one;
+                concerned.extend(
+                    self.relations
+                        .insert((one, Relation::Requested, other))
+                        .then_some((other, "follow_request")),
+                );
+            }
             Change::Begin(one, relation, other) => {
                 if self.relations.insert((one, relation, other)) && relation == Relation::Following {
                     (actor, concerned) = (one, vec![(other, "follow")]);
                 }
                 if relation == Relation::Blocking {
-                    self.relations.remove(&(one, Relation::Following, other));
-                    self.relations.remove(&(other, Relation::Following, one));
+                    self.part(one, other);
+                    self.part(other, one);
                 }
             }
+            Change::End(one, Relation::Following | Relation::Requested, other)
+            | Change::Remove(other, one) => self.part(one, other),
             Change::End(one, relation, other) => _ = self.relations.remove(&(one, relation, other)),
+            Change::Lock(account, true) => _ = self.protected.insert(account),
+            Change::Lock(account, false) => {
+                self.protected.remove(&account);
+                let waiting = self
+                    .relations
+                    .iter()
+                    .filter(|(_, it, other)| *it == Relation::Requested && *other == account);
+                let approvals =
+                    Vec::from_iter(waiting.map(|(requester, ..)| Change::Approve(account, *requester)));
+                return approvals.into_iter().flat_map(|approval| self.apply(approval)).collect();
+            }
+            Change::Approve(owner, requester) => {
+                self.relations.remove(&(requester, Relation::Requested, owner));
+                self.relations.insert((requester, Relation::Following, owner));
+                (actor, concerned) = (owner, vec![(requester, "follow_accepted")]);
+            }
+            Change::MuteWord(account, word, true) => _ = self.muted_words.insert((account, word)),
+            Change::MuteWord(account, word, false) => _ = self.muted_words.remove(&(account, word)),
             Change::Moderate(sanction, true) => _ = self.sanctions.insert(sanction),
             Change::Moderate(sanction, false) => _ = self.sanctions.remove(&sanction),
             Change::Erase(account) => {
@@ -188,6 +239,18 @@ impl World {
         }
         let others = concerned.into_iter().filter(|(to, _)| *to != actor);
         others.map(|(to, kind)| Notice { to, kind: kind.into(), actor, tweet }).collect()
+    }
+
+    fn part(&mut self, follower: Account, followee: Account) {
+        for relation in [Relation::Following, Relation::Requested, Relation::WithoutRetweets] {
+            self.relations.remove(&(follower, relation, followee));
+        }
+    }
+
+    fn shuts_out(&self, viewer: Account, author: Account) -> bool {
+        self.protected.contains(&author)
+            && viewer != author
+            && !self.relations.contains(&(viewer, Relation::Following, author))
     }
 
     /// An erased account's follows and likes go only as its jobs are done.
@@ -280,7 +343,45 @@ impl World {
                 !matches!(listing, Listing::TweetsOf(_)),
             ));
         }
+        objections.extend(self.privacy(posts, viewer, tweet));
+        if matches!(listing, Listing::Home | Listing::Mentions) {
+            objections.extend(self.muted_words_in(posts, viewer, tweet, doubting));
+        }
+        let without_retweets = (viewer, Relation::WithoutRetweets, post.author);
+        if listing == Listing::Home && original != tweet && self.relations.contains(&without_retweets) {
+            objections.insert(Objection::Related(viewer, Relation::WithoutRetweets, post.author));
+        }
         objections
+    }
+
+    fn privacy(&self, posts: &[Post], viewer: Account, tweet: Number) -> impl Iterator<Item = Objection> {
+        let (author, shared) =
+            (posts[tweet].author, posts[tweet].linked(Link::Retweet).map(|it| posts[it].author));
+        let shared = shared.filter(|it| self.protected.contains(it) && ![author, viewer].contains(it));
+        self.shuts_out(viewer, author).then_some(author).into_iter().chain(shared).map(Objection::Protected)
+    }
+
+    /// With `doubting`, a tweet that is ever edited may have any word, and a quoted one may be seen.
+    fn muted_words_in(&self, posts: &[Post], viewer: Account, tweet: Number, doubting: bool) -> Objections {
+        let original = posts[tweet].linked(Link::Retweet).unwrap_or(tweet);
+        if [tweet, original].iter().any(|it| posts[*it].author == viewer) {
+            return Objections::new();
+        }
+        let is_seen = |it: &Number| {
+            let author = posts[*it].author;
+            let is_gone = self.deleted.contains(it) || self.sanctions.contains(&Sanction::Suspended(author));
+            author != viewer && (doubting || !(is_gone || self.shuts_out(viewer, author)))
+        };
+        let shown =
+            Vec::from_iter(posts[original].linked(Link::Quote).filter(is_seen).into_iter().chain([original]));
+        let has = |it: &Number, word| {
+            self.wording(posts, *it).word == word || (doubting && posts[*it].wording.edits > 0)
+        };
+        let muted = self
+            .muted_words
+            .iter()
+            .filter(|(account, word)| *account == viewer && shown.iter().any(|it| has(it, *word)));
+        muted.map(|(_, word)| Objection::MutedWord(*word)).collect()
     }
 
     pub fn objections_to_notice(&self, posts: &[Post], notice: &Notice, doubting: bool) -> Objections {
@@ -292,7 +393,12 @@ impl World {
             notice.kind == "mention" && self.wording(posts, *tweet).mention != Some(notice.to)
         };
         let edited_out = notice.tweet.filter(is_edited_out).map(|_| Objection::Unrelated);
-        let tweet = notice.tweet.into_iter().flat_map(about).chain(edited_out);
+        let worded =
+            notice.tweet.into_iter().flat_map(|it| self.muted_words_in(posts, notice.to, it, doubting));
+        let is_private =
+            ["like", "retweet"].contains(&notice.kind.as_str()) && self.shuts_out(notice.to, notice.actor);
+        let private = is_private.then_some(Objection::Protected(notice.actor));
+        let tweet = notice.tweet.into_iter().flat_map(about).chain(edited_out).chain(worded).chain(private);
         self.between(notice.to, notice.actor, true).chain(accounts).chain(tweet).collect()
     }
 

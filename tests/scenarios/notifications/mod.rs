@@ -14,7 +14,7 @@ mod messages;
 mod notifying;
 mod wiring;
 
-const ALL_CHANNELS: &[(&str, &str)] = &[
+pub const ALL_CHANNELS: &[(&str, &str)] = &[
     ("EmailSender", "flock@example.com"),
     ("Sms", "on"),
     ("ApnsApplication", "arn:aws:sns:us-east-1:000000000000:app/APNS/flock"),

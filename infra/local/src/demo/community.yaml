@@ -4,7 +4,7 @@ searches: ["#SkyWatch"]
 
 members:
   - {username: wren, name: Wren Alder, description: "Made-up demo account. Writes Rust, keeps bees.",
-     follows: [lumi, layla_h, haruto_k, tomas_v, ines_r, mei_lin, noam_b, otto_w]}
+     follows: [lumi, layla_h, haruto_k, tomas_v, ines_r, mei_lin, noam_b, otto_w, sanna_l]}
   - {username: lumi, name: Lumi Starling ✨, description: "Made-up demo account: the celebrity. Sings in harbours.",
      celebrity: true, follows: [tomas_v, layla_h]}
   - {username: layla_h, name: ليلى حدّاد, description: "حساب تجريبي خيالي. خطّاطة تحب القهوة والنجوم.",
@@ -27,6 +27,8 @@ members:
      follows: [lumi, tomas_v, wren, mei_lin]}
   - {username: jisoo_p, name: 박지수, description: "가상의 데모 계정입니다. 그림 그리고 산에 갑니다.",
      follows: [lumi, haruto_k, mei_lin, amelie_d]}
+  - {username: sanna_l, name: Sanna Lind, description: "Made-up demo account: a protected one. Swims all winter.",
+     follows: [wren, lumi], protected_from: [otto_w, ines_r]}
 
 # Oldest first. These are there from the start.
 history:
@@ -49,8 +51,10 @@ history:
      text: "今天的第一位客人又是我家的猫。点了阳光，没付钱。🐈"}
   - {key: starlings, by: noam_b, category: sighting, minutes_ago: 560, lang: iw, liked_by: [layla_h, wren, priya_s],
      text: "אלפי זרזירים מעל השדה הערב, ואף אחד מהם לא מנהל את האחרים. #SkyWatch"}
-  - {key: finale, by: ines_r, minutes_ago: 480, lang: en, withheld_in: [DE],
+  - {key: finale, by: ines_r, minutes_ago: 480, lang: en, withheld_in: [DE], reported_by: [otto_w, mei_lin],
      text: "Spoiler: the lighthouse keeper did it. (Withheld in Germany, where the finale airs next week. Switch your country to DE and this goes.)"}
+  - {key: swim, by: sanna_l, minutes_ago: 440, lang: en, liked_by: [wren],
+     text: "Four degrees, two minutes, one swan with opinions. Only my followers get to hear how I screamed."}
   - {key: summit, by: jisoo_p, minutes_ago: 400, lang: ko, liked_by: [mei_lin, haruto_k],
      text: "정상에서 별을 그리려고 했는데, 연필을 산 아래에 두고 왔다. #SkyWatch"}
   - {key: basil, by: amelie_d, minutes_ago: 330, lang: fr, liked_by: [ines_r, tomas_v],

@@ -75,6 +75,9 @@ impl Demo {
             for member in members {
                 stage.introduce(member).await?;
             }
+            for member in members {
+                stage.protect(member).await?;
+            }
         }
         for scene in unplayed {
             skip_if_refused(scene, stage.play(scene).await);

@@ -23,6 +23,9 @@ pub struct Member {
     pub follows: Vec<String>,
     #[serde(default, skip_serializing)]
     pub celebrity: bool,
+    /// It is locked once those who follow it do, and these then ask to.
+    #[serde(default, skip_serializing)]
+    pub protected_from: Option<Vec<String>>,
 }
 
 /// A tweet, and what others make of it.
@@ -45,6 +48,8 @@ pub struct Scene {
     pub liked_by: Vec<String>,
     pub retweeted_by: Vec<String>,
     pub withheld_in: Vec<String>,
+    /// As spam.
+    pub reported_by: Vec<String>,
 }
 
 #[derive(Deserialize)]

@@ -50,6 +50,16 @@ impl Stage {
         Ok(())
     }
 
+    pub async fn protect(&self, Member { username, protected_from, .. }: &Member) -> Result<()> {
+        let Some(requesters) = protected_from else { return Ok(()) };
+        let lock = Request::patch(&["2", "users", "me"], &json!({"protected": true}))?;
+        self.client.send(lock.acting_as(username)).await?;
+        for requester in requesters {
+            self.add(requester, "following", json!({"target_user_id": self.account(username)?})).await?;
+        }
+        Ok(())
+    }
+
     /// Whether an earlier run has posted the scene's tweet, and it is still there.
     pub async fn recalls(&mut self, scene: &Scene) -> Result<bool> {
         let found = self.client.find_tweet(&scene.by, self.account(&scene.by)?, &external_id(scene)).await?;
@@ -74,6 +84,10 @@ impl Stage {
         }
         if !scene.withheld_in.is_empty() {
             tweets::withhold(&self.store, id, &scene.withheld_in).await?;
+        }
+        for reporter in &scene.reported_by {
+            let report = Request::post(&["2", "reports"], &json!({"tweet_id": id, "category": "spam"}))?;
+            self.client.send(report.acting_as(reporter)).await?;
         }
         let likes = scene.liked_by.iter().map(|fan| (fan, "likes"));
         let reactions = likes.chain(scene.retweeted_by.iter().map(|fan| (fan, "retweets")));
