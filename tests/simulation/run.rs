@@ -254,8 +254,11 @@ impl Stage<'_> {
             let since = Span(&rounds[index.saturating_sub(1)..]);
             for notice in &round.notices {
                 record.inboxes.allow(notice, since);
-                // News from a crowd is thinned.
-                if Some(index) > record.last_calm && !self.history.has_crowds() {
+                // News from a crowd is thinned, and a later request takes the news of an earlier one away.
+                if Some(index) > record.last_calm
+                    && !self.history.has_crowds()
+                    && !notice.kind.starts_with("follow_")
+                {
                     record.inboxes.expect(notice, since);
                 }
             }

@@ -24,6 +24,8 @@ pub struct Identity {
     pub is_moderator: bool,
     /// Whether a service is acting for the subject, who will see the answer.
     pub is_delegated: bool,
+    /// The token's own subject, whomever it acts for.
+    pub bearer: String,
 }
 
 /// Someone who has been let in to carry out the use case `U`.

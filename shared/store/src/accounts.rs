@@ -171,13 +171,17 @@ pub async fn edit(store: &Store, account: &Account, profile: &Profile) -> Result
     outbox::commit(store, transaction, &Vec::from_iter(jobs.into_iter().flatten())).await
 }
 
-/// Changes nothing, but is refused unless the account is still locked as it was.
+/// Changes nothing, but is refused if the account has been erased.
+pub(crate) fn is_unerased(id: UserId) -> Write {
+    let same = Write::update(key(id), "SET #standing = #standing").when("#standing <> :erased");
+    same.bind(":erased", string("erased")).unjournalled()
+}
+
+/// The same, and unless the account is still locked as it was.
 pub(crate) fn is_still_locked(account: &Account) -> Write {
-    Write::update(key(account.id), "SET #times_locked = :times")
-        .when("attribute_exists(#protected) AND #times_locked = :times AND #standing <> :erased")
+    is_unerased(account.id)
+        .and_when("attribute_exists(#protected) AND #times_locked = :times")
         .bind(":times", number(account.profile.times_locked))
-        .bind(":erased", string("erased"))
-        .unjournalled()
 }
 
 /// A repeat writes again, since the first try may have died before the journal knew.

@@ -2,7 +2,7 @@
 //!
 //! | `pk` | `sk` | Holds |
 //! |---|---|---|
-//! | account id | the other's id | an [`Edge`]; `apart`, if the follower is listed in a shard; while following, a [`Card`] |
+//! | account id | the other's id | an [`Edge`]; `apart`, if the follower is listed in a shard; `approved`, if their last request was; while following, a [`Card`] |
 //!
 //! A relation's attribute holds when it began, and a sparse index of the same name lists it newest first.
 
@@ -87,7 +87,8 @@ impl<'a> NewFollow<'a> {
         ];
         let (key, set) = (edge_key(follower, followee), set.iter().flatten().join(", "));
         let mut forward = match removal {
-            Some(_) => Write::update(key, set + " REMOVE #requested").when("attribute_exists(#requested)"),
+            Some(_) => Write::update(key, set + ", #approved = :since REMOVE #requested")
+                .when("attribute_exists(#requested)"),
             None => Write::update(key, set).when(UNRELATED),
         };
         if let Some(account) = account {

@@ -7,13 +7,14 @@
 //!
 //! The first is so named because it puts the row into the index that lists follows by time.
 
-use flockline_model::{Account, Action, Job, Origin, Stamp, UserId};
+use flockline_model::{Account, Action, Job, NotificationKind, Origin, Stamp, UserId};
 
 use crate::Consistency::Strong;
 use crate::dynamo::{
     Index, Item, Key, Query, Table, Transaction, Write, boolean, count, number, string, text,
 };
 use crate::graph::{self, END_FOLLOW, NewFollow, UNRELATED};
+use crate::notifications::inbox;
 use crate::{Result, Store, accounts, events, marks, outbox};
 
 const BY_TIME: Index = Index { table: Table::Graph, name: "following", partition: "pk", sort: "following" };
@@ -52,13 +53,19 @@ pub(crate) fn removal(requester: UserId, account: UserId) -> Write {
 /// `account` is the followee's. An unlocking either finds the request, or refuses it.
 pub async fn add(store: &Store, new: NewFollow<'_>, account: &Account) -> Result<Result<(), Refused>> {
     let NewFollow { follower, followee, since, origin, without_retweets, .. } = new;
-    let ask = Write::update(
-        graph::edge_key(follower, followee),
-        "SET #requested = :since, #without_retweets = :without",
-    )
-    .when(UNRELATED)
-    .bind(":since", string(since.sortable()))
-    .bind(":without", boolean(without_retweets));
+    let edge = graph::edge_key(follower, followee);
+    // An inbox takes the same news once, which keeps the refused from pestering. One who was let in may ask anew.
+    let was_approved = store.get_item(&edge, Strong).await?.is_some_and(|edge| edge.contains_key("approved"));
+    let old_news = [
+        (followee, NotificationKind::FollowRequest, follower),
+        (follower, NotificationKind::FollowAccepted, followee),
+    ];
+    let ask = match without_retweets {
+        true => Write::update(edge, "SET #requested = :since, #without_retweets = :true REMOVE #approved")
+            .bind(":true", boolean(true)),
+        false => Write::update(edge, "SET #requested = :since REMOVE #approved"),
+    };
+    let ask = ask.when(UNRELATED).bind(":since", string(since.sortable()));
     let row = Item::from([
         ("following".into(), string(since.sortable())),
         ("lock".into(), number(account.profile.times_locked)),
@@ -67,6 +74,12 @@ pub async fn add(store: &Store, new: NewFollow<'_>, account: &Account) -> Result
         .unless(Refused::Related, ask)
         .unless(Refused::UnlockedMeanwhile, accounts::is_still_locked(account))
         .with(Write::put(key(follower, followee), row))
+        .with_all(
+            old_news
+                .into_iter()
+                .filter(|_| was_approved)
+                .map(|(to, kind, actor)| inbox::forget(to, kind, actor)),
+        )
         .with_all(without_retweets.then(|| marks::estrange(follower, followee)));
     outbox::commit(store, transaction, &events::jobs(store, origin, follower, Action::AskToFollow(followee)))
         .await

@@ -107,6 +107,17 @@ async fn a_request_keeps_its_choice_of_retweets_through_the_approval() {
     ben.try_approve(&ada).await.success();
     app.settle().await;
     assert_eq!(ada.home().await, [own]);
+
+    ben.let_in(&cy).await;
+    app.settle().await;
+    let mut page = cy.home_page("").await;
+    cy.add("following", json!({"target_user_id": ben.id, "retweets": true})).await.success();
+    app.settle().await;
+    assert_eq!(
+        (cy.poll(&mut page).await, &page["meta"]["gap"]),
+        (vec![], &Value::Null),
+        "nothing has changed"
+    );
 }
 
 #[tokio::test]

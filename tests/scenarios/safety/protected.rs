@@ -1,5 +1,7 @@
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use flockline::Options;
-use flockline_testing::{TestApp, User, column, tweets_in};
+use flockline_testing::{TestApp, Tweet, User, column, tweets_in};
 use serde_json::{Value, json};
 
 async fn refusal(viewer: &User, path: &str) -> Value {
@@ -243,4 +245,69 @@ async fn neither_a_token_nor_an_error_tells_what_a_protected_tweet_says() {
         refusal(&spy, &format!("/2/users/{}/tweets/by/external_id/{id}", ada.id)).await.to_string()
     };
     assert_eq!(by_id("lisbon").await, by_id("madrid").await.replace("madrid", "lisbon"));
+}
+
+/// Whether any number that a page token may hold is this tweet's id.
+fn names(page: &Value, tweet: &Tweet) -> bool {
+    let bytes = URL_SAFE_NO_PAD.decode(page["meta"]["next_token"].as_str().unwrap_or_default()).unwrap();
+    let id: u64 = tweet.id.parse().unwrap();
+    let packed = Vec::from_iter(
+        (0..9).map(|place| (id >> (7 * place)) as u8 & 0x7f | if place < 8 { 0x80 } else { 0 }),
+    );
+    bytes.windows(packed.len()).any(|window| window == packed)
+}
+
+#[tokio::test]
+async fn no_token_of_a_wide_search_a_ranking_or_a_list_of_mentions_names_a_protected_tweet() {
+    let app = TestApp::start().await;
+    let [ada, fan, spy] = app.accounts(["ada", "fan", "spy"]).await;
+    fan.follow(&ada).await;
+    ada.lock(true).await;
+    let secret = ada.post("twins, @spy").await;
+    for number in 0..200 {
+        spy.post(if number < 5 { "filler @spy" } else { "filler" }).await;
+    }
+    app.settle().await;
+    let wide = Vec::from_iter((0..45).map(|number| format!("absent{number}"))).join(" OR ");
+    let search = "/2/tweets/search/recent?query=";
+    for path in [
+        format!("{search}twins OR {wide}"),
+        format!("{search}(from:ada twins) OR {wide}"),
+        format!("{search}twins OR filler&sort_order=relevancy"),
+        format!("/2/users/{}/mentions?max_results=5", spy.id),
+    ] {
+        assert!(!names(&spy.get(&path).await.success(), &secret), "{path}");
+    }
+    assert!(names(&fan.get(&format!("{search}twins OR {wide}")).await.success(), &secret));
+}
+
+#[tokio::test]
+async fn a_deleted_protected_reply_does_not_tell_where_it_was_posted() {
+    let app = TestApp::start().await;
+    let [ada, ben, spy] = app.accounts(["ada", "ben", "spy"]).await;
+    ada.lock(true).await;
+    let root = ben.post("hello").await;
+    let reply = ada.reply(&root, "regretted").await;
+    ada.delete_tweet(&reply).await;
+    let thread = spy.get(&format!("/2/tweets/{}/thread", reply.id)).await.success();
+    let muted = spy.add("muted_conversations", json!({"tweet_id": reply.id})).await.success();
+    assert!(!format!("{thread} {muted}").contains(&root.id), "{thread} {muted}");
+}
+
+#[tokio::test]
+async fn asking_again_is_news_after_an_approval_but_not_after_a_refusal() {
+    let app = TestApp::start().await;
+    let [ada, ben] = app.accounts(["ada", "ben"]).await;
+    ada.lock(true).await;
+    let mut notices = Vec::new();
+    for is_approved in [false, true, false] {
+        ben.follow(&ada).await;
+        app.settle().await;
+        notices.push(column(&ada.inbox().await, "id"));
+        if is_approved {
+            ada.try_approve(&ben).await.success();
+        }
+        ada.undo("followers", &ben.id).await;
+    }
+    assert!(notices[0] == notices[1] && notices[1] != notices[2] && notices[2].len() == 1, "{notices:?}");
 }

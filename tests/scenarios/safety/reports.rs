@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use flockline_testing::{Client, Response, TestApp, User, column};
+use flockline_testing::{Client, Gate, Response, TestApp, User, column};
 use futures::future::join_all;
 use reqwest::Method;
 use serde_json::{Value, json};
@@ -164,4 +164,47 @@ async fn the_log_says_who_did_what_when_and_why_and_holds_nothing_that_was_not_d
         ["moderator_id", "moderator_subject", "user_id", "tweet_id", "country_codes"].map(|key| &log[0][key]);
     assert_eq!(json!(first), json!([boss.id, "boss", troll.id, rude.id, ["DE"]]));
     assert!(column(&log, "created_at").is_sorted());
+}
+
+#[tokio::test]
+async fn a_victim_can_report_a_protected_tweet_that_was_aimed_at_them_after_being_blocked() {
+    let app = TestApp::start().await;
+    let [troll, ben] = app.accounts(["troll", "ben"]).await;
+    troll.lock(true).await;
+    troll.let_in(&ben).await;
+    let rude = troll.post("@ben is awful").await;
+    troll.block(&ben).await;
+    ben.report(&rude, "").await;
+    assert_eq!(
+        queue(&moderator(&app).await, "open").await[0]["reports"][0]["copy"]["tweet"]["text"],
+        rude.text
+    );
+}
+
+#[tokio::test]
+async fn a_report_that_an_erasure_overtakes_leaves_no_copy() {
+    let (app, gate) = Gate::before("accounts", "evidence#").await;
+    let [troll, ben] = app.accounts(["troll", "ben"]).await;
+    let report = async {
+        ben.post_json("/2/reports", json!({"user_id": troll.id, "category": "spam"}))
+            .await
+            .assert_problem(404, "no account");
+    };
+    gate.overtake(report, async { drop(troll.delete("/2/users/me").await.success()) }).await;
+    assert_eq!(app.items("InboxTable").await, []);
+}
+
+#[tokio::test]
+async fn the_log_names_the_token_and_not_whom_it_acts_for() {
+    let app = TestApp::start().await;
+    let [troll, _] = app.accounts(["troll", "ben"]).await;
+    let both = app.sign_in(json!({"subject": "backend", "service": true, "moderator": true})).await;
+    both.with_header("x-act-as", "ben")
+        .delete(&format!("/2/tweets/{}", troll.post("rude").await.id))
+        .await
+        .success();
+    app.service().await.delete(&format!("/2/users/{}", troll.id)).await.success();
+    let log: Vec<Value> = both.list("/2/moderation/log", &[]).await;
+    assert_eq!(column(&log, "moderator_subject"), ["backend"; 2]);
+    assert!(log.iter().all(|entry| entry["moderator_id"].is_null()));
 }

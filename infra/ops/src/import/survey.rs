@@ -43,7 +43,7 @@ impl Survey {
         if privacy::seems_private(key, value) {
             self.doubt(line, key, || {
                 format!(
-                    "`{key}` is {value}, but all that is imported is public. \
+                    "`{key}` is {value}, but all that is imported is public unless its account is `protected`. \
                      Take such records out, or say --ignore {key} to publish them"
                 )
             });

@@ -50,6 +50,7 @@ pub(crate) fn identify(parts: &Parts, settings: &Settings) -> Result<Identity> {
         country: country(&parts.headers, settings)?,
         is_service,
         is_moderator,
+        bearer: claim("sub").unwrap_or(subject).to_owned(),
         is_delegated: parts.headers.contains_key("x-act-as"),
     })
 }

@@ -38,10 +38,13 @@ pub async fn follow(actor: &Actor<Follow>, new: NewFollow) -> Result<Outcome> {
         let follow = graph::NewFollow::of(store, follower, &followed, origin);
         let follow = graph::NewFollow { without_retweets: retweets == Some(false), ..follow };
         let Some(outcome) = begin_or_ask(store, follow, &followed).await? else { continue };
-        match retweets {
-            Some(true) => graph::let_in_retweets(store, follower, followee).await?,
-            Some(false) => graph::leave_out_retweets(store, follower, followee).await?,
-            None => {}
+        if let Some(retweets) = retweets
+            && graph::edge(store, follower, followee).await?.without_retweets == retweets
+        {
+            match retweets {
+                true => graph::let_in_retweets(store, follower, followee).await?,
+                false => graph::leave_out_retweets(store, follower, followee).await?,
+            }
         }
         actor.pay_for(|| later::follow(&followed)).await;
         return Ok(outcome);

@@ -24,22 +24,20 @@ pub async fn read(actor: &Actor<ReadModerationLog>, page: PageRequest) -> Result
 impl<U> Actor<U> {
     /// The store through which to take a measure. It logs whatever it commits.
     pub(crate) fn store_for(&self, measure: Measure, target: Target, note: Option<String>) -> Result<Store> {
-        let (id, subject) = (Stamp::mint(self.store.now()), self.identity.subject.clone());
+        let (id, subject) = (Stamp::mint(self.store.now()), self.identity.bearer.clone());
+        let moderator = self.account.filter(|_| !self.identity.is_delegated);
         let note = remark("`note`", note)?;
-        Ok(log::recording(
-            &self.store,
-            &LogEntry { id, subject, moderator: self.account, measure, target, note },
-        )?)
+        Ok(log::recording(&self.store, &LogEntry { id, subject, moderator, measure, target, note })?)
     }
 
-    /// The same for a delete or an erasure, which is a measure only when a moderator does it to another.
+    /// The same for a delete or an erasure, which is a measure only when it is not of one's own.
     pub(crate) fn store_for_removal(
         &self,
         measure: Measure,
         target: Target,
         note: Option<String>,
     ) -> Result<Store> {
-        match self.identity.is_moderator && self.account != Some(target.account) {
+        match self.account != Some(target.account) {
             true => self.store_for(measure, target, note),
             false => Ok(self.store.clone()),
         }

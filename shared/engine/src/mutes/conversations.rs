@@ -1,6 +1,5 @@
 //! A muted conversation sends no more notifications. Any of its tweets stands for it.
 
-use flockline_model::visibility::{Reason, Surface};
 use flockline_model::{Tweet, TweetId};
 use flockline_store::mutes::conversations;
 
@@ -39,8 +38,7 @@ pub async fn list(actor: &Actor<ListMutes>, page: PageRequest) -> Result<Found<T
 async fn root_of<U>(actor: &Actor<U>, id: TweetId) -> Result<Option<TweetId>> {
     let mut reader = actor.strong_reader();
     reader.hydrate_listed(&[id], &[]).await?;
-    let is_private =
-        reader.judge(Surface::Review, id).is_err_and(|hidden| hidden.reason == Reason::Protected);
+    let is_private = reader.is_shut_out_of(id).await?;
     let content = reader.facts.tweet(id).and_then(|tweet| reader.facts.tweet(tweet.content_id()));
     Ok(content.map(Tweet::conversation).map(|root| if is_private { id } else { root }))
 }

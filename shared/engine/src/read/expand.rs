@@ -1,6 +1,8 @@
 //! Turns ids into what is shown. What an expansion leads to is judged like anything else.
 
-use flockline_model::visibility::{Reason, Surface, judge_account, judge_activity, judge_profile_on};
+use flockline_model::visibility::{
+    Reason, Surface, is_shut_out, judge_account, judge_activity, judge_profile_on,
+};
 use flockline_model::{Fact, Facts, Notification, Tweet, TweetId, UserId};
 use flockline_store::{Pending, Result, viewer_state};
 use itertools::Itertools;
@@ -180,6 +182,13 @@ impl Reader {
     pub async fn unavailable_tweet(&mut self, id: TweetId) -> Result<Option<Unavailable>> {
         self.hydrate_listed(&[id], &[]).await?;
         Ok(self.sift_tweets(&[id]).1.pop())
+    }
+
+    /// Whether a loaded tweet is private to others. One that is deleted or withheld still is.
+    pub(crate) async fn is_shut_out_of(&mut self, id: TweetId) -> Result<bool> {
+        let Some(author) = self.facts.tweet(id).map(|tweet| tweet.author) else { return Ok(false) };
+        self.hydrate_listed(&[], &[author]).await?;
+        Ok(is_shut_out(&self.viewer, author, &self.facts))
     }
 
     /// The actors and tweets of notifications that have been found visible.

@@ -65,8 +65,18 @@ impl Page {
         }
     }
 
+    /// The same where being a candidate says something of a tweet. It looks for one more, or the token would name a
+    /// protected tweet that comes next.
+    pub(crate) async fn fill_and_look_on(
+        source: &mut impl Source,
+        limit: usize,
+        reader: &mut Reader,
+    ) -> Result<Self> {
+        Ok(Self::fill(source, limit + 1, reader).await?.cut_to(limit))
+    }
+
     /// Leaves any beyond `limit` to the next page.
-    pub(crate) fn cut_to(mut self, limit: usize) -> Self {
+    fn cut_to(mut self, limit: usize) -> Self {
         if let Some(first_left_over) = self.tweets.get(limit).copied() {
             self.tweets.truncate(limit);
             self.rest = Some(self.tweets.last().map_or(first_left_over, |last| last.previous()));

@@ -37,7 +37,7 @@ impl<'a> Matches<'a> {
         query: &'a Query,
         window: Window,
         place: Place,
-        reader: &Reader,
+        reader: &mut Reader,
     ) -> Result<Result<Self, Place>> {
         let (newest, sweep) = match place {
             Place::End => return Ok(Err(place)),
@@ -46,7 +46,9 @@ impl<'a> Matches<'a> {
         };
         Ok(match index::sweep(&reader.store, &query.plan(), window.at_most(newest), sweep).await? {
             Ok(candidates) => Ok(Self { query, candidates, examined: 0 }),
-            Err(sweep) => {
+            Err(mut sweep) => {
+                reader.load(sweep.newest.iter().copied().map(Fact::Tweet).collect()).await?;
+                sweep.newest = reader.without_private(sweep.newest).await?;
                 // What is posted during a sweep would be seen in its later lists alone.
                 let posted_later = TweetId::first_at(reader.store.now() + SignedDuration::from_millis(1));
                 Err(Place::Sweeping(newest.min(posted_later), sweep))
@@ -82,7 +84,10 @@ impl Source for Matches<'_> {
 
             let (before, facts) = (matches.len(), &reader.facts);
             let live = batch.iter().filter_map(|entry| facts.tweet(entry.id)).filter(|tweet| !tweet.deleted);
-            matches.extend(live.filter(|tweet| self.query.matches(&document(tweet, facts))).map(Entry::from));
+            let matching =
+                live.filter(|tweet| self.query.matches(&document(tweet, facts))).map(|tweet| tweet.id);
+            let matching = reader.without_private(matching.collect()).await?;
+            matches.extend(matching.into_iter().filter_map(|id| reader.facts.tweet(id)).map(Entry::from));
             self.examined += batch.len();
             if batch.len() < wanted || reader.store.is_running_low() {
                 break;

@@ -5,6 +5,7 @@ mod discover;
 mod matches;
 mod people;
 mod relevancy;
+mod resolve;
 mod suggestions;
 mod tweets;
 

@@ -41,13 +41,12 @@ impl Ranker for Relevancy<'_> {
                 Ok(matches) => matches,
                 Err(next) => return Ok((Vec::new(), next)),
             };
-        let mut block = matches.select(size, reader).await?;
+        let mut block = matches.select(size + 1, reader).await?;
         let rest = block.get(size).map(|left_over| left_over.id).or_else(|| matches.rest());
         block.truncate(size);
 
-        let block = reader.without_private(block.iter().map(|entry| entry.id).collect()).await?;
         let (facts, now) = (&reader.facts, reader.store.now());
-        let scored = block.iter().filter_map(|id| facts.tweet(*id)).map(|tweet| {
+        let scored = block.iter().filter_map(|entry| facts.tweet(entry.id)).map(|tweet| {
             (tweet.id, ranking::score(tweet, LEAST_FIT + self.query.strength(&document(tweet, facts)), now))
         });
         Ok((ranking::best_first(scored).collect(), rest.map_or(Place::End, Place::At)))

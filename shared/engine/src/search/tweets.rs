@@ -1,10 +1,10 @@
 use flockline_model::{TweetId, Window, token};
-use flockline_store::accounts;
 use flockline_text::Query;
 
 use super::WEEK;
 use super::matches::{Matches, Place};
 use super::relevancy::Relevancy;
+use super::resolve::resolve;
 use crate::read::{Found, Page, PageRequest, Reader, ShownTweet};
 use crate::use_case::{SearchAll, SearchRecent};
 use crate::{Actor, Result};
@@ -46,8 +46,7 @@ pub async fn all(
 
 impl Search {
     async fn run(self, window: Window, page: PageRequest, reader: &mut Reader) -> Result<Found<ShownTweet>> {
-        let query =
-            &self.query.resolve(&accounts::ids_by_username(&reader.store, &self.query.usernames()).await?);
+        let query = &resolve(self.query, reader).await?;
         Ok(match self.order {
             Order::Recency => {
                 // A sweep's token holds more than an id, so it has a scope of its own.
@@ -58,10 +57,8 @@ impl Search {
                 };
                 match Matches::open(query, window, place, reader).await? {
                     Ok(mut matches) => {
-                        // One more is looked for, or the token would tell that a protected tweet matches next.
-                        Page::fill(&mut matches, page.limit + 1, reader)
+                        Page::fill_and_look_on(&mut matches, page.limit, reader)
                             .await?
-                            .cut_to(page.limit)
                             .show(&scope, page.expansions, reader)
                             .await?
                     }

@@ -48,7 +48,9 @@ async fn read_page(id: TweetId, with_hidden: bool, page: PageRequest, reader: &m
     let place = page.cursor(&scope)?;
     let mut unavailable = Vec::from_iter(reader.unavailable_tweet(id).await?);
     let is_tombstone = reader.facts.tweet(id).is_some_and(|it| it.deleted && it.retweet_of.is_none());
-    if !is_tombstone && let Some(hidden) = unavailable.pop() {
+    if (!is_tombstone || reader.is_shut_out_of(id).await?)
+        && let Some(hidden) = unavailable.pop()
+    {
         return Ok(Thread { replies: hidden.into(), ancestors: None });
     }
     let top = reader.facts.tweet(id).map_or(id, Tweet::content_id);

@@ -88,7 +88,7 @@ impl References {
             index::candidates(&reader.store, &Plan::Term(term), window?).await?.with_budget(QUERY_BUDGET);
         let admits = |tweet: &Tweet| self.include(tweet);
         let mut source = ListSource { lists, surface, exclude: request.exclude.clone(), admits };
-        Ok(Ok(Page::fill(&mut source, request.page.limit, reader).await?))
+        Ok(Ok(Page::fill_and_look_on(&mut source, request.page.limit, reader).await?))
     }
 
     fn include(self, tweet: &Tweet) -> bool {

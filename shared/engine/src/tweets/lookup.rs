@@ -1,4 +1,4 @@
-use flockline_model::visibility::{Reason, is_shut_out};
+use flockline_model::visibility::Reason;
 use flockline_model::{TweetId, UserId};
 use flockline_store::claims::{self, ClaimKey};
 
@@ -26,6 +26,5 @@ pub async fn look_up_by_external_id(
     let mut reader = actor.reviewer();
     let found = reader.look_up_tweets(&[claim.tweet], expansions).await?;
     // Any other answer would tell an outsider which ids a protected account has used.
-    reader.hydrate_listed(&[], &[author]).await?;
-    Ok(if is_shut_out(&reader.viewer, author, &reader.facts) { not_found } else { found })
+    Ok(if reader.is_shut_out_of(claim.tweet).await? { not_found } else { found })
 }

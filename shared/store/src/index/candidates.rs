@@ -31,7 +31,7 @@ const MOST_CARRIED: usize = 200;
 pub struct Sweep {
     lists_read: usize,
     #[serde(deserialize_with = "token::at_most::<MOST_CARRIED, _, _>")]
-    newest: Vec<TweetId>,
+    pub newest: Vec<TweetId>,
     /// At and below this id, those lists may hold more.
     unread: Option<TweetId>,
 }

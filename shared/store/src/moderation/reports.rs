@@ -7,22 +7,30 @@ use jiff::SignedDuration;
 use super::{cases, keys};
 use crate::Consistency::Strong;
 use crate::dynamo::{Item, Transaction, Write, boolean, from_item, number, string, text, to_item};
-use crate::{Error, Result, Store, events, outbox};
+use crate::{Error, Result, Store, accounts, events, outbox};
 
 const LIFE_OF_EVIDENCE: SignedDuration = SignedDuration::from_hours(90 * 24);
 /// A try is lost to another who opens the case, to a moderator who closes it, or to a repeat.
 const TRIES: usize = 4;
 
+#[derive(Debug, PartialEq, Eq)]
+pub struct Erased(pub UserId);
+
 /// Adds a report to its target's open case, or opens one. Returns its id, or if the reporter is in that case
 /// already, that of their first.
-pub async fn file(store: &Store, reporter: UserId, report: &Report, evidence: &Evidence) -> Result<Stamp> {
+pub async fn file(
+    store: &Store,
+    reporter: UserId,
+    report: &Report,
+    evidence: &Evidence,
+) -> Result<Result<Stamp, Erased>> {
     let target = evidence.target();
     let jobs = events::jobs(store, Origin::Live, reporter, Action::Report(report.id, target));
     for _ in 0..TRIES {
         let (case, mut transaction) = match latest_case(store, target).await? {
             Some((_, Case { id, status: Status::Open, .. })) => {
                 if let Some(first) = store.get_item(&keys::by(reporter, id), Strong).await? {
-                    return Ok(text(&first, "report")?.parse()?);
+                    return Ok(Ok(text(&first, "report")?.parse()?));
                 }
                 (id, joining(id))
             }
@@ -37,10 +45,16 @@ pub async fn file(store: &Store, reporter: UserId, report: &Report, evidence: &E
             (keys::evidence(case, report.id), kept),
         ];
         for (key, row) in rows {
-            transaction = transaction.unless((), Write::insert(key, keys::about(target, row)));
+            transaction = transaction.unless(None, Write::insert(key, keys::about(target, row)));
         }
-        if outbox::commit(store, transaction, &jobs).await?.is_ok() {
-            return Ok(report.id);
+        // An erasure either finds the report, or refuses it.
+        for account in [reporter, target.account] {
+            transaction = transaction.unless(Some(Erased(account)), accounts::is_unerased(account));
+        }
+        match outbox::commit(store, transaction, &jobs).await? {
+            Ok(()) => return Ok(Ok(report.id)),
+            Err(Some(erased)) => return Ok(Err(erased)),
+            Err(None) => {}
         }
     }
     Err(Error::contended("reporting"))
@@ -54,22 +68,22 @@ async fn latest_case(store: &Store, target: Target) -> Result<Option<(u32, Case)
     Ok(number.zip(cases::get(store, text(&row, "case")?.parse()?).await?))
 }
 
-fn joining(case: Stamp) -> Transaction<()> {
+fn joining(case: Stamp) -> Transaction<Option<Erased>> {
     let count = Write::update(keys::case(case), "ADD #reports :one").when("#status = :open");
-    Transaction::new().unless((), count.bind(":one", number(1)).bind(":open", string(Status::Open.name())))
+    Transaction::new().unless(None, count.bind(":one", number(1)).bind(":open", string(Status::Open.name())))
 }
 
-fn opening(id: Stamp, target: Target, last: Option<(u32, Case)>) -> Result<Transaction<()>> {
+fn opening(id: Stamp, target: Target, last: Option<(u32, Case)>) -> Result<Transaction<Option<Erased>>> {
     let case = to_item(&Case { id, target, status: Status::Open, reports: 1, note: None })?;
     let place = keys::against(target, last.as_ref().map_or(0, |(number, _)| number + 1));
     let transaction = Transaction::new()
-        .unless((), Write::insert(place, keys::about(target, Item::from([("case".into(), string(id))]))))
-        .unless((), Write::insert(keys::case(id), keys::about(target, case)))
+        .unless(None, Write::insert(place, keys::about(target, Item::from([("case".into(), string(id))]))))
+        .unless(None, Write::insert(keys::case(id), keys::about(target, case)))
         .with(Write::put(keys::queued(Status::Open, id), keys::about(target, Item::new())));
     let Some((_, last)) = last else { return Ok(transaction) };
     let supersede = Write::update(keys::case(last.id), "SET #superseded = :true").when("#status = :closed");
     Ok(transaction
-        .unless((), supersede.bind(":true", boolean(true)).bind(":closed", string(last.status.name()))))
+        .unless(None, supersede.bind(":true", boolean(true)).bind(":closed", string(last.status.name()))))
 }
 
 /// Up to `limit` of a case's reports from `start` on, oldest first.

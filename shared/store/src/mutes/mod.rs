@@ -5,7 +5,7 @@
 //! | `mutes#account` | `words` | `words`: every [`MutedWord`](flockline_model::MutedWord); `version` |
 //! | the same | `conversation#` and the root's id | nothing more |
 //!
-//! Most accounts have none, and pay nothing to find that out: what is read anyway says whether to look. That is the
+//! Most accounts have none, so what is mostly read anyway says whether to look. That is the
 //! account's `has_muted`, its marks, and each of its connections. The first and the last are set before the mute is
 //! written, so a crash between them leaves only a needless look.
 

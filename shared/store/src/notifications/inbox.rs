@@ -52,6 +52,11 @@ pub(super) fn key(account: UserId, Notification { id, kind, actor, tweet }: &Not
     Table::Inbox.key(partition(account), format!("{}#{actor}#{tweet}{own}", kind.name()))
 }
 
+/// Removes news that is about no tweet, so that it can be told again.
+pub(crate) fn forget(account: UserId, kind: NotificationKind, actor: UserId) -> Write {
+    Write::delete(key(account, &Notification { id: Stamp::MIN, kind, actor, tweet: None }))
+}
+
 fn notification_in(id: Stamp, key: &Key) -> Option<Notification> {
     let (kind, actor, tweet) = key.sk.split('#').next_tuple()?;
     let kind = NotificationKind::ALL.into_iter().find(|known| known.name() == kind)?;

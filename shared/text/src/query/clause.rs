@@ -55,6 +55,16 @@ impl Clause {
         }
     }
 
+    /// The names after `from:`, while they are not resolved.
+    pub fn authors(&mut self) -> Vec<&mut String> {
+        match self {
+            Self::Account(Role::Author, name) => vec![name],
+            Self::Not(clause) => clause.authors(),
+            Self::All(clauses) | Self::Any(clauses) => clauses.iter_mut().flat_map(Self::authors).collect(),
+            _ => Vec::new(),
+        }
+    }
+
     pub fn resolve(&mut self, accounts: &HashMap<String, UserId>) {
         match self {
             Self::Account(role, name) => {

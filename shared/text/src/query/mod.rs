@@ -38,6 +38,11 @@ impl Query {
         self.0.usernames().into_iter().unique().map(String::from).collect()
     }
 
+    /// The names after `from:`. One that is emptied before [`Self::resolve`] matches nothing.
+    pub fn authors(&mut self) -> Vec<&mut String> {
+        self.0.authors()
+    }
+
     /// Replaces names with ids. Digits that are nobody's name are an id; any other unknown name matches nothing.
     #[must_use]
     pub fn resolve(&self, accounts: &HashMap<String, UserId>) -> Self {
