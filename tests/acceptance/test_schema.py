@@ -30,8 +30,11 @@ def configuration(server):
     users |= {"query.usernames": "lumi", "path.external_id": "demo-bees", "body.address": "wren@example.com"}
     users |= dict.fromkeys(["path.tweet_id", "query.tweet_id", "body.tweet_id"], tweet)
     tweets = {"path.id": tweet, "query.ids": tweet, "query.query": "#SkyWatch", "body.text": "Hello @lumi"}
+    complaint = {"tweet_id": tweet, "category": "spam", "comment": "Twice a day"}
+    report = server.call_as("otto_w", "/2/reports", complaint)["data"]["id"]
     by_path = {
         "^/2/tweets": tweets,
+        "^/2/reports": {"path.id": report, "body.tweet_id": tweet},
         "^/2/users/.*/blocking": users | {"body.target_user_id": foe},
         "^/2/users(?!.*/blocking)": users | {"body.target_user_id": friend},
     }
@@ -48,7 +51,7 @@ def schemathesis(server, folder, token, *options):
     """Gives the exchanges that it made."""
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/openapi.json"]
     command += ["--checks", CHECKS, "--phases", PHASES, "--max-examples", EXAMPLES, "--seed", "1"]
-    command += ["--header", f"Authorization: Bearer {token}", "--header", "X-Act-As: wren"]
+    command += ["--header", f"Authorization: Bearer {token}"]
     command += ["--suppress-health-check", "all", "--report-har-path", "exchanges.har", *options]
     subprocess.run(command, cwd=folder, env=os.environ | ONLY_LOOPBACK, check=True, timeout=900)
     return json.loads((folder / "exchanges.har").read_text())["log"]["entries"]
@@ -69,13 +72,15 @@ def test_no_answer_is_a_5xx_or_outside_the_schema(binary, tmp_path):
     with serve(binary, "--demo", *(f"--parameter={channel}" for channel in CHANNELS)) as server:
         (tmp_path / "schemathesis.toml").write_text(configuration(server))
         token = server.token("wren", moderator=True, service=True)
-        exchanges = []
+        # These refuse a moderator who acts for someone.
+        exchanges = schemathesis(server, tmp_path, token, "--include-path-regex", "^/2/(reports|moderation)")
         # These two end the account, after which every other route would only refuse it.
         for choice in ("--exclude-operation-id", "--include-operation-id"):
-            exchanges += schemathesis(server, tmp_path, token, choice, "erase", choice, "suspend")
+            options = ["--header", "X-Act-As: wren", choice, "erase", choice, "suspend"]
+            exchanges += schemathesis(server, tmp_path, token, *options)
         server.settle()
 
         succeeded = operations_that_succeeded(server.call("/openapi.json"), exchanges)
         print(f"{len(succeeded)} operations got a 2xx")
-        assert "create_tweet" in succeeded
+        assert {"create_tweet", "list_cases", "get_case", "decide_case", "read_log"} <= succeeded
         assert len(succeeded) >= 45, "refusals alone say little about the schema"

@@ -92,6 +92,36 @@ def test_bookmarks_pins_and_edits(server):
         }
 
 
+def test_following_a_protected_account_waits_for_approval(server):
+    (ada_id, ada), (ben_id, ben) = sign_up(server, "ada"), sign_up(server, "ben")
+    server.call_as("ada", "/2/users/me", {"protected": True}, "PATCH")
+    secret = ada.create_tweet(text="Secret", **BEARER).data["id"]
+    assert ben.get_user(id=ada_id, user_fields=["protected"]).data.protected
+    assert ben.follow_user(ada_id, **BEARER).data == {"following": False, "pending_follow": True}
+    assert ben.get_tweet(secret).data is None
+
+    server.call_as("ada", f"/2/users/me/followers/{ben_id}", method="PUT")
+    server.settle()
+    assert ben.follow_user(ada_id, **BEARER).data == {"following": True, "pending_follow": False}
+    assert ben.get_tweet(secret).data.text == "Secret"
+
+
+def test_limiting_and_hiding_replies(server):
+    ada, ben, cy = (sign_up(server, name)[1] for name in ("ada", "ben", "cy"))
+    root = ada.create_tweet(text="Well, @ben?", reply_settings="mentionedUsers", **BEARER).data["id"]
+    assert cy.get_tweet(root, tweet_fields=["reply_settings"]).data.reply_settings == "mentionedUsers"
+    with pytest.raises(tweepy.Forbidden):
+        cy.create_tweet(text="Me too", in_reply_to_tweet_id=root, **BEARER)
+    reply = ben.create_tweet(text="No", in_reply_to_tweet_id=root, **BEARER).data["id"]
+
+    for change, hidden, shown in [(ada.hide_reply, True, []), (ada.unhide_reply, False, ["No"])]:
+        assert change(reply, **BEARER).data == {"hidden": hidden}
+        server.settle()
+        assert [
+            it["text"] for it in server.call_as("cy", f"/2/tweets/{root}/thread").get("data", [])
+        ] == shown
+
+
 def test_errors_become_tweepys_exceptions(binary):
     with serve(binary, "--parameter", "RateLimits=on") as server:
         (ada_id, ada), (_, ben) = sign_up(server, "ada"), sign_up(server, "ben")

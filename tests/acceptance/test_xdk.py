@@ -95,3 +95,15 @@ def test_errors_are_raised_or_parsed(server):
     server.call_as("ada", f"/2/users/{ada_id}/blocking", {"target_user_id": ben_id})
     partial = ben.posts.get_by_ids(["1", hello])
     assert (partial.data, [it.title for it in partial.errors]) == (None, ["Not Found Error", "Forbidden"])
+
+
+def test_a_protected_accounts_posts_are_refused_with_an_error_that_parses(server):
+    (ada_id, ada), (_, ben) = sign_up(server, "ada"), sign_up(server, "ben")
+    secret = ada.posts.create(CreateRequest(text="Secret")).data.id
+    server.call_as("ada", "/2/users/me", {"protected": True}, "PATCH")
+    server.settle()
+
+    for answer in (ben.posts.get_by_id(secret), ben.posts.get_by_ids([secret]), *ben.users.get_posts(ada_id)):
+        [error] = answer.errors
+        assert (answer.data, error.title) == (None, "Authorization Error")
+        assert error.type.endswith("/not-authorized-for-resource")

@@ -3,25 +3,28 @@
 /** @import { SocketEvent, User } from "./api/types.js" */
 import { postOf } from "./api/posts.js";
 import { Live } from "./api/socket.js";
+import { Conversations } from "./conversations.js";
 import { Tweets } from "./tweets.js";
 import { toast } from "./ui/controls.js";
 import { showEdit } from "./ui/tweet-body.js";
 
-/** One signed-in account, and what the parts of the page share. Fires `reload` and `profile`. */
+/** One signed-in account, and what the parts of the page share. Fires `reload`, `profile` and `accepted`. */
 export class App extends EventTarget {
   /**
    * @param {Api} api
    * @param {User} me
-   * @param {{ isLocal: boolean, maxLength: number }} stack
+   * @param {{ isLocal: boolean, isModerator: boolean, maxLength: number }} session
    */
-  constructor(api, me, { isLocal, maxLength }) {
+  constructor(api, me, { isLocal, isModerator, maxLength }) {
     super();
     this.api = api;
     this.me = me;
     this.isLocal = isLocal;
+    this.isModerator = isModerator;
     this.maxLength = maxLength;
     this.live = new Live(api);
     this.tweets = new Tweets(api);
+    this.conversations = new Conversations(api, me.id);
   }
 
   /** A follow, a mute or a block changes what every column may show. */
@@ -29,9 +32,15 @@ export class App extends EventTarget {
     this.dispatchEvent(new Event("reload"));
   }
 
+  /** A protected account has approved a request to follow it, so its tweets can now be read. */
+  followWasAccepted() {
+    this.reloadColumns();
+    this.dispatchEvent(new Event("accepted"));
+  }
+
   /**
    * @param {string} action
-   * @param {Record<string, string>} changes
+   * @param {Record<string, string | boolean>} changes
    */
   async changeProfile(action, changes) {
     this.me = await this.api.changeProfile(action, changes);

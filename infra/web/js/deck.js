@@ -3,6 +3,7 @@ import { openAccountMenu } from "./account-menu.js";
 import { discoverColumn } from "./columns/discover.js";
 import { homeColumn } from "./columns/home.js";
 import { notificationsColumn } from "./columns/notifications.js";
+import { reportsColumn } from "./columns/reports.js";
 import { askForSearch, searchColumn } from "./columns/search.js";
 import { showShortcuts } from "./keyboard.js";
 import { meter } from "./local/meter.js";
@@ -29,7 +30,8 @@ export async function showDeck(app) {
   const home = homeColumn(app);
   const notifications = notificationsColumn(app, (count) => fill(unread, count > 0 && String(count)));
   const discover = discoverColumn(app);
-  const columns = h("main", "columns", home, notifications, discover);
+  const reports = app.isModerator && reportsColumn(app);
+  const columns = h("main", "columns", home, notifications, reports, discover);
   const addSearch = keepSearches(app, columns, demo?.started ? demo.searches : []);
 
   const bell = iconButton("notifications", "Go to notifications", () => reveal(notifications));
@@ -47,6 +49,7 @@ export async function showDeck(app) {
     ),
     iconButton("home", "Go home", () => reveal(home)),
     bell,
+    reports && iconButton("report", "Go to reports", () => reveal(reports)),
     iconButton("discover", "Go to Discover", () => reveal(discover)),
     iconButton("search", "New search", () => askForSearch(app, addSearch)),
     iconButton("people", "Find people", () => location.assign(place.people(""))),

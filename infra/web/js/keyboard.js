@@ -17,7 +17,7 @@ const SHORTCUTS = [
   ["q", "Quote", () => press("button.quote")],
   ["l", "Like", () => press("button.like")],
   ["b", "Bookmark", () => press("button.bookmark")],
-  ["m", "More: likers, edit, pin, delete", () => press("button.more")],
+  ["m", "More: likers, edit, pin, delete, mute, report", () => press("button.more")],
   ["?", "These shortcuts", () => showShortcuts()],
 ];
 

@@ -1,6 +1,7 @@
 // What the page remembers. Who is signed in belongs to the tab, so that two tabs can be two accounts.
 
-/** @typedef {{ subject: string, country?: string } | { url: string, token: string }} Identity */
+/** @typedef {{ subject: string, country?: string, moderator?: boolean }} LocalIdentity */
+/** @typedef {LocalIdentity | { url: string, token: string }} Identity */
 
 /**
  * @template Value

@@ -1,5 +1,6 @@
 /** @import { Identity } from "./saved.js" */
 import { Api } from "./api/client.js";
+import { holdsModeratorRole } from "./api/moderation.js";
 import { App } from "./app.js";
 import { signUp } from "./local/sign-up.js";
 import { local } from "./local/stack.js";
@@ -17,14 +18,15 @@ export async function openSession(identity) {
   if ("url" in identity) {
     const api = new Api(identity.url, identity.token);
     await api.send("Sign in", "POST", "/2/users", {});
-    return new App(api, await api.me(), { isLocal: false, maxLength: USUAL_MAX_LENGTH });
+    const [me, isModerator] = await Promise.all([api.me(), holdsModeratorRole(api)]);
+    return new App(api, me, { isLocal: false, isModerator, maxLength: USUAL_MAX_LENGTH });
   }
-  const { subject, country } = identity;
-  const [token, maxLength] = await Promise.all([local.token(subject), local.maxTweetLength()]);
+  const { subject, country, moderator = false } = identity;
+  const [token, maxLength] = await Promise.all([local.token(subject, moderator), local.maxTweetLength()]);
   const api = new Api("", token, country ? { "x-viewer-country": country } : {});
   await signUp(api, subject);
   saved.subjects.set([...new Set([subject, ...saved.subjects.get()])].slice(0, MOST_REMEMBERED));
-  return new App(api, await api.me(), { isLocal: true, maxLength });
+  return new App(api, await api.me(), { isLocal: true, isModerator: moderator, maxLength });
 }
 
 /**

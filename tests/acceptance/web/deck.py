@@ -38,6 +38,14 @@ class Deck:
         self.press("Sign in")
         return self.wait_until_live(self.subscriptions + 2)
 
+    def become_moderator(self):
+        """Gives the column of reports."""
+        before = self.subscriptions
+        self.press("Account")
+        self.press("Become a moderator")
+        self.wait_until_live(before + 2)
+        return self.column("Reports")
+
     def post(self, text, within=None, verb="Post"):
         composer = (within or self.home).locator("form.composer")
         composer.get_by_label("Your tweet").fill(text)
@@ -75,6 +83,14 @@ def follow(server, follower, followee):
     path = f"/2/users/{server.sign_up(follower)}/following"
     server.call_as(follower, path, {"target_user_id": server.sign_up(followee)})
     server.settle()
+
+
+def protect(server, name):
+    """Gives the account's id."""
+    account = server.sign_up(name)
+    server.call_as(name, "/2/users/me", {"protected": True}, "PATCH")
+    server.settle()
+    return account
 
 
 def texts(within):

@@ -11,7 +11,8 @@ def test_an_edit_shows_everywhere_at_once_with_its_history(server, visit):
     server.settle()
     ada, ben = visit(server, "ada"), visit(server, "ben")
     ben.press("More", tweet(ben.home, "rnu"))
-    expect(ben.dialog.locator(".stack button")).to_have_text(["See who liked it"])
+    choices = ["See who liked it", "Report", "Mute conversation"]
+    expect(ben.dialog.locator(".stack button")).to_have_text(choices)
     ben.close_dialog()
 
     ada.choose("Edit (5 edits left)", tweet(ada.home, "rnu"))

@@ -6,14 +6,15 @@ import { includedPost, postOf, postsIn } from "./posts.js";
 import { found, whyUnavailable } from "./unavailable.js";
 
 const USER_SHAPE = {
-  "user.fields": "description,profile_image_url,public_metrics,connection_status,pinned_tweet_id",
+  "user.fields":
+    "description,profile_image_url,protected,public_metrics,connection_status,retweets_off,pinned_tweet_id",
 };
 export const TWEET_SHAPE = {
   expansions:
     "author_id,attachments.media_keys,referenced_tweets.id.author_id,referenced_tweets.id.attachments.media_keys",
   "tweet.fields":
-    "created_at,conversation_id,entities,in_reply_to_user_id,lang,public_metrics,viewer,category,edited_at,edit_controls,conversation_count",
-  "user.fields": "profile_image_url",
+    "created_at,conversation_id,entities,in_reply_to_user_id,lang,public_metrics,viewer,category,edited_at,edit_controls,conversation_count,reply_settings",
+  "user.fields": "profile_image_url,protected",
   "media.fields": "url,alt_text,width,height",
 };
 export const PAGE_SIZE = "20";
@@ -105,7 +106,7 @@ export class Api {
 
   /**
    * @param {string} action
-   * @param {Record<string, string>} changes
+   * @param {Record<string, string | boolean>} changes
    * @returns {Promise<User>}
    */
   async changeProfile(action, changes) {

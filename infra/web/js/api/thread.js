@@ -21,11 +21,16 @@ const REPLIES_PER_PAGE = "25";
 /**
  * @param {Api} api
  * @param {string} id
- * @param {string} [pagination_token]
+ * @param {{ next?: string, withHidden?: boolean }} [options]
  * @returns {Promise<ThreadPage>}
  */
-export async function readThread(api, id, pagination_token) {
-  const query = { ...TWEET_SHAPE, max_results: REPLIES_PER_PAGE, pagination_token };
+export async function readThread(api, id, { next, withHidden } = {}) {
+  const query = {
+    ...TWEET_SHAPE,
+    max_results: REPLIES_PER_PAGE,
+    pagination_token: next,
+    include_hidden: withHidden ? "true" : undefined,
+  };
   /** @type {Answer<Tweet[]>} */
   const answer = await api.get("Thread", `/2/tweets/${id}/thread`, query);
   const { includes, errors, meta: { ancestor_ids = [], more_ancestors, next_token } = {} } = answer;

@@ -8,7 +8,9 @@
  * @property {string} [description]
  * @property {string} [profile_image_url]
  * @property {string} [pinned_tweet_id]
+ * @property {boolean} [protected]
  * @property {string[]} [connection_status]
+ * @property {boolean} [retweets_off]
  * @property {{ followers_count: number, following_count: number, tweet_count: number }} public_metrics
  */
 
@@ -41,7 +43,9 @@
  * @property {{ edits_remaining: number, editable_until: string }} [edit_controls]
  * @property {number} [conversation_count] Only in a tweet that answers none.
  * @property {string[]} [latest_reply_ids]
+ * @property {string} [reply_settings] A reply has its conversation's.
  * @property {number} [depth] Only in a thread.
+ * @property {boolean} [hidden] Only in a thread.
  * @property {string} [in_reply_to_user_id]
  * @property {Entities} [entities]
  * @property {{ media_keys: string[] }} [attachments]
@@ -62,7 +66,8 @@
 /**
  * @typedef {object} Notification
  * @property {string} id
- * @property {"reply" | "quote" | "mention" | "tweet" | "retweet" | "like" | "follow" | "app"} kind
+ * @property {"reply" | "quote" | "mention" | "tweet" | "retweet" | "like" | "follow" | "follow_request"
+ *   | "follow_accepted" | "app"} kind
  * @property {string} [actor_id]
  * @property {string} [tweet_id]
  * @property {string} created_at
@@ -71,6 +76,46 @@
  */
 
 /** @typedef {Omit<Notification, "actor_id"> & { count: number, actor_ids: string[] }} NotificationGroup */
+
+/** @typedef {{ id: string, phrase: string, expires_at?: string }} MutedWord */
+
+/** @typedef {{ user: User, tweet?: Tweet, media?: Media[] }} ReportedCopy */
+
+/**
+ * @typedef {object} Report
+ * @property {string} id
+ * @property {string} category
+ * @property {string} created_at
+ * @property {string} [reporter_id]
+ * @property {string} [comment]
+ * @property {ReportedCopy} [copy]
+ */
+
+/**
+ * The reports of one tweet or account.
+ * @typedef {object} Case
+ * @property {string} id
+ * @property {"open" | "resolved" | "dismissed"} status
+ * @property {string} user_id
+ * @property {string} [tweet_id]
+ * @property {string} created_at
+ * @property {number} report_count
+ * @property {string} [note]
+ * @property {Report[]} [reports] A page of them, oldest first.
+ */
+
+/**
+ * @typedef {object} LogEntry
+ * @property {string} id
+ * @property {string} action
+ * @property {string} moderator_subject
+ * @property {string} [moderator_id]
+ * @property {string} user_id
+ * @property {string} [tweet_id]
+ * @property {string[]} [country_codes]
+ * @property {string} [note]
+ * @property {string} created_at
+ */
 
 /** @typedef {{ resource_type: string, resource_id: string, reason: string }} Missing */
 

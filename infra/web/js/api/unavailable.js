@@ -11,6 +11,7 @@ const CAUSES = {
     author_withheld: "its author is withheld in your country",
     blocking: "you block its author",
     blocked_by: "its author blocks you",
+    protected: "only its author's approved followers see it",
   },
   account: {
     not_found: "it does not exist",
@@ -25,6 +26,9 @@ const CAUSES = {
 /** @param {Missing} [missing] */
 export function whyUnavailable(missing) {
   const thing = missing?.resource_type === "user" ? "account" : "tweet";
+  // The account itself is still there to see.
+  if (thing === "account" && missing?.reason === "protected")
+    return "This account is protected. Only the followers it has approved see its tweets, likes and follows.";
   const cause = missing && CAUSES[thing]?.[missing.reason];
   return `This ${thing} is not available${cause ? `: ${cause}` : ""}.`;
 }

@@ -15,7 +15,7 @@ const FILTERS = {
   Mentions: "mention,reply,quote",
   Likes: "like",
   Retweets: "retweet",
-  Follows: "follow",
+  Follows: "follow,follow_request,follow_accepted",
   Tweets: "tweet",
   App: "app",
 };
@@ -65,6 +65,7 @@ export function notificationsColumn(app, showUnread) {
     if (event.type === "error") toast(`Notifications are not live: ${event.detail}`);
     if (event.type !== "notification") return;
     const { data, includes } = event;
+    if (data.kind === "follow_accepted") app.followWasAccepted();
     // Only the server can count a group, since the page knows just its newest members.
     const alone = { ...data, includes, count: 1, actor_ids: data.actor_id ? [data.actor_id] : [] };
     rereadSoon(includes.tweets?.map((tweet) => tweet.id));

@@ -5,8 +5,9 @@ import { fetchJson } from "../api/http.js";
 
 /** The routes that only `flockline serve` has. */
 export const local = {
-  /** @type {(subject: string) => Promise<string>} */
-  token: async (subject) => (await fetchJson("POST", "/local/token", { subject })).access_token,
+  /** @type {(subject: string, moderator: boolean) => Promise<string>} */
+  token: async (subject, moderator) =>
+    (await fetchJson("POST", "/local/token", { subject, moderator })).access_token,
   /** @type {() => Promise<number>} */
   maxTweetLength: async () => Number((await fetchJson("GET", "/local/info")).variables.MAX_TWEET_LENGTH),
   /** @type {() => Promise<Record<string, Usage>>} */

@@ -12,11 +12,14 @@ export function openProfileEditor(app) {
     description: h("textarea", { dir: "auto", rows: 3 }, description),
     profile_image_url: h("input", { defaultValue: profile_image_url, type: "url", placeholder: "https://…" }),
   };
+  const lock = h("input", { type: "checkbox", defaultChecked: app.me.protected ?? false });
   const save = async () => {
     // Only these, so that what was changed elsewhere meanwhile stays.
     const changed = Object.entries(fields).filter(([, field]) => field.value !== field.defaultValue);
+    /** @type {Record<string, string | boolean>} */
     const changes = Object.fromEntries(changed.map(([key, field]) => [key, field.value.trim()]));
-    if (changed.length > 0) {
+    if (lock.checked !== lock.defaultChecked) changes.protected = lock.checked;
+    if (Object.keys(changes).length > 0) {
       await app.changeProfile("Edit the profile", changes);
       app.reloadColumns();
     }
@@ -28,6 +31,12 @@ export function openProfileEditor(app) {
     h("label", {}, "Username", fields.username),
     h("label", {}, "About you", fields.description),
     h("label", {}, "Picture URL", fields.profile_image_url),
+    h("label", "row", lock, "Protect your tweets"),
+    h(
+      "p",
+      "faint",
+      "Only your followers see them, and new ones need your approval. Turning it off approves all who wait.",
+    ),
     h("button", "primary", "Save"),
   );
   const dialog = openDialog("Edit profile", h("div", "padded", content));

@@ -1,13 +1,14 @@
 /** @import { User } from "../api/types.js" */
 /** @import { App } from "../app.js" */
 /** @import { Relation } from "../ui/account.js" */
-import { avatar, handle, relationButton } from "../ui/account.js";
+import { avatar, handle, lockMark } from "../ui/account.js";
 import { button, toast } from "../ui/controls.js";
 import { all, fill, h } from "../ui/dom.js";
 import { keepingFocus } from "../ui/focus.js";
 import { accountList, postList } from "../ui/lists.js";
 import { nounFor } from "../ui/plural.js";
 import { tweetCard } from "../ui/tweet.js";
+import { profileActions } from "./profile-actions.js";
 import { openProfileEditor } from "./profile-editor.js";
 
 /**
@@ -22,28 +23,23 @@ export async function profileSheet(app, id, until) {
   const draw = async () => {
     const { user, pinned } = await app.api.profile(id);
     const pinnedCard = pinned && tweetCard(app, pinned, { context: "Pinned" });
-    const change = (/** @type {Relation} */ relation) => relationButton(app, user, relation, redraw);
     const isBlocked = user.connection_status?.includes("blocking");
-    const actions =
-      user.id === app.me.id
-        ? [edit]
-        : [!isBlocked && change("following"), change("muting"), change("blocking")];
-    // From the end, since the first button comes and goes.
-    const buttons = () => all(".profile button", element).reverse();
-    const focused = buttons().findIndex((it) => it.matches(":focus"));
+    const actions = user.id === app.me.id ? { edit } : profileActions(app, user, redraw);
+    for (const [name, action] of Object.entries(actions)) if (action) action.dataset.action = name;
+    const focused = all(".profile button:focus", element)[0]?.dataset.action;
     keepingFocus(element, () => {
       fill(
         element,
-        h("div", "profile stack", ...summary(user), h("div", "row wrap", ...actions)),
+        h("div", "profile stack", ...summary(user), h("div", "row wrap", ...Object.values(actions))),
         pinnedCard && h("ol", "items pinned", h("li", {}, pinnedCard)),
         isBlocked
           ? h("p", "notice", "You block this account, so neither sees the other's tweets.")
           : tabs(app, user),
       );
-      buttons()[focused]?.focus();
+      all(`[data-action="${focused}"]`, element)[0]?.focus();
     });
   };
-  app.addEventListener("profile", redraw, { signal: until });
+  for (const type of ["profile", "accepted"]) app.addEventListener(type, redraw, { signal: until });
   await draw();
   return element;
 }
@@ -59,7 +55,7 @@ function summary(user) {
       "div",
       "row",
       avatar(user),
-      h("div", {}, h("h2", "text", h("bdi", {}, user.name)), handle(user), followsYou),
+      h("div", {}, h("h2", "text", h("bdi", {}, user.name), lockMark(user)), handle(user), followsYou),
     ),
     !!user.description && h("p", { className: "text", dir: "auto" }, user.description),
     h(

@@ -3,7 +3,9 @@ import { SEARCH_PATH } from "../columns/search.js";
 import { button, eventually } from "../ui/controls.js";
 import { all, h, reveal } from "../ui/dom.js";
 import { accountList, postList } from "../ui/lists.js";
+import { followRequestsSheet } from "./follow-requests.js";
 import { historySheet } from "./history.js";
+import { mutedWordsSheet } from "./muted-words.js";
 import { peopleSheet } from "./people.js";
 import { profileSheet } from "./profile.js";
 import { threadSheet } from "./thread.js";
@@ -66,6 +68,12 @@ export const SHEETS = [
         whenEmpty: "Tweets that you bookmark show here. No one else sees them.",
       }),
   },
+  {
+    address: /^#follow-requests$/,
+    title: "Follow requests",
+    content: (_, { app }) => followRequestsSheet(app),
+  },
+  { address: /^#muted-words$/, title: "Muted words", content: (_, { app }) => mutedWordsSheet(app) },
   { address: /^#search\/(.+)$/, title: "Search", content: searchSheet },
 ];
 

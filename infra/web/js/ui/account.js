@@ -1,7 +1,9 @@
 /** @import { User } from "../api/types.js" */
 /** @import { App } from "../app.js" */
+/** @import { Child } from "./dom.js" */
 import { button } from "./controls.js";
 import { fill, h } from "./dom.js";
+import { icon } from "./icons.js";
 import { place } from "./text.js";
 
 /** @param {User} user */
@@ -17,6 +19,15 @@ export function avatar({ id, name, profile_image_url }) {
 /** @param {User} user */
 export function nameLink(user) {
   return h("a", { className: "name", href: place.user(user.id), dir: "auto" }, user.name);
+}
+
+/** @param {User} user */
+export function lockMark(user) {
+  const label = "Protected account";
+  return (
+    !!user.protected &&
+    h("span", { className: "lock-mark", role: "img", ariaLabel: label, title: label }, icon("lock"))
+  );
 }
 
 /** @param {User} user */
@@ -41,19 +52,27 @@ const RELATIONS = {
 export function relationButton(app, user, relation, onChange) {
   const { start, stop } = RELATIONS[relation];
   let holds = user.connection_status?.includes(relation) ?? false;
+  let isPending = relation === "following" && !!user.connection_status?.includes("follow_request_sent");
   const element = button("", async () => {
     const path = `/2/users/me/${relation}`;
-    if (holds) await app.api.send(stop, "DELETE", `${path}/${user.id}`);
-    else await app.api.send(start, "POST", path, { target_user_id: user.id });
-    holds = !holds;
+    if (holds || isPending) {
+      await app.api.send(holds ? stop : "Withdraw a request", "DELETE", `${path}/${user.id}`);
+      holds = isPending = false;
+    } else {
+      const { data } = await app.api.send(start, "POST", path, { target_user_id: user.id });
+      isPending = data.pending_follow ?? false;
+      holds = !isPending;
+    }
     app.reloadColumns();
     onChange?.();
     draw();
   });
   const draw = () => {
-    element.classList.toggle("primary", relation === "following" && !holds);
-    element.ariaLabel = `${holds ? stop : start} @${user.username}`;
-    return fill(element, holds ? stop : start);
+    element.classList.toggle("primary", relation === "following" && !holds && !isPending);
+    const verb = holds ? stop : start;
+    element.title = isPending ? "Withdraw the request" : "";
+    element.ariaLabel = `${isPending ? "Requested: withdraw from" : verb} @${user.username}`;
+    return fill(element, isPending ? "Requested" : verb);
   };
   return draw();
 }
@@ -64,7 +83,14 @@ export function relationButton(app, user, relation, onChange) {
  * @param {Relation} [relation]
  */
 export function accountRow(app, user, relation = "following") {
-  const who = h("div", "who grow", nameLink(user), handle(user));
-  const action = user.id !== app.me.id && relationButton(app, user, relation);
+  return accountWith(user, user.id !== app.me.id && relationButton(app, user, relation));
+}
+
+/**
+ * @param {User} user
+ * @param {Child} action
+ */
+export function accountWith(user, action) {
+  const who = h("div", "who grow", h("div", "byline", nameLink(user), lockMark(user)), handle(user));
   return h("div", "entry account", avatar(user), h("div", "row", who, action));
 }

@@ -27,11 +27,17 @@ export function actionBar(app, post) {
   const bookmark = iconButton("bookmark", "Bookmark", () => tweets.toggle("bookmarked", id));
   const more = iconButton("more", "More", () => openTweetMenu(app, post));
   const bar = h("div", "actions", ...Object.values(buttons), bookmark, more);
+  const isPrivate = !!post.author.protected && post.author.id !== app.me.id;
+  buttons.quote_count.disabled = isPrivate;
+  if (isPrivate)
+    buttons.retweet_count.title = buttons.quote_count.title = "A protected tweet cannot be shared";
 
   const draw = () => {
     const counts = tweets.counts(id);
     for (const { name, label } of counters) fill(label, !!counts?.[name] && compact.format(counts[name]));
     buttons.retweet_count.ariaPressed = String(tweets.is("retweeted", id));
+    // A retweet from before the account was protected can still be undone.
+    buttons.retweet_count.disabled = isPrivate && !tweets.is("retweeted", id);
     buttons.like_count.ariaPressed = String(tweets.is("liked", id));
     bookmark.ariaPressed = String(tweets.is("bookmarked", id));
   };

@@ -7,6 +7,7 @@ import { weightedLength } from "./length.js";
 import { mentionCompletion } from "./mention-completion.js";
 import { PhotoFields } from "./photo-fields.js";
 import { publish, verbFor } from "./publish.js";
+import { replyLimit, replySettingsField } from "./reply-settings.js";
 import { quotedCard } from "./tweet-content.js";
 
 const MOST_PHOTOS = 4;
@@ -54,6 +55,13 @@ export function composer(app, about = {}, onPosted) {
   });
   // An edit cannot change the category.
   addCategory.hidden = category.disabled = edited !== undefined;
+  const repliers = replySettingsField();
+  const limitReplies = iconButton("lock", "Limit replies", () => {
+    repliers.hidden = false;
+    repliers.focus();
+  });
+  // It is chosen once, with a conversation's first tweet.
+  limitReplies.hidden = (parent ?? edited) !== undefined;
 
   const draw = () => {
     const room = app.maxLength - weightedLength(text.value);
@@ -65,7 +73,8 @@ export function composer(app, about = {}, onPosted) {
   const keepDraft = () => {
     const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
     const { photos } = photoFields;
-    drafts.set(name, { text: text.value, photos, category: category.value.toLowerCase(), key });
+    const choices = { category: category.value.toLowerCase(), replySettings: repliers.value };
+    drafts.set(name, { text: text.value, photos, ...choices, key });
     draw();
   };
   const restore = () => {
@@ -74,11 +83,14 @@ export function composer(app, about = {}, onPosted) {
     photoFields.photos = draft?.photos ?? edited?.media ?? [];
     category.value = draft?.category ?? edited?.tweet.category ?? "";
     category.hidden = !category.value;
+    repliers.value = draft?.replySettings ?? "";
+    repliers.hidden = !repliers.value;
     draw();
   };
   const setLocked = (/** @type {boolean} */ isLocked) => {
     text.readOnly = isLocked;
-    for (const part of [photoFields.element, category, addPhoto, addCategory]) part.inert = isLocked;
+    for (const part of [photoFields.element, category, repliers, addPhoto, addCategory, limitReplies])
+      part.inert = isLocked;
   };
   const post = async () => {
     const draft = drafts.get(name);
@@ -93,8 +105,9 @@ export function composer(app, about = {}, onPosted) {
     onPosted?.();
   };
 
-  const tools = h("div", "row", addPhoto, addCategory, left, send);
-  const element = form(post, text, photoFields.element, category, tools, completion.list);
+  const tools = h("div", "row", addPhoto, addCategory, limitReplies, left, send);
+  const limit = parent && replyLimit(parent.tweet);
+  const element = form(post, limit, text, photoFields.element, category, repliers, tools, completion.list);
   element.classList.add("composer");
   element.oninput = keepDraft;
   text.onkeydown = (event) => {

@@ -30,6 +30,15 @@ export function iconButton(name, label, act) {
 }
 
 /**
+ * @param {Record<string, string>} labels By value.
+ * @param {Partial<HTMLSelectElement>} [properties]
+ */
+export function select(labels, properties = {}) {
+  const options = Object.entries(labels).map(([value, label]) => h("option", { value }, label));
+  return h("select", properties, ...options);
+}
+
+/**
  * If `submit` fails, the form says why and keeps what was typed.
  * @param {() => unknown} submit
  * @param {Child[]} children

@@ -1,6 +1,6 @@
 /** @import { Child } from "./dom.js" */
-import { button, iconButton } from "./controls.js";
-import { h } from "./dom.js";
+import { button, form, iconButton } from "./controls.js";
+import { all, h } from "./dom.js";
 import { recoverFocus } from "./focus.js";
 
 /**
@@ -22,6 +22,22 @@ export function openDialog(title, ...content) {
   dialog.showModal();
   dialog.querySelector(/** @type {"input"} */ ("textarea, input"))?.focus();
   return dialog;
+}
+
+/**
+ * A form that closes once `submit` has succeeded. What follows can then move the focus.
+ * @param {{ title: string, verb: string, submit: () => Promise<unknown>, onDone?: () => void }} purpose
+ * @param {Child[]} fields
+ */
+export function openForm({ title, verb, submit, onDone }, ...fields) {
+  const finish = async () => {
+    await submit();
+    dialog.close();
+    onDone?.();
+  };
+  const content = form(finish, ...fields, h("button", "primary", verb));
+  const dialog = openDialog(title, h("div", "padded", content));
+  all("select, textarea, input", content)[0]?.focus();
 }
 
 /**

@@ -30,6 +30,11 @@ export function showAmongLatestReplies(app, post) {
   if (parent) for (const list of all(`[data-replies-to="${parent}"]`)) add(app, list, post);
 }
 
+/** @param {string} id */
+export function dropFromLatestReplies(id) {
+  for (const row of all(`.latest > :has(> [data-shows="${id}"])`)) keepingFocus(row, () => row.remove());
+}
+
 /**
  * @param {App} app
  * @param {HTMLElement} list Oldest first.

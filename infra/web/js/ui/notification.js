@@ -1,6 +1,7 @@
 /** @import { Includes, NotificationGroup, User } from "../api/types.js" */
 /** @import { App } from "../app.js" */
 /** @import { Child } from "./dom.js" */
+/** @import { IconName } from "./icons.js" */
 import { includedPost } from "../api/posts.js";
 import { nameLink } from "./account.js";
 import { h } from "./dom.js";
@@ -11,17 +12,21 @@ import { ago } from "./time.js";
 import { tweetCard } from "./tweet.js";
 import { excerpt } from "./tweet-body.js";
 
-const DEEDS = { like: "liked", retweet: "retweeted", follow: "followed you" };
+/** @type {Record<string, { deed: string, symbol: IconName } | undefined>} The kinds that are told in a line. */
+const DEEDS = {
+  like: { deed: "liked", symbol: "like" },
+  retweet: { deed: "retweeted", symbol: "retweet" },
+  follow: { deed: "followed you", symbol: "follow" },
+  follow_request: { deed: "asked to follow you", symbol: "lock" },
+  follow_accepted: { deed: "approved your request to follow", symbol: "check" },
+};
 const MOST_NAMED = 2;
 
 /** @typedef {NotificationGroup & { includes?: Includes }} Entry */
 
-/**
- * @param {string} kind
- * @returns {kind is keyof typeof DEEDS}
- */
+/** @param {string} kind */
 export function isGrouped(kind) {
-  return kind in DEEDS;
+  return kind in DEEDS && kind !== "follow_accepted";
 }
 
 /**
@@ -31,19 +36,22 @@ export function isGrouped(kind) {
 export function notificationCard(app, entry) {
   const { kind, actor_ids, tweet_id, created_at, includes } = entry;
   const post = includedPost(tweet_id, includes);
-  if (kind !== "app" && !isGrouped(kind)) return post && tweetCard(app, post);
+  const told = DEEDS[kind];
+  if (kind !== "app" && !told) return post && tweetCard(app, post);
   if (tweet_id && app.tweets.isDeleted(tweet_id)) return undefined;
 
   const actors = actor_ids.flatMap((id) => includes?.users?.find((user) => user.id === id) ?? []);
-  const subject = post ? place.tweet(post.id) : actors[0] && place.user(actors[0].id);
+  const requests = kind === "follow_request" && place.followRequests;
+  const subject = requests || (post ? place.tweet(post.id) : actors[0] && place.user(actors[0].id));
   const when = h(subject ? "a" : "span", "when faint", ago(created_at));
   if (subject) when.setAttribute("href", subject);
-  const news =
-    kind === "app" ? appNews(entry, actors) : [h("p", {}, ...who(app, entry, actors), ` ${DEEDS[kind]}`)];
+  /** @type {Child[]} */
+  const news = told ? [h("p", {}, ...who(app, entry, actors), ` ${told.deed}`)] : appNews(entry, actors);
+  if (requests) news.push(h("a", { href: requests }, "Review requests"));
   const card = h(
     "article",
     { className: `entry notification ${kind}`, tabIndex: -1 },
-    icon(kind === "app" ? "notifications" : kind),
+    icon(told?.symbol ?? "notifications"),
     h("div", {}, h("div", "news", h("div", "grow", ...news), when), post && excerpt(post)),
   );
   if (post) card.dataset.shows = post.id;
@@ -61,7 +69,8 @@ function who(app, { kind, tweet_id, count }, actors) {
   const parts = actors.slice(0, MOST_NAMED).map(nameLink);
   if (count > parts.length) {
     const list = kind === "like" ? place.likers : place.retweeters;
-    const href = tweet_id ? list(tweet_id) : place.followers(app.me.id);
+    const people = kind === "follow_request" ? place.followRequests : place.followers(app.me.id);
+    const href = tweet_id ? list(tweet_id) : people;
     parts.push(h("a", { href }, counted(count - parts.length, "other")));
   }
   return parts.flatMap((part, index) => [index > 0 && (index < parts.length - 1 ? ", " : " and "), part]);

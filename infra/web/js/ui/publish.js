@@ -8,6 +8,7 @@ import { showEdit } from "./tweet-body.js";
  * @property {string} text
  * @property {Photo[]} photos
  * @property {string} category
+ * @property {string} replySettings Empty for everyone.
  * @property {string} key New with each change. Sent again after a lost answer, a draft makes one tweet.
  */
 
@@ -18,7 +19,7 @@ import { showEdit } from "./tweet-body.js";
  * @param {Draft} draft
  * @param {About} about
  */
-export async function publish(app, { text, photos, category, key }, about) {
+export async function publish(app, { text, photos, category, replySettings, key }, about) {
   const { parent, quoted, edited } = about;
   if (edited) return showEdit(await app.api.edit(edited.tweet.id, { text, media: { items: photos } }));
   const body = {
@@ -26,6 +27,7 @@ export async function publish(app, { text, photos, category, key }, about) {
     category: category || undefined,
     media: photos.length > 0 ? { items: photos } : undefined,
     reply: parent && { in_reply_to_tweet_id: parent.tweet.id },
+    reply_settings: replySettings || undefined,
     quote_tweet_id: quoted?.tweet.id,
   };
   await app.api.send(verbFor(about), "POST", "/2/tweets", body, { "idempotency-key": key });

@@ -12,6 +12,8 @@ export const place = {
   followers: (/** @type {string} */ id) => `#user/${id}/followers`,
   people: (/** @type {string} */ typed) => `#people/${encodeURIComponent(typed)}`,
   bookmarks: "#bookmarks",
+  followRequests: "#follow-requests",
+  mutedWords: "#muted-words",
   search: (/** @type {string} */ query) => `#search/${encodeURIComponent(query)}`,
 };
 

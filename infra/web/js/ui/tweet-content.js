@@ -2,7 +2,7 @@
 
 /** @import { Post } from "../api/posts.js" */
 import { referenced } from "../api/posts.js";
-import { handle, nameLink } from "./account.js";
+import { handle, lockMark, nameLink } from "./account.js";
 import { h } from "./dom.js";
 import { place } from "./text.js";
 import { ago } from "./time.js";
@@ -24,7 +24,7 @@ export function tweetContent(post) {
   const { tweet, author, repliedTo } = post;
   const when = h("a", { className: "when faint", href: place.tweet(tweet.id) }, ago(tweet.created_at));
   return [
-    h("div", "byline", nameLink(author), handle(author), when),
+    h("div", "byline", nameLink(author), lockMark(author), handle(author), when),
     tweet.in_reply_to_user_id &&
       h("p", "faint", repliedTo ? `Replying to @${repliedTo.username}` : "Replying"),
     tweetBody(post),

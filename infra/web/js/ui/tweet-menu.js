@@ -2,9 +2,11 @@
 /** @import { App } from "../app.js" */
 import { openComposer } from "./composer.js";
 import { button, toast } from "./controls.js";
+import { conversationChoices } from "./conversation-choices.js";
 import { confirmThen, openDialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { counted } from "./plural.js";
+import { openReportForm } from "./report.js";
 import { place } from "./text.js";
 import { newestVersion } from "./tweet-body.js";
 
@@ -15,20 +17,25 @@ import { newestVersion } from "./tweet-body.js";
  * @param {Post} post
  */
 export function openTweetMenu(app, post) {
+  /** @type {Choice} */
+  const report = ["Report", () => openReportForm(app, { tweet_id: post.tweet.id })];
   /** @type {Choice[]} */
   const choices = [
     ["See who liked it", () => location.assign(place.likers(post.tweet.id))],
-    ...(post.author.id === app.me.id ? authorsChoices(app, newestVersion(post)) : []),
+    ...(post.author.id === app.me.id ? authorsChoices(app, newestVersion(post)) : [report]),
   ];
-  const buttons = choices.map(([label, act]) =>
+  const buttonFor = (/** @type {Choice} */ [label, act]) =>
     button(label, () => {
       dialog.close();
       return act();
-    }),
-  );
-  const dialog = openDialog("This tweet", h("div", "padded stack", ...buttons));
+    });
+  const buttons = choices.map(buttonFor);
+  const menu = h("div", "padded stack", ...buttons);
+  const dialog = openDialog("This tweet", menu);
   dialog.classList.add("menu");
   buttons[0]?.focus();
+  // These may take a request, so they come last, where they move nothing.
+  conversationChoices(app, post.tweet).then((late) => menu.append(...late.map(buttonFor)), toast);
 }
 
 /**

@@ -3,6 +3,7 @@
 import { avatar } from "./account.js";
 import { actionBar } from "./actions.js";
 import { h } from "./dom.js";
+import { replyLimit } from "./reply-settings.js";
 import { place } from "./text.js";
 import { openOnClick, quotation, tweetContent } from "./tweet-content.js";
 
@@ -15,13 +16,14 @@ import { openOnClick, quotation, tweetContent } from "./tweet-content.js";
 export function tweetCard(app, post, { context = post.tweet.reason_text, footer } = {}) {
   const { id, tweet, author, retweeter } = post;
   if (app.tweets.isDeleted(id) || app.tweets.isDeleted(tweet.id)) return undefined;
+  const limit = tweet.id === tweet.conversation_id && replyLimit(tweet);
   const card = h(
     "article",
     { className: "entry tweet", tabIndex: -1, onclick: openOnClick(tweet.id) },
     retweeter && h("p", "context faint", h("bdi", {}, retweeter.name), " retweeted"),
     context && h("p", "context faint", context),
     h("a", { href: place.user(author.id), tabIndex: -1, ariaHidden: "true" }, avatar(author)),
-    h("div", {}, ...tweetContent(post), quotation(post), actionBar(app, post), footer),
+    h("div", {}, ...tweetContent(post), quotation(post), limit, actionBar(app, post), footer),
   );
   card.dataset.shows = `${id} ${tweet.id}`;
   return card;
