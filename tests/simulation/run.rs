@@ -167,7 +167,10 @@ impl Stage<'_> {
             for listener in &self.listeners {
                 listener.lock().await.hang_up().await;
             }
+            // Its lag is in real time, and must not span the hours.
+            self.faults.replica.catch_up();
             self.anyone.advance_clock(rounds[index].hours_before).await?;
+            self.faults.replica.catch_up();
         }
         let steps = rounds[index].steps.iter().enumerate();
         let steps = steps.map(async |(place, step)| self.take(*step, &format!("{index}.{place}")).await);
