@@ -85,8 +85,8 @@ async fn reading_in_a_loop_is_refused_until_the_next_quarter() {
     let deep = format!("{}?until_id=2", reader.home_path());
 
     let cost = cost_of(&app, until_refused(async |_| reader.get(&deep).await)).await;
-    // At so small an allowance, the counting itself is a twentieth of this.
-    assert!((1600.0..2400.0).contains(&cost), "{cost}");
+    // Signing up has taken a sixth of so small an allowance, a tab opens with up to a fifteenth, and counting a twentieth.
+    assert!((1400.0..2400.0).contains(&cost), "{cost}");
     let refused = reader.get(&deep).await;
     let reset: i64 = refused.headers["x-rate-limit-reset"].to_str().unwrap().parse().unwrap();
     assert_eq!((reset % 900, refused.headers["x-rate-limit-remaining"].to_str().unwrap()), (0, "0"));

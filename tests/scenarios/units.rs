@@ -142,8 +142,9 @@ async fn a_delivery_asks_whether_its_reader_is_active_only_while_the_followers_r
     while units.len() < 100 && units.last() >= Some(&24.0) {
         units.push(read_units().await);
     }
-    // The five who are away are still asked for, and a fold reads a body.
-    assert!(units.len() > 1 && (9.0..14.0).contains(&units[units.len() - 1]), "{units:?}");
+    // The five who are away are still asked for. A fold reads a body, but not on three tweets running.
+    let afterwards = units[units.len() - 1].min(read_units().await).min(read_units().await);
+    assert!(units.len() > 1 && (9.0..14.0).contains(&afterwards), "{units:?}");
 }
 
 #[tokio::test]

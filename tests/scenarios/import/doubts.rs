@@ -153,8 +153,7 @@ async fn what_seems_private_is_refused() {
         (post(r#""status": "pending_review""#), "--ignore status"),
     ];
     assert_nothing_is_written("posts", &posts.each_ref().map(|(file, cause)| (file.as_str(), *cause))).await;
-    assert_nothing_is_written("accounts", &[(r#"{"subject": 7, "protected": true}"#, "--ignore protected")])
-        .await;
+    assert_nothing_is_written("accounts", &[(r#"{"subject": 7, "hidden": true}"#, "--ignore hidden")]).await;
     assert_nothing_is_written("follows", &[("follower,followee,state\n7,8,pending", "--ignore state")]).await;
 }
 

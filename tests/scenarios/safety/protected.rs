@@ -268,7 +268,7 @@ async fn no_token_of_a_wide_search_a_ranking_or_a_list_of_mentions_names_a_prote
         spy.post(if number < 5 { "filler @spy" } else { "filler" }).await;
     }
     app.settle().await;
-    let wide = Vec::from_iter((0..45).map(|number| format!("absent{number}"))).join(" OR ");
+    let wide = Vec::from_iter((0..45).map(|number| format!("no{number}"))).join(" OR ");
     let search = "/2/tweets/search/recent?query=";
     for path in [
         format!("{search}twins OR {wide}"),
