@@ -54,7 +54,7 @@ def zipped_size(program: Path) -> int:
 
 
 def cold_start(program: Path, variables: dict[str, str], events: Iterable[object]) -> tuple[float, int]:
-    """Gives a new instance the events. Returns its init time in milliseconds, and its peak memory in bytes."""
+    """Gives a new instance the events. Returns its init time in milliseconds and its peak memory in bytes."""
     architecture = "x86_64" if platform.machine() == "x86_64" else "arm64"
     emulator = distribution("aws-sam-cli").locate_file(f"samcli/local/rapid/aws-lambda-rie-{architecture}")
     port = free_port()
