@@ -612,7 +612,7 @@ Resources:
     Type: AWS::Serverless::Function
     Metadata: &rust {BuildMethod: rust-cargolambda}
     Properties:
-      Description: Accounts and follows
+      Description: Accounts, follows, lists and communities
       CodeUri: functions/accounts
       Role: !GetAtt AccountsRole.Arn
 
@@ -630,7 +630,7 @@ Resources:
     DependsOn: &writers [AccountsFunction, PostFunction, FanoutFunction, TallyFunction, EraseFunction, SweepFunction]
     Metadata: *rust
     Properties:
-      Description: Home timelines, user timelines and tweet lookup
+      Description: Timelines and tweet lookup
       CodeUri: functions/read-timeline
       Role: !GetAtt ReadTimelineRole.Arn
 
@@ -896,7 +896,7 @@ Resources:
                 Action: dynamodb:PutItem
                 Resource: [*Inbox]
                 Condition:
-                  ForAllValues:StringLike: {dynamodb:LeadingKeys: [moderation#log]}
+                  ForAllValues:StringLike: {dynamodb:LeadingKeys: [moderation#log*]}
               - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Tweets, *Accounts, *Likes]}
               - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: [*Authored, *Likes, *Outbox]}
               - {Effect: Allow, Action: sqs:SendMessage*, Resource: [*Fanout, *Ingest, *Tally, *Notify, *Outgoing, *Erase]}
@@ -932,6 +932,12 @@ Resources:
               - {Effect: Allow, Action: dynamodb:Query, Resource: [*Authored, *Graph, *Likes, *LikesIndexes, *Index]}
               - {Effect: Allow, Action: dynamodb:PutItem, Resource: [*Timelines]}
               - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Timelines]}
+              - &evict-list # Reading a list may take another's place among those that take deliveries.
+                Effect: Allow
+                Action: dynamodb:BatchWriteItem
+                Resource: [*Timelines]
+                Condition:
+                  ForAllValues:StringLike: {dynamodb:LeadingKeys: [l*]}
 
   SearchRole:
     Type: AWS::IAM::Role
@@ -962,9 +968,9 @@ Resources:
             Version: "2012-10-17"
             Statement:
               - *log
-              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Accounts, *Graph, *Timelines, *Sockets]}
+              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Tweets, *Accounts, *Graph, *Timelines, *Index, *Sockets]}
               - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Timelines]}
-              - {Effect: Allow, Action: dynamodb:Query, Resource: [*Authored, *Graph, *Sockets]}
+              - {Effect: Allow, Action: dynamodb:Query, Resource: [*Authored, *Graph, *Index, *Sockets]}
               - {Effect: Allow, Action: dynamodb:PutItem, Resource: [*Timelines, *Outbox]}
               - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Accounts, *Graph, *Timelines]}
               - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: [*Timelines, *Outbox]}
@@ -985,12 +991,12 @@ Resources:
               - *log
               - *read-journal
               - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Index, *Sockets]}
-              - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Sockets]}
+              - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Graph, *Sockets]}
               - {Effect: Allow, Action: dynamodb:Query, Resource: [*Sockets]}
               - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Index]}
               - {Effect: Allow, Action: dynamodb:BatchWriteItem, Resource: [*Index]}
               - {Effect: Allow, Action: *consume, Resource: [*Ingest]}
-              - {Effect: Allow, Action: sqs:SendMessage*, Resource: [*Push]}
+              - {Effect: Allow, Action: sqs:SendMessage*, Resource: [*Fanout, *Push]}
 
   TallyRole:
     Type: AWS::IAM::Role
@@ -1030,11 +1036,12 @@ Resources:
               - *read-journal
               - *limit
               - *make-wait
-              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Accounts, *Graph, *Timelines, *Sockets]}
+              - *evict-list
+              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Accounts, *Graph, *Timelines, *Index, *Sockets]}
               - Effect: Allow
                 Action: dynamodb:BatchGetItem
                 Resource: [*Tweets, *Accounts, *Graph, *Likes, *Inbox, *Timelines, *Sockets]
-              - {Effect: Allow, Action: dynamodb:Query, Resource: [*Authored, *Graph, *Likes]}
+              - {Effect: Allow, Action: dynamodb:Query, Resource: [*Authored, *Graph, *Likes, *Index]}
               - {Effect: Allow, Action: dynamodb:PutItem, Resource: [*Timelines, *Sockets]}
               - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Timelines, *Sockets]}
               - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: [*Sockets]}
@@ -1111,15 +1118,15 @@ Resources:
             Statement:
               - *log
               - *write-journal
-              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Tweets, *Accounts, *Graph, *Likes, *Timelines]}
+              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Tweets, *Accounts, *Graph, *Likes, *Inbox, *Timelines]}
               - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph, *Likes, *Index]}
-              - {Effect: Allow, Action: dynamodb:Query, Resource: [*Authored, *Graph, *Likes, *Inbox, *Timelines]}
+              - {Effect: Allow, Action: dynamodb:Query, Resource: [*Accounts, *Authored, *Graph, *Likes, *Inbox, *Timelines]}
               - {Effect: Allow, Action: dynamodb:PutItem, Resource: [*Graph, *Outbox]}
               - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Tweets, *Accounts, *Graph, *Likes, *Inbox]}
-              - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: [*Authored, *Graph, *Likes, *Inbox, *Outbox]}
-              - {Effect: Allow, Action: dynamodb:BatchWriteItem, Resource: [*Authored, *Graph, *Likes, *Inbox, *Timelines, *Index]}
+              - {Effect: Allow, Action: dynamodb:DeleteItem, Resource: [*Accounts, *Authored, *Graph, *Likes, *Inbox, *Outbox]}
+              - {Effect: Allow, Action: dynamodb:BatchWriteItem, Resource: [*Accounts, *Authored, *Graph, *Likes, *Inbox, *Timelines, *Index]}
               - {Effect: Allow, Action: *consume, Resource: [*Erase]}
-              - {Effect: Allow, Action: sqs:SendMessage*, Resource: [*Fanout, *Ingest, *Tally, *Notify, *Outgoing]}
+              - {Effect: Allow, Action: sqs:SendMessage*, Resource: [*Fanout, *Ingest, *Tally, *Notify, *Outgoing, *Erase]}
 
   SweepRole:
     Type: AWS::IAM::Role
@@ -1512,9 +1519,125 @@ Resources:
     Type: AWS::ApiGatewayV2::Route
     DependsOn: ListMutedConversations
     Properties: {<<: *accounts, RouteKey: "DELETE /2/users/{id}/muted_conversations/{tweet_id}"}
-  FileReport:
+  FollowHashtag:
     Type: AWS::ApiGatewayV2::Route
     DependsOn: UnmuteConversation
+    Properties: {<<: *accounts, RouteKey: "POST /2/users/{id}/followed_hashtags"}
+  ListFollowedHashtags:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: FollowHashtag
+    Properties: {<<: *accounts, RouteKey: "GET /2/users/{id}/followed_hashtags"}
+  UnfollowHashtag:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: ListFollowedHashtags
+    Properties: {<<: *accounts, RouteKey: "DELETE /2/users/{id}/followed_hashtags/{tag}"}
+  CreateList:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: UnfollowHashtag
+    Properties: {<<: *accounts, RouteKey: "POST /2/lists"}
+  GetList:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: CreateList
+    Properties: {<<: *accounts, RouteKey: "GET /2/lists/{id}"}
+  UpdateList:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: GetList
+    Properties: {<<: *accounts, RouteKey: "PUT /2/lists/{id}"}
+  DeleteList:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: UpdateList
+    Properties: {<<: *accounts, RouteKey: "DELETE /2/lists/{id}"}
+  AddListMember:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: DeleteList
+    Properties: {<<: *accounts, RouteKey: "POST /2/lists/{id}/members"}
+  ListListMembers:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: AddListMember
+    Properties: {<<: *accounts, RouteKey: "GET /2/lists/{id}/members"}
+  RemoveListMember:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: ListListMembers
+    Properties: {<<: *accounts, RouteKey: "DELETE /2/lists/{id}/members/{user_id}"}
+  ListListFollowers:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: RemoveListMember
+    Properties: {<<: *accounts, RouteKey: "GET /2/lists/{id}/followers"}
+  FollowList:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: ListListFollowers
+    Properties: {<<: *accounts, RouteKey: "POST /2/users/{id}/followed_lists"}
+  ListFollowedLists:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: FollowList
+    Properties: {<<: *accounts, RouteKey: "GET /2/users/{id}/followed_lists"}
+  UnfollowList:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: ListFollowedLists
+    Properties: {<<: *accounts, RouteKey: "DELETE /2/users/{id}/followed_lists/{list_id}"}
+  PinList:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: UnfollowList
+    Properties: {<<: *accounts, RouteKey: "POST /2/users/{id}/pinned_lists"}
+  ListPinnedLists:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: PinList
+    Properties: {<<: *accounts, RouteKey: "GET /2/users/{id}/pinned_lists"}
+  UnpinList:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: ListPinnedLists
+    Properties: {<<: *accounts, RouteKey: "DELETE /2/users/{id}/pinned_lists/{list_id}"}
+  ListOwnedLists:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: UnpinList
+    Properties: {<<: *accounts, RouteKey: "GET /2/users/{id}/owned_lists"}
+  ListListMemberships:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: ListOwnedLists
+    Properties: {<<: *accounts, RouteKey: "GET /2/users/{id}/list_memberships"}
+  CreateCommunity:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: ListListMemberships
+    Properties: {<<: *accounts, RouteKey: "POST /2/communities"}
+  FindCommunity:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: CreateCommunity
+    Properties: {<<: *accounts, RouteKey: "GET /2/communities"}
+  GetCommunity:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: FindCommunity
+    Properties: {<<: *accounts, RouteKey: "GET /2/communities/{id}"}
+  EditCommunity:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: GetCommunity
+    Properties: {<<: *accounts, RouteKey: "PATCH /2/communities/{id}"}
+  DeleteCommunity:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: EditCommunity
+    Properties: {<<: *accounts, RouteKey: "DELETE /2/communities/{id}"}
+  ListOwnCommunities:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: DeleteCommunity
+    Properties: {<<: *accounts, RouteKey: "GET /2/users/{id}/communities"}
+  AddCommunityMember:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: ListOwnCommunities
+    Properties: {<<: *accounts, RouteKey: "POST /2/communities/{id}/members"}
+  ListCommunityMembers:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: AddCommunityMember
+    Properties: {<<: *accounts, RouteKey: "GET /2/communities/{id}/members"}
+  SetCommunityMembers:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: ListCommunityMembers
+    Properties: {<<: *accounts, RouteKey: "PUT /2/communities/{id}/members"}
+  RemoveCommunityMember:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: SetCommunityMembers
+    Properties: {<<: *accounts, RouteKey: "DELETE /2/communities/{id}/members/{user_id}"}
+  FileReport:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: RemoveCommunityMember
     Properties: {<<: *accounts, RouteKey: "POST /2/reports"}
   ListCases:
     Type: AWS::ApiGatewayV2::Route
@@ -1617,9 +1740,17 @@ Resources:
     Type: AWS::ApiGatewayV2::Route
     DependsOn: GetThread
     Properties: {<<: *read-timeline, RouteKey: "GET /2/tweets/{id}/history"}
-  ListLikers:
+  GetListTweets:
     Type: AWS::ApiGatewayV2::Route
     DependsOn: GetHistory
+    Properties: {<<: *read-timeline, RouteKey: "GET /2/lists/{id}/tweets"}
+  GetCommunityTweets:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: GetListTweets
+    Properties: {<<: *read-timeline, RouteKey: "GET /2/communities/{id}/tweets"}
+  ListLikers:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: GetCommunityTweets
     Properties: {<<: *read-timeline, RouteKey: "GET /2/tweets/{id}/liking_users"}
 
   # ---- Routes to search ----
@@ -1642,9 +1773,13 @@ Resources:
     Type: AWS::ApiGatewayV2::Route
     DependsOn: SearchRecent
     Properties: {<<: *search, RouteKey: "GET /2/users/search"}
-  SearchAll:
+  SearchCommunities:
     Type: AWS::ApiGatewayV2::Route
     DependsOn: SearchUsers
+    Properties: {<<: *search, RouteKey: "GET /2/communities/search"}
+  SearchAll:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: SearchCommunities
     Properties: {<<: *search, RouteKey: "GET /2/tweets/search/all"}
   Discover:
     Type: AWS::ApiGatewayV2::Route

@@ -60,6 +60,18 @@ async fn writes(app: &TestApp, ada: &User, ben: &User, table: &mut Table) {
     note("a first muted word").await;
     ben.report(&tweet, "Too fast").await;
     note("the first report of a tweet").await;
+    let list = ben.make_list(false, &[]).await;
+    note("a new list").await;
+    ben.enlist(&list, ada).await.success();
+    note("a member of a list that no one reads").await;
+    let club = ben.found(json!({})).await;
+    note("a new community").await;
+    ada.join(&club).await.success();
+    note("joining it").await;
+    ben.post_in(&club, text).await;
+    note("a post of 11 words to its two members").await;
+    ben.follow_tag("running").await;
+    note("following a hashtag").await;
 }
 
 /// Made-up names, of which a few are common and most are rare.

@@ -50,13 +50,16 @@ pub enum Opening {
 #[derive(Deserialize)]
 pub struct Correction {
     session: String,
+    /// If it is about some steps alone, a part of their description.
+    #[serde(default)]
+    step: String,
     /// How each difference that it makes ends.
     differences: Vec<String>,
 }
 
 impl Correction {
-    pub fn explains(&self, difference: &str) -> bool {
-        self.differences.iter().any(|end| difference.ends_with(end))
+    pub fn explains(&self, step: &str, difference: &str) -> bool {
+        step.contains(&self.step) && self.differences.iter().any(|end| difference.ends_with(end))
     }
 }
 

@@ -62,7 +62,8 @@ pub async fn replay(name: &str) {
         let (corrections, mut faults) = (release.corrections(name), Vec::new());
         for (step, line) in steps(release, name).iter().zip(1..) {
             let mut differences = player.play(step).await;
-            differences.retain(|it| !corrections.iter().any(|correction| correction.explains(it)));
+            differences
+                .retain(|it| !corrections.iter().any(|correction| correction.explains(&step.describe(), it)));
             if !differences.is_empty() {
                 let shown = differences.iter().take(MOST_SHOWN_FOR_A_STEP).join("\n    ");
                 faults.push(format!("line {line}, {}\n    {shown}", shorten(step.describe())));

@@ -5,7 +5,7 @@
 
 use flockline::Usage;
 use flockline_engine::Budget;
-use flockline_testing::{Response, TestApp, User, largest_profile, largest_tweet};
+use flockline_testing::{Group, Response, TestApp, User, largest_profile, largest_tweet};
 use itertools::Itertools;
 use rand::prelude::*;
 use reqwest::Method;
@@ -24,6 +24,9 @@ struct World {
     /// Oldest first. Each answers and quotes earlier ones, and mentions everyone.
     tweets: Vec<String>,
     report: Value,
+    /// All authors are in both.
+    list: Group,
+    community: Group,
     /// From before any of them.
     sync_token: Value,
 }
@@ -36,6 +39,13 @@ impl World {
         for (author, next) in authors.iter().circular_tuple_windows() {
             author.send_json(Method::PATCH, "/2/users/me", largest_profile()).await.success();
             author.follow_all(&[&reader, next]).await;
+        }
+        let (list, community) = (
+            reader.make_list(false, &authors.iter().collect_vec()).await,
+            reader.found(json!({"name": "fan0"})).await,
+        );
+        for author in &authors {
+            author.join(&community).await.success();
         }
         // The others are for Discover to find.
         reader.follow_all(&authors.iter().step_by(2).collect_vec()).await;
@@ -51,6 +61,8 @@ impl World {
             body["quote_tweet_id"] = tweets[if number % 2 == 0 { 0 } else { number / 2 }].clone().into();
             if number % 3 == 0 {
                 body["reply"] = json!({"in_reply_to_tweet_id": tweets[number]});
+            } else if number % 4 == 0 {
+                (body["community_id"], body["share_with_followers"]) = (json!(community.id), true.into());
             }
             let id = author.post_json("/2/tweets", body).await.success()["data"]["id"].clone();
             let fan = if number % 2 == 0 { &reader } else { &authors[(number + 1) % AUTHORS] };
@@ -73,7 +85,7 @@ impl World {
             reader.mute_word(&format!("{}{number}", "𠀀".repeat(97))).await;
         }
         app.settle().await;
-        Self { app, reader, authors, tweets, report, sync_token }
+        Self { app, reader, authors, tweets, report, list, community, sync_token }
     }
 
     /// What the functions that answer requests and frames have spent.
@@ -124,13 +136,15 @@ impl World {
         match parameter["name"].as_str().unwrap() {
             "id" if is_about_tweets => [any_tweet, &self.tweets[0]].choose(random).unwrap().as_str().into(),
             "id" if path.starts_with("/2/reports") => self.report.clone(),
+            "id" if path.starts_with("/2/lists") => self.list.id.clone().into(),
+            "id" if path.starts_with("/2/communities") => self.community.id.clone().into(),
             "id" if path.ends_with("/tweets") => self.authors[0].id.clone().into(),
             "id" => self.reader.id.clone().into(),
             "ids" if is_about_tweets => self.tweets.sample(random, 100).join(",").into(),
             "ids" => self.authors.iter().map(|author| &author.id).join(",").into(),
             "usernames" => (0..100).map(|number| format!("fan{number}")).join(",").into(),
             "tweet_id" => any_tweet.clone().into(),
-            "query" if path == "/2/users/search" => ["f", "fan1", "𠀋"].choose(random).copied().into(),
+            "query" if !is_about_tweets => ["f", "fan1", "𠀋"].choose(random).copied().into(),
             "query" => query(random).into(),
             "max_results" if random.random_bool(0.7) => schema["maximum"].clone(),
             "max_results" => schema["minimum"].clone(),
@@ -169,7 +183,11 @@ fn size(answer: Response) -> usize {
 
 fn budget_of(path: &str, parameters: &[&Value]) -> Budget {
     match path {
-        _ if path.contains("/timelines/") => Budget::HOME,
+        _ if path.contains("/timelines/")
+            || path.ends_with("s/{id}/tweets") && !path.starts_with("/2/users") =>
+        {
+            Budget::HOME
+        }
         _ if path.ends_with("/discover") || path.ends_with("/suggestions") => Budget::DISCOVER,
         _ if parameters.iter().any(|parameter| parameter["name"] == "max_results") => Budget::PAGE,
         _ => Budget::LOOKUP,
@@ -179,8 +197,10 @@ fn budget_of(path: &str, parameters: &[&Value]) -> Budget {
 async fn reads(world: &World) {
     let document: Value = serde_json::from_str(OPENAPI).unwrap();
     let paths = document["paths"].as_object().unwrap();
-    // The link in an email needs no token, and reads nothing. Only a service may look up a subject.
-    let is_open = |path: &str| !path.contains("unsubscribe") && !path.contains("/by/subject");
+    // The link in an email needs no token, and reads nothing. Only a service may look up a subject or an external id.
+    let is_open = |path: &str| {
+        !path.contains("unsubscribe") && !path.contains("/by/subject") && path != "/2/communities"
+    };
     for (path, methods) in paths.iter().filter(|(path, it)| it["get"].is_object() && is_open(path)) {
         let resolve = |it: &Value| document.pointer(it["$ref"].as_str()?.strip_prefix('#')?);
         let declared = methods["get"]["parameters"].as_array().into_iter().flatten();

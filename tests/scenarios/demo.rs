@@ -40,6 +40,11 @@ async fn the_demo_has_a_celebrity_many_languages_and_accounts_that_say_they_are_
     assert!(sanna.follow_requests().await.contains(&otto.id));
     assert_eq!(moderator(&app).await.get("/2/reports").await.success()["data"][0]["report_count"], 2);
 
+    assert_eq!([wren.search("cake").await.len(), otto.search("cake").await.len()], [1, 0]);
+    assert!(otto.home().await.iter().any(|tweet| tweet.text.starts_with("Saturno")));
+    let [list] = &wren.ids("/2/users/me/owned_lists").await[..] else { panic!("wren should have one list") };
+    assert!(wren.ids(&format!("/2/lists/{list}/tweets")).await.len() > 4);
+
     let profile = wren.get("/2/users/me?user.fields=description").await.success();
     assert!(profile["data"]["description"].as_str().unwrap().starts_with("Made-up"));
     assert_eq!(wren.in_country("DE").home().await.len(), tweets.len() - 1);

@@ -52,6 +52,7 @@ mod search_upgrade;
 mod socket_home;
 mod socket_lifecycle;
 mod socket_recovery;
+mod sources;
 mod stale_reads;
 mod standing;
 mod subscribing_again;

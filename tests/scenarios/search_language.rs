@@ -130,7 +130,7 @@ async fn a_refused_query_points_at_the_place() {
         ("cat dog)", 8),
         ("東京 \"tower", 4),
         ("cat AND dog", 5),
-        ("cat list:1", 5),
+        ("cat place:1", 5),
         ("cat min_likes:many", 5),
         ("-cat", 1),
         ("cat OR has:links", 8),

@@ -10,10 +10,11 @@ use parking_lot::Mutex;
 use reqwest::StatusCode;
 use serde_json::Value;
 
+use crate::absence::raise_floor;
 use crate::home::reader_and_author;
 use crate::home_cache::{TABLE, key};
 
-/// While it is behind, an eventually consistent read finds each item of its table as it was first read.
+/// While it is behind, an eventually consistent read finds each item of its table, and each query's rows, as they were first read.
 #[derive(Default)]
 struct Replica {
     first_answers: Mutex<HashMap<Value, Option<Value>>>,
@@ -35,6 +36,9 @@ impl Replica {
                 |key: &Value| found.iter().find(|it| it["pk"] == key["pk"] && it["sk"] == key["sk"]);
             reply["Responses"][table] =
                 keys.iter().filter_map(|key| self.answer(key, current(key), batch)).collect();
+        } else if request["TableName"] == table && reply["Items"].is_array() {
+            reply["Items"] =
+                self.answer(&request["ExpressionAttributeValues"], reply.get("Items"), request).into();
         } else if request["TableName"] == table {
             reply["Item"] = self.answer(&request["Key"], reply.get("Item"), request).into();
         }
@@ -47,7 +51,7 @@ impl Replica {
             let replica = Arc::clone(&shared);
             async move {
                 let reply = call.send().await?;
-                if !call.operation().ends_with("GetItem") {
+                if !call.operation().ends_with("GetItem") && call.operation() != "Query" {
                     return Ok(reply);
                 }
                 let [request, mut answer]: [Value; 2] =
@@ -167,18 +171,24 @@ async fn a_rebuild_between_two_pages_neither_skips_nor_repeats_a_retweeted_tweet
 }
 
 #[tokio::test]
-async fn a_page_whose_token_is_past_an_unmute_does_not_trust_a_stale_mute() {
-    let (app, replica) = Replica::of("GraphTable").await;
-    let [ada, ben] = reader_and_author(&app).await;
-    let hello = ben.post("hello").await;
-    ada.mute(&ben).await;
-    app.settle().await;
-    assert_eq!(ada.home().await, []);
+async fn a_page_whose_token_is_past_an_unmute_does_not_trust_a_stale_mute_above_the_floor_or_below() {
+    for is_below in [false, true] {
+        let (app, replica) = Replica::of("GraphTable").await;
+        let [ada, ben] = reader_and_author(&app).await;
+        let hello = ben.post("hello").await;
+        ada.mute(&ben).await;
+        app.settle().await;
+        if is_below {
+            raise_floor(&app, &ada, &hello).await;
+        }
+        assert_eq!(ada.home().await, []);
 
-    replica.lag(true);
-    ada.undo("muting", &ben.id).await;
-    app.settle().await;
-    assert_eq!(ada.home().await, [hello]);
+        replica.lag(true);
+        ada.undo("muting", &ben.id).await;
+        app.settle().await;
+        replica.first_answers.lock().retain(|key, _| !key.to_string().contains("marks#"));
+        assert_eq!(ada.home().await, [hello]);
+    }
 }
 
 #[tokio::test]

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::absence::follow_the_silent;
 
-const PAGE: &str = "max_results=20&expansions=author_id&tweet.fields=public_metrics";
+pub const PAGE: &str = "max_results=20&expansions=author_id&tweet.fields=public_metrics";
 
 pub async fn cost<T>(app: &TestApp, function: &str, work: impl Future<Output = T>) -> (T, Usage) {
     let before = app.usage(function).await;

@@ -20,6 +20,7 @@ pub async fn listings(people: &People<'_>, world: &World) -> Result<()> {
     for viewer in in_good_standing(world) {
         for kind in [
             Listing::Home,
+            Listing::second_of(viewer),
             Listing::Mentions,
             Listing::Word(viewer % WORDS),
             Listing::From((viewer + 1) % ACTORS),
@@ -39,7 +40,7 @@ async fn listing(
     let expected = (0..world.posts.len())
         .filter(|tweet| world.objections(viewer, listing, *tweet).is_empty())
         .sorted_by_key(|tweet| Reverse(people.id(*tweet)))
-        .unique_by(|tweet| if listing == Listing::Home { world.original(*tweet) } else { *tweet })
+        .unique_by(|tweet| if listing.merges_retweets() { world.original(*tweet) } else { *tweet })
         .collect_vec();
     let items =
         people.read_with(viewer, listing, 100, "public_metrics,conversation_count,viewer").await?.items;

@@ -6,6 +6,7 @@ use rand::rngs::StdRng;
 use rand::seq::IteratorRandom;
 use rand::{RngExt, SeedableRng};
 
+use crate::sources::{GROUPS, Subscription};
 use crate::world::{
     Account, Change, Link, Listing, Notice, Number, Post, Relation, Sanction, Wording, World,
 };
@@ -53,14 +54,15 @@ pub enum Step {
         listing: Listing,
         page_size: usize,
     },
-    Poll(Account),
+    /// Of home, or of the account's [second](Listing::second_of) timeline.
+    Poll(Account, Listing),
     /// Reads what has come down the account's socket, after opening one if it has none.
     Listen {
         viewer: Account,
         reconnects: bool,
     },
-    /// The `head` or `body` of a home timeline vanishes, as when TTL removes one before the other.
-    Expire(Account, &'static str),
+    /// The `head` or `body` of a home or a list vanishes, as when TTL removes one before the other.
+    Expire(Account, Listing, &'static str),
     Sweep,
 }
 
@@ -72,6 +74,7 @@ enum Claim {
     Engagement(Account, Number),
     Standing(Account),
     MutedWords(Account),
+    Subscription(Account, Subscription),
 }
 
 struct Composer {
@@ -109,6 +112,10 @@ impl Composer {
             let (one, other) = self.pair();
             self.write(Change::Begin(one, Relation::Following, other));
         }
+        for _ in 0..2 * ACTORS {
+            let account = self.pair().0;
+            self.subscribe(account);
+        }
         (0..ACTORS)
             .for_each(|actor| self.round.steps.push(Step::Listen { viewer: actor, reconnects: false }));
         self.finish_round(false)
@@ -138,7 +145,7 @@ impl Composer {
         if !self.world.is_in_good_standing(actor) {
             return self.step_of_the_sanctioned(actor);
         }
-        match (self.random.random_range(0..128), self.recent_tweet()) {
+        match (self.random.random_range(0..144), self.recent_tweet()) {
             (0..2, _) => (0..15).for_each(|_| self.publish(actor, None)),
             (2..10, Some(tweet)) => self.publish(actor, Some((Link::Reply, tweet))),
             (10..14, Some(tweet)) => self.publish(actor, Some((Link::Quote, tweet))),
@@ -151,16 +158,39 @@ impl Composer {
             (56..58, _) => self.write(Change::Begin(actor, Relation::Muting, other)),
             (58, _) => self.write(Change::Begin(actor, Relation::Blocking, other)),
             (59..71, _) => self.look(actor, other),
-            (71..82, _) => self.view(actor, Step::Poll(actor)),
-            (82, _) => self.round.steps.push(Step::Expire(actor, ["head", "body"][other % 2])),
+            (71..82, _) => self.view(actor, Step::Poll(actor, Listing::Home)),
+            (82, _) => self.round.steps.push(Step::Expire(
+                actor,
+                [Listing::Home, Listing::List(actor % GROUPS)][other / 6],
+                ["head", "body"][other % 2],
+            )),
             (83, _) => self.round.steps.push(Step::Sweep),
             (84..91, _) => self.view(actor, Step::Listen { viewer: actor, reconnects: other < 2 }),
             (91..95, Some(tweet)) => self.moderate(other, tweet),
             (95..101, Some(tweet)) => self.edit(tweet),
             (101..103, Some(tweet)) => self.write(Change::Bookmark(actor, tweet, true)),
             (103..113, _) => self.guard(actor, other),
+            (113..120, _) => self.subscribe(actor),
+            (120..123, _)
+                if let Some(&(account, it)) = self.world.subscriptions.iter().choose(&mut self.random) =>
+            {
+                self.write(Change::Subscribe(account, it, false));
+            }
+            (123..127, _) => self.view(actor, Step::Poll(actor, Listing::second_of(actor))),
             _ => self.publish(actor, None),
         }
+    }
+
+    fn subscribe(&mut self, account: Account) {
+        let (group, word) = (self.random.random_range(0..GROUPS), self.random.random_range(0..WORDS));
+        let kinds = [
+            Subscription::Listed(group),
+            Subscription::Member(group),
+            Subscription::Member(group),
+            Subscription::Tag(word),
+        ];
+        let subscription = kinds[self.random.random_range(0..kinds.len())];
+        self.write(Change::Subscribe(account, subscription, true));
     }
 
     /// Someone decides who sees them, or what they see.
@@ -253,7 +283,17 @@ impl Composer {
     fn publish(&mut self, author: Account, link: Option<(Link, Number)>) {
         let wording =
             if let Some((Link::Retweet, _)) = link { Wording::default() } else { self.wording(0.15) };
-        self.write(Change::Publish(Post { author, link, wording }));
+        let (group, choice) = (self.random.random_range(0..GROUPS), self.random.random_range(0..30));
+        let community = match link {
+            Some((Link::Reply, parent)) => self.world.posts[parent].community,
+            // Now and then an outsider tries.
+            None if choice == 0 || (choice < 16 && self.world.has(author, Subscription::Member(group))) => {
+                Some(group)
+            }
+            _ => None,
+        };
+        let with_followers = community.is_some() && link.is_none() && choice % 3 == 1;
+        self.write(Change::Publish(Post { author, link, wording, community, with_followers }));
     }
 
     fn edit(&mut self, tweet: Number) {
@@ -264,7 +304,12 @@ impl Composer {
 
     fn wording(&mut self, odds_of_a_mention: f64) -> Wording {
         let mention = self.random.random_bool(odds_of_a_mention).then(|| self.random.random_range(0..ACTORS));
-        Wording { word: self.random.random_range(0..WORDS), mention, edits: 0 }
+        Wording {
+            word: self.random.random_range(0..WORDS),
+            is_tagged: self.random.random_bool(0.3),
+            mention,
+            edits: 0,
+        }
     }
 
     fn undo(&mut self) {
@@ -289,11 +334,12 @@ impl Composer {
     }
 
     fn look(&mut self, viewer: Account, other: Account) {
-        let listing = match self.random.random_range(0..8) {
+        let listing = match self.random.random_range(0..11) {
             0 => Listing::Mentions,
             1 => Listing::TweetsOf(other),
             2 => Listing::Word(other % WORDS),
             3 => Listing::From(other),
+            4..7 => Listing::second_of(other),
             _ => Listing::Home,
         };
         // Several pages, but not hundreds.
@@ -351,7 +397,7 @@ impl Composer {
             | Change::Unlike(actor, tweet) => (actor, Some(tweet)),
             Change::Begin(one, _, other) | Change::End(one, _, other) => return vec![one, other],
             Change::Approve(one, other) | Change::Remove(one, other) => return vec![one, other],
-            Change::MuteWord(actor, ..) => (actor, None),
+            Change::MuteWord(actor, ..) | Change::Subscribe(actor, ..) => (actor, None),
             // It changes what those who wait may see and do.
             Change::Lock(account, _) => {
                 let waiting =
@@ -367,19 +413,35 @@ impl Composer {
 
     fn claims(&self, change: Change) -> (Vec<Claim>, Option<Claim>) {
         let pair = |one: Account, other: Account| Claim::Pair(one.min(other), one.max(other));
+        let place = |actor, post: &Post| {
+            post.community.map(|it| Claim::Subscription(actor, Subscription::Member(it)))
+        };
         let sight = |actor, tweet: Number| {
             let shown = self.world.posts[tweet].linked(Link::Quote).into_iter().chain([tweet]);
-            shown.flat_map(|it| [Claim::Tweet(it), pair(actor, self.world.posts[it].author)]).collect()
+            let claims = |it| {
+                [
+                    Some(Claim::Tweet(it)),
+                    Some(pair(actor, self.world.posts[it].author)),
+                    place(actor, &self.world.posts[it]),
+                ]
+            };
+            shown.flat_map(claims).flatten().collect()
         };
         match change {
-            Change::Publish(Post { link: None, .. }) => (Vec::new(), None),
+            Change::Publish(post @ Post { link: None, .. }) => {
+                (Vec::from_iter(place(post.author, &post)), None)
+            }
+            Change::Subscribe(account, it, _) => (Vec::new(), Some(Claim::Subscription(account, it))),
             Change::Publish(Post { author: actor, link: Some((Link::Retweet, tweet)), .. })
             | Change::Unretweet(actor, tweet)
             | Change::Like(actor, tweet)
             | Change::Bookmark(actor, tweet, _)
             | Change::Unlike(actor, tweet) => (sight(actor, tweet), Some(Claim::Engagement(actor, tweet))),
             Change::Publish(Post { author, link: Some((_, tweet)), .. }) => (sight(author, tweet), None),
-            Change::Delete(_, tweet) | Change::Edit(_, tweet, _) => (Vec::new(), Some(Claim::Tweet(tweet))),
+            Change::Delete(_, tweet) => (Vec::new(), Some(Claim::Tweet(tweet))),
+            Change::Edit(actor, tweet, _) => {
+                (Vec::from_iter(place(actor, &self.world.posts[tweet])), Some(Claim::Tweet(tweet)))
+            }
             Change::Begin(one, _, other)
             | Change::End(one, _, other)
             | Change::Approve(one, other)

@@ -19,6 +19,7 @@ mod queues;
 mod replica;
 mod run;
 mod sandbox;
+mod sources;
 mod trace;
 mod world;
 

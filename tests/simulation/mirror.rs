@@ -1,4 +1,4 @@
-//! A client that keeps up with its home by polling, as the manual tells it to.
+//! A client that keeps up with a timeline by polling, as the manual tells it to.
 
 use std::collections::BTreeSet;
 
@@ -16,10 +16,15 @@ pub struct Mirror {
 
 impl Mirror {
     /// Gives what the polls returned.
-    pub async fn catch_up(&mut self, people: &People<'_>, owner: Account) -> Result<Vec<Id>> {
+    pub async fn catch_up(
+        &mut self,
+        people: &People<'_>,
+        owner: Account,
+        listing: Listing,
+    ) -> Result<Vec<Id>> {
         let mut polled = Vec::new();
         while let Some(token) = self.sync_token.take() {
-            let path = format!("{}?max_results=10&sync_token={token}", people.users[owner].home_path());
+            let path = format!("{}max_results=10&sync_token={token}", people.path(owner, listing));
             let page = people.get(owner, &path).await?;
             let items = page["data"].as_array().map_or(&[][..], Vec::as_slice);
             polled.extend(items.iter().map(id_in));
@@ -30,13 +35,14 @@ impl Mirror {
                 }
             }
         }
-        let pages = people.read(owner, Listing::Home, 100).await?;
+        let pages = people.read(owner, listing, 100).await?;
         self.keep(&pages.items, &pages.first_meta);
         Ok(polled)
     }
 
     fn keep(&mut self, items: &[Value], meta: &Value) {
         self.seen.extend(items.iter().map(id_in));
-        self.sync_token = Some(meta["sync_token"].as_str().unwrap().to_owned());
+        // There is none while it is closed to the reader.
+        self.sync_token = meta["sync_token"].as_str().map(String::from);
     }
 }

@@ -9,13 +9,17 @@ use serde_json::{Value, json};
 
 use crate::client::Client;
 use crate::history::ACTORS;
+use crate::sources::{GROUPS, MEMBERS_ONLY, Subscription};
 use crate::world::{Account, Change, Link, Listing, Notice, Number, Post, Relation, Sanction};
 
 pub type Id = u64;
 
 pub struct People<'a> {
     pub users: Vec<User<'a>>,
+    /// They own the lists too.
     moderator: Client<'a>,
+    pub lists: Vec<Id>,
+    communities: Vec<Id>,
     ids: RefCell<BTreeMap<Number, Id>>,
     muted_words: RefCell<BTreeMap<(Account, usize), Id>>,
 }
@@ -23,12 +27,6 @@ pub struct People<'a> {
 pub struct User<'a> {
     pub id: String,
     pub client: Client<'a>,
-}
-
-impl User<'_> {
-    pub fn home_path(&self) -> String {
-        format!("/2/users/{}/timelines/reverse_chronological", self.id)
-    }
 }
 
 /// All the pages of a listing.
@@ -52,7 +50,22 @@ impl<'a> People<'a> {
         }
         let moderator = anyone.sign_in(json!({"subject": "moderator", "moderator": true})).await?;
         moderator.post("/2/users", json!({})).await?;
-        Ok(Self { users, moderator, ids: RefCell::default(), muted_words: RefCell::default() })
+        let (mut lists, mut communities) = (Vec::new(), Vec::new());
+        let back_end = anyone.sign_in(json!({"subject": "app", "service": true})).await?;
+        for group in 0..GROUPS {
+            let community =
+                json!({"name": "club", "access": if group == MEMBERS_ONLY { "members" } else { "public" }});
+            communities.push(id_in(&back_end.post("/2/communities", community).await?["data"]));
+            lists.push(id_in(&moderator.post("/2/lists", json!({"name": "list"})).await?["data"]));
+        }
+        Ok(Self {
+            users,
+            moderator,
+            lists,
+            communities,
+            ids: RefCell::default(),
+            muted_words: RefCell::default(),
+        })
     }
 
     pub fn id(&self, tweet: Number) -> Id {
@@ -101,10 +114,10 @@ impl<'a> People<'a> {
             let id = id_in(&json["data"]);
             let first = *self.ids.borrow_mut().entry(number).or_insert(id);
             ensure!(id == first, "{change:?} made two tweets");
-            // Only the tweet's existence counts here: a stale block may still hide a retweet.
+            // Only the tweet's existence counts here: a stale block may still hide a retweet, and a stale membership a post.
             let found = client.get(&format!("/2/tweets/{id}")).await?;
-            let is_retweet = matches!(change, Change::Publish(post) if post.linked(Link::Retweet).is_some());
-            let is_hidden = is_retweet && !found.to_string().contains("resource-not-found");
+            let may_hide = matches!(change, Change::Publish(post) if post.linked(Link::Retweet).or(post.community).is_some());
+            let is_hidden = may_hide && !found.to_string().contains("resource-not-found");
             ensure!(
                 found["data"].is_object() || is_hidden,
                 "tweet {number} cannot be looked up at once: {found}"
@@ -135,6 +148,10 @@ impl<'a> People<'a> {
         let remove = |account, list, id: &dyn ToString| {
             (Some(account), own(account, list) + "/" + &id.to_string(), Value::Null)
         };
+        let membership = |actor, group, account: Account, holds| match (holds, &self.users[account].id) {
+            (true, member) => (actor, format!("/2/{group}/members"), json!({"user_id": member})),
+            (false, member) => (actor, format!("/2/{group}/members/{member}"), Value::Null),
+        };
         let id = |tweet| self.id(tweet).to_string();
         let list = |relation| match relation {
             Relation::Following | Relation::Requested | Relation::WithoutRetweets => "following",
@@ -145,14 +162,17 @@ impl<'a> People<'a> {
             Change::Publish(Post { author, link: Some((Link::Retweet, tweet)), .. }) => {
                 add(author, "retweets", json!({"tweet_id": id(tweet)}))
             }
-            Change::Publish(Post { author, link, wording }) => {
+            Change::Publish(Post { author, link, wording, community, with_followers }) => {
                 let mut body = json!({"text": wording.text()});
                 match link {
                     Some((Link::Reply, parent)) => {
                         body["reply"] = json!({"in_reply_to_tweet_id": id(parent)})
                     }
                     Some((_, quoted)) => body["quote_tweet_id"] = id(quoted).into(),
-                    None => {}
+                    None => {
+                        body["community_id"] = json!(community.map(|it| self.communities[it].to_string()));
+                        body["share_with_followers"] = with_followers.into();
+                    }
                 }
                 (Some(author), "/2/tweets".into(), body)
             }
@@ -174,6 +194,19 @@ impl<'a> People<'a> {
                 let retweets = matches!(change, Change::End(..));
                 add(one, "following", json!({"target_user_id": self.users[other].id, "retweets": retweets}))
             }
+            Change::Subscribe(account, Subscription::Tag(word), holds) => match holds {
+                true => add(account, "followed_hashtags", json!({"tag": format!("word{word}")})),
+                false => remove(account, "followed_hashtags", &format!("word{word}")),
+            },
+            Change::Subscribe(account, Subscription::Listed(list), holds) => {
+                membership(None, format!("lists/{}", self.lists[list]), account, holds)
+            }
+            Change::Subscribe(account, Subscription::Member(community), holds) => membership(
+                Some(account),
+                format!("communities/{}", self.communities[community]),
+                account,
+                holds,
+            ),
             Change::Lock(account, protected) => {
                 (Some(account), "/2/users/me".into(), json!({"protected": protected}))
             }
@@ -216,14 +249,25 @@ impl<'a> People<'a> {
         page_size: usize,
         fields: &str,
     ) -> Result<Pages> {
-        let path = match listing {
-            Listing::Home => format!("{}?", self.users[viewer].home_path()),
+        let path = self.path(viewer, listing);
+        self.pages(viewer, &format!("{path}max_results={page_size}&tweet.fields={fields}")).await
+    }
+
+    /// Parameters can be appended to it.
+    pub fn path(&self, viewer: Account, listing: Listing) -> String {
+        match listing {
+            Listing::Home | Listing::HomeBy(_) => {
+                format!("/2/users/{}/timelines/reverse_chronological?", self.users[viewer].id)
+            }
+            Listing::List(list) => format!("/2/lists/{}/tweets?", self.lists[list]),
+            Listing::Community(community) => {
+                format!("/2/communities/{}/tweets?", self.communities[community])
+            }
             Listing::Mentions => format!("/2/users/{}/mentions?", self.users[viewer].id),
             Listing::TweetsOf(author) => format!("/2/users/{}/tweets?", self.users[author].id),
             Listing::Word(word) => format!("/2/tweets/search/all?query=word{word}&"),
             Listing::From(author) => format!("/2/tweets/search/all?query=from:user{author}&"),
-        };
-        self.pages(viewer, &format!("{path}max_results={page_size}&tweet.fields={fields}")).await
+        }
     }
 
     /// With their depths.

@@ -33,7 +33,10 @@ impl<'a> Span<'a> {
     }
 
     pub fn always_shows(self, viewer: Account, listing: Listing, tweet: Number) -> bool {
-        self.never(|world| world.objections_to(&self.last().posts, viewer, listing, tweet, true))
+        listing
+            .ways()
+            .into_iter()
+            .any(|way| self.never(|world| world.objections_to(&self.last().posts, viewer, way, tweet, true)))
     }
 
     fn always_hides(self, viewer: Account, listing: Listing, tweet: Number) -> Option<Objection> {
@@ -51,9 +54,9 @@ impl<'a> Span<'a> {
         self.lasting(|world| objections(world).into_iter().filter(is_final).collect()).is_some()
     }
 
-    /// Whether it is in the viewer's home now, and nothing has kept it out but mutes and blocks that they have
+    /// Whether it is in the viewer's timeline now, and nothing has kept it out but mutes and blocks that they have
     /// since undone. A quote can also show again because the quoted tweet is gone, of which no poll is told.
-    pub fn owes(self, viewer: Account, tweet: Number) -> bool {
+    pub fn owes(self, viewer: Account, listing: Listing, tweet: Number) -> bool {
         let World { relations, erased, muted_words, .. } = self.last();
         let is_own_doing = |objection: &Objection| match *objection {
             Objection::Related(one, relation, other) => {
@@ -62,10 +65,12 @@ impl<'a> Span<'a> {
             Objection::MutedWord(word) => !muted_words.contains(&(viewer, word)),
             _ => false,
         };
-        let objections =
-            |world: &World| world.objections_to(&self.last().posts, viewer, Listing::Home, tweet, true);
-        objections(self.last()).is_empty()
-            && self.never(|world| objections(world).into_iter().filter(|it| !is_own_doing(it)).collect())
+        listing.ways().into_iter().any(|way| {
+            let objections =
+                |world: &World| world.objections_to(&self.last().posts, viewer, way, tweet, true);
+            objections(self.last()).is_empty()
+                && self.never(|world| objections(world).into_iter().filter(|it| !is_own_doing(it)).collect())
+        })
     }
 }
 
@@ -97,7 +102,7 @@ impl Sighting {
         );
 
         let world = recent.last();
-        let original = |tweet| if listing == Listing::Home { world.original(tweet) } else { tweet };
+        let original = |tweet| if listing.merges_retweets() { world.original(tweet) } else { tweet };
         // A retweet that comes or goes between two pages may move its original.
         let is_steady = |tweet| {
             recent.always_shows(viewer, listing, tweet)
@@ -111,7 +116,7 @@ impl Sighting {
             let is_repeat = !shown.insert(original(tweet));
             ensure!(
                 !is_repeat || is_excused(tweet),
-                "the home of {viewer} shows tweet {} twice: {:?}",
+                "{listing:?} of {viewer} shows tweet {} twice: {:?}",
                 original(tweet),
                 Vec::from_iter(
                     tweets

@@ -90,7 +90,8 @@ struct Stage<'a> {
     tables: aws_sdk_dynamodb::Client,
     faults: &'a Faults,
     people: People<'a>,
-    mirrors: [Mutex<Mirror>; ACTORS],
+    /// Of each account's home, and of its second timeline.
+    mirrors: [[Mutex<Mirror>; 2]; ACTORS],
     listeners: [Mutex<Listener>; ACTORS],
 }
 
@@ -125,10 +126,19 @@ impl Stage<'_> {
             self.faults.replica.check_invariants()?;
             self.compare(record).await?;
         }
-        let celebrities = self.tables.scan().table_name("AccountsTable").filter_expression("reach = :it");
-        let celebrities =
-            celebrities.expression_attribute_values(":it", AttributeValue::S("celebrity".into()));
-        (0..celebrities.send().await?.count).for_each(|_| self.faults.dice.count("threshold crossings"));
+        for (table, start, kind) in [
+            ("AccountsTable", "", "account"),
+            ("GraphTable", "source#c", "community"),
+            ("GraphTable", "source#t", "hashtag"),
+        ] {
+            let large = self.tables.scan().table_name(table).filter_expression("reach = :it");
+            let large = large
+                .expression_attribute_values(":it", AttributeValue::S("celebrity".into()))
+                .send()
+                .await?;
+            let crossed = large.items().iter().filter(|row| row["pk"].as_s().unwrap().starts_with(start));
+            crossed.for_each(|_| self.faults.dice.count(&format!("threshold crossings: {kind}")));
+        }
         Ok(())
     }
 
@@ -167,7 +177,7 @@ impl Stage<'_> {
             for listener in &self.listeners {
                 listener.lock().await.hang_up().await;
             }
-            // Its lag is in real time, and must not span the hours.
+            // Its lag goes by the timers, which do not jump, and must not span the hours.
             self.faults.replica.catch_up();
             self.anyone.advance_clock(rounds[index].hours_before).await?;
             self.faults.replica.catch_up();
@@ -209,9 +219,10 @@ impl Stage<'_> {
                     self.people.read(viewer, listing, page_size).await?.items.iter().map(id_in).collect();
                 return Ok(Some(Sighting { viewer, listing, ids, is_whole: true }));
             }
-            Step::Poll(viewer) => {
-                let ids = self.mirrors[viewer].lock().await.catch_up(&self.people, viewer).await?;
-                return Ok(Some(Sighting { viewer, listing: Listing::Home, ids, is_whole: false }));
+            Step::Poll(viewer, listing) => {
+                let mut mirror = self.mirrors[viewer][usize::from(!listing.is_home())].lock().await;
+                let ids = mirror.catch_up(&self.people, viewer, listing).await?;
+                return Ok(Some(Sighting { viewer, listing, ids, is_whole: false }));
             }
             Step::Listen { viewer, reconnects } => {
                 let mut listener = self.listeners[viewer].lock().await;
@@ -220,8 +231,14 @@ impl Stage<'_> {
                 }
                 listener.catch_up(&self.people, viewer).await?;
             }
-            Step::Expire(owner, item) => {
-                let (table, id) = ("TimelinesTable", &self.people.users[owner].id);
+            Step::Expire(owner, listing, item) => {
+                let (table, id) = (
+                    "TimelinesTable",
+                    &match listing {
+                        Listing::List(list) => format!("l{}", self.people.lists[list]),
+                        _ => self.people.users[owner].id.clone(),
+                    },
+                );
                 let delete =
                     self.tables.delete_item().table_name(table).key("pk", AttributeValue::S(id.clone()));
                 delete.key("sk", AttributeValue::S(item.into())).send().await?;
@@ -275,9 +292,13 @@ impl Stage<'_> {
 
     async fn compare_mirrors(&self, record: &Record) -> Result<()> {
         for owner in in_good_standing(&self.history.rounds[record.ends.len() - 1].world_after) {
-            let mut mirror = self.mirrors[owner].lock().await;
-            mirror.catch_up(&self.people, owner).await?;
-            self.check_complete("polling", owner, &mirror.seen, record)?;
+            for (mirror, listing) in
+                self.mirrors[owner].iter().zip([Listing::Home, Listing::second_of(owner)])
+            {
+                let mut mirror = mirror.lock().await;
+                mirror.catch_up(&self.people, owner, listing).await?;
+                self.check_complete("polling", (owner, listing), &mirror.seen, record)?;
+            }
         }
         Ok(())
     }
@@ -290,7 +311,7 @@ impl Stage<'_> {
             for _ in 0..2 {
                 self.pumping(listener.catch_up(&self.people, viewer)).await?;
             }
-            self.check_complete("a socket", viewer, &listener.seen, record)?;
+            self.check_complete("a socket", (viewer, Listing::Home), &listener.seen, record)?;
             let since = std::mem::replace(&mut record.last_heard[viewer], rounds.len() - 1);
             let ids = std::mem::take(&mut listener.pushed);
             ids.iter().for_each(|_| self.faults.dice.count("tweets pushed"));
@@ -314,7 +335,7 @@ impl Stage<'_> {
     fn check_complete(
         &self,
         client: &str,
-        owner: Account,
+        (owner, listing): (Account, Listing),
         seen: &BTreeSet<Id>,
         record: &Record,
     ) -> Result<()> {
@@ -324,10 +345,10 @@ impl Stage<'_> {
         let seen: BTreeSet<_> = seen.collect::<Result<_>>()?;
         for tweet in (0..world.posts.len()).filter(|tweet| !seen.contains(&world.original(*tweet))) {
             let posted = rounds.partition_point(|round| round.world_after.posts.len() <= tweet);
-            let is_owed = Span(&rounds[record.horizons[posted]..]).owes(owner, tweet);
+            let is_owed = Span(&rounds[record.horizons[posted]..]).owes(owner, listing, tweet);
             ensure!(
                 !is_owed,
-                "{client} differs from the model: {owner} never got tweet {tweet}, {}",
+                "{client} of {listing:?} differs from the model: {owner} never got tweet {tweet}, {}",
                 self.people.id(tweet)
             );
         }
@@ -343,6 +364,9 @@ fn name(step: Step) -> String {
         }
         Step::Write { change: Change::Begin(_, relation, _), .. } => format!("Begin {relation:?}"),
         Step::Write { change: Change::End(_, relation, _), .. } => format!("End {relation:?}"),
+        Step::Write { change: Change::Subscribe(_, it, holds), .. } => {
+            format!("{} {it:?}", if holds { "Begin" } else { "End" })
+        }
         Step::Write { change, .. } => format!("{change:?}"),
         Step::Read { .. } => "Read".into(),
         Step::Listen { .. } => "Listen".into(),

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use crate::sources::{Group, Lack, MEMBERS_ONLY, Subscription, Way};
+
 pub type Account = usize;
 /// A tweet's place in [`World::posts`].
 pub type Number = usize;
@@ -11,6 +13,9 @@ pub struct Post {
     pub author: Account,
     pub link: Option<(Link, Number)>,
     pub wording: Wording,
+    /// A reply has its parent's.
+    pub community: Option<Group>,
+    pub with_followers: bool,
 }
 
 /// A retweet's means nothing: it has its original's.
@@ -18,6 +23,8 @@ pub struct Post {
 pub struct Wording {
     /// What searches look for.
     pub word: usize,
+    /// Whether that word is a hashtag.
+    pub is_tagged: bool,
     pub mention: Option<Account>,
     pub edits: usize,
 }
@@ -25,7 +32,7 @@ pub struct Wording {
 impl Wording {
     pub fn text(self) -> String {
         let mention = self.mention.map(|account| format!(" @user{account}")).unwrap_or_default();
-        format!("word{}{mention}{}", self.word, "!".repeat(self.edits))
+        format!("{}word{}{mention}{}", "#".repeat(self.is_tagged.into()), self.word, "!".repeat(self.edits))
     }
 }
 
@@ -65,6 +72,8 @@ pub enum Change {
     Approve(Account, Account),
     Remove(Account, Account),
     MuteWord(Account, usize, bool),
+    /// Begins or ends it. For a list, the account is the member.
+    Subscribe(Account, Subscription, bool),
     /// Imposes or lifts it.
     Moderate(Sanction, bool),
     Erase(Account),
@@ -80,6 +89,10 @@ pub enum Sanction {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Listing {
     Home,
+    /// The part of it that comes this way.
+    HomeBy(Way),
+    List(Group),
+    Community(Group),
     Mentions,
     TweetsOf(Account),
     Word(usize),
@@ -91,7 +104,10 @@ pub enum Listing {
 pub enum Objection {
     Unrelated,
     Deleted(Number),
-    NotFollowing(Account),
+    Lacking(Lack),
+    /// In every way that it might come.
+    Unsubscribed([Lack; 3]),
+    Outsider,
     Related(Account, Relation, Account),
     Sanctioned(Sanction),
     Erased(Account),
@@ -121,6 +137,9 @@ pub struct World {
     pub erased: BTreeSet<Account>,
     pub protected: BTreeSet<Account>,
     pub muted_words: BTreeSet<(Account, usize)>,
+    /// Those that were given a hashtag while they were private.
+    pub tagged_in_private: BTreeSet<Number>,
+    pub subscriptions: BTreeSet<(Account, Subscription)>,
 }
 
 impl Post {
@@ -138,6 +157,16 @@ impl World {
     pub fn allows(&self, change: Change) -> bool {
         match change {
             Change::Publish(Post { author, .. }) if !self.is_in_good_standing(author) => false,
+            Change::Publish(Post { author, community: Some(it), .. })
+                if !self.has(author, Subscription::Member(it)) =>
+            {
+                false
+            }
+            Change::Publish(Post { link: Some((Link::Retweet | Link::Quote, tweet)), .. })
+                if self.posts[tweet].community == Some(MEMBERS_ONLY) =>
+            {
+                false
+            }
             Change::Begin(_, _, other) if self.erased.contains(&other) => false,
             Change::Publish(Post { author, link: Some((Link::Retweet | Link::Quote, tweet)), .. })
                 if author != self.posts[tweet].author
@@ -154,7 +183,10 @@ impl World {
                 self.objections(actor, Listing::TweetsOf(self.posts[tweet].author), tweet).is_empty()
             }
             Change::Edit(actor, tweet, wording) => {
-                self.posts[tweet].author == actor && !self.deleted.contains(&tweet) && wording.edits <= 5
+                self.posts[tweet].author == actor
+                    && !self.deleted.contains(&tweet)
+                    && wording.edits <= 5
+                    && self.posts[tweet].community.is_none_or(|it| self.has(actor, Subscription::Member(it)))
             }
             Change::Delete(actor, tweet) => self.posts[tweet].author == actor,
             Change::Begin(one, Relation::Following, other) => {
@@ -174,10 +206,12 @@ impl World {
                     (actor, tweet) = (post.author, original.or(Some(self.posts.len())));
                     concerned = self.concerned_by(&post);
                     self.posts.push(post);
+                    self.note_private_tag(self.posts.len() - 1);
                 }
             }
             Change::Edit(author, edited, wording) => {
                 let named_before = std::mem::replace(&mut self.posts[edited].wording, wording).mention;
+                self.note_private_tag(edited);
                 (actor, tweet, concerned) = (author, Some(edited), self.concerned_by(&self.posts[edited]));
                 concerned.retain(|(to, kind)| *kind == "mention" && Some(*to) != named_before);
             }
@@ -229,6 +263,8 @@ impl World {
             }
             Change::MuteWord(account, word, true) => _ = self.muted_words.insert((account, word)),
             Change::MuteWord(account, word, false) => _ = self.muted_words.remove(&(account, word)),
+            Change::Subscribe(account, it, true) => _ = self.subscriptions.insert((account, it)),
+            Change::Subscribe(account, it, false) => _ = self.subscriptions.remove(&(account, it)),
             Change::Moderate(sanction, true) => _ = self.sanctions.insert(sanction),
             Change::Moderate(sanction, false) => _ = self.sanctions.remove(&sanction),
             Change::Erase(account) => {
@@ -302,7 +338,9 @@ impl World {
         let answered = post.linked(Link::Reply).map(|parent| posts[parent].author);
         let (original, mut objections) = (post.linked(Link::Retweet).unwrap_or(tweet), Objections::new());
         let belongs = match listing {
-            Listing::Home => true,
+            Listing::Home | Listing::HomeBy(_) => true,
+            Listing::List(_) => post.reaches_followers(),
+            Listing::Community(community) => post.community == Some(community),
             Listing::Mentions => {
                 self.wording(posts, tweet).mention == Some(viewer) || answered == Some(viewer)
             }
@@ -310,15 +348,8 @@ impl World {
             Listing::Word(word) => self.wording(posts, original).word == word,
         };
         objections.extend((!belongs).then_some(Objection::Unrelated));
-        if listing == Listing::Home && post.author != viewer {
-            let is_stranger = |other: &Account| {
-                let is_followed = self.relations.contains(&(viewer, Relation::Following, *other));
-                *other != viewer && (!is_followed || (doubting && self.erased.contains(other)))
-            };
-            objections.extend(
-                answered.into_iter().chain([post.author]).filter(is_stranger).map(Objection::NotFollowing),
-            );
-        }
+        objections.extend(self.unsubscribed(posts, viewer, listing, tweet, doubting));
+        objections.extend(self.is_outside(viewer, &post).then_some(Objection::Outsider));
         objections.extend(
             [tweet, original].into_iter().filter(|it| self.deleted.contains(it)).map(Objection::Deleted),
         );
@@ -344,11 +375,11 @@ impl World {
             ));
         }
         objections.extend(self.privacy(posts, viewer, tweet));
-        if matches!(listing, Listing::Home | Listing::Mentions) {
+        if !matches!(listing, Listing::TweetsOf(_) | Listing::Word(_) | Listing::From(_)) {
             objections.extend(self.muted_words_in(posts, viewer, tweet, doubting));
         }
         let without_retweets = (viewer, Relation::WithoutRetweets, post.author);
-        if listing == Listing::Home && original != tweet && self.relations.contains(&without_retweets) {
+        if listing.is_home() && original != tweet && self.relations.contains(&without_retweets) {
             objections.insert(Objection::Related(viewer, Relation::WithoutRetweets, post.author));
         }
         objections
@@ -370,7 +401,9 @@ impl World {
         let is_seen = |it: &Number| {
             let author = posts[*it].author;
             let is_gone = self.deleted.contains(it) || self.sanctions.contains(&Sanction::Suspended(author));
-            author != viewer && (doubting || !(is_gone || self.shuts_out(viewer, author)))
+            author != viewer
+                && (doubting
+                    || !(is_gone || self.shuts_out(viewer, author) || self.is_outside(viewer, &posts[*it])))
         };
         let shown =
             Vec::from_iter(posts[original].linked(Link::Quote).filter(is_seen).into_iter().chain([original]));
@@ -403,7 +436,7 @@ impl World {
     }
 
     /// As it is in this world, or if it is yet to be posted, in the later one.
-    fn wording(&self, posts: &[Post], tweet: Number) -> Wording {
+    pub fn wording(&self, posts: &[Post], tweet: Number) -> Wording {
         self.posts.get(tweet).unwrap_or(&posts[tweet]).wording
     }
 

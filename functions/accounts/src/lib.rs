@@ -1,11 +1,14 @@
-//! Accounts, and the graph between them.
+//! Accounts, the graph between them, and their lists and communities.
 
+mod communities;
 mod create;
 mod edit;
 mod follow;
 mod followers;
+mod hashtags;
 mod hide;
 mod listings;
+mod lists;
 mod lookup;
 mod moderation;
 mod muted_conversations;
@@ -55,6 +58,10 @@ pub fn routes() -> Routes {
             muted_conversations::list_muted_conversations
         ))
         .routes(routes!(muted_conversations::unmute_conversation))
+        .routes(routes!(hashtags::follow_hashtag, hashtags::list_followed_hashtags))
+        .routes(routes!(hashtags::unfollow_hashtag))
+        .merge(lists::routes())
+        .merge(communities::routes())
         .merge(notifications::routes())
         .merge(moderation::routes())
         .routes(routes!(standing::suspend))

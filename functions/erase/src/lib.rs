@@ -1,4 +1,4 @@
-//! Clears away what a deleted account or tweet, an edit or an unlocking left behind, in shifts.
+//! Clears away what a deleted account, tweet, list or community, an edit, a block or an unlocking left behind, in shifts.
 //!
 //! The next shift is left to the sweep, because Lambda cuts off a function that keeps queueing its own work.
 
@@ -7,7 +7,9 @@ use std::time::Duration;
 use flockline_engine::graph::followers;
 use flockline_lambda::{Environment, Error, Handler};
 use flockline_model::{EraseJob, Job, Standing, TweetId, TweetRef, UserId};
-use flockline_store::{Result, Store, accounts, edits, erasure, outbox, queues, retweets, tally};
+use flockline_store::{
+    Result, Store, accounts, communities, edits, erasure, outbox, queues, retweets, tally, user_lists,
+};
 
 /// Well inside the function's timeout.
 const SHIFT: Duration = Duration::from_secs(15);
@@ -24,6 +26,16 @@ async fn consume(store: Store, jobs: Vec<EraseJob>) -> Result<()> {
             EraseJob::UncountRetweets { tweet, rest } => uncount_retweets(&store, tweet, rest).await?,
             EraseJob::ReindexRetweets { tweet, rest } => reindex_retweets(&store, tweet, rest).await?,
             EraseJob::ForgetVersions { tweet } => forget_versions(&store, tweet).await?,
+            EraseJob::PurgeCommunity { community } => {
+                let step = || communities::purge_step(&store, community);
+                clear(&store, step).await?.then_some(Job::PurgeCommunity { community })
+            }
+            EraseJob::PurgeList { list } => clear(&store, || user_lists::purge_step(&store, list))
+                .await?
+                .then_some(Job::PurgeList { list }),
+            EraseJob::Unlist { owner, member, at } => {
+                user_lists::members::remove_from_all(&store, owner, member, at).await.map(|()| None)?
+            }
             EraseJob::AcceptRequests { account, rest } => accept_requests(&store, account, rest).await?,
         };
         if let Some(job) = next_shift {
@@ -33,17 +45,21 @@ async fn consume(store: Store, jobs: Vec<EraseJob>) -> Result<()> {
     Ok(())
 }
 
-/// Each step removes what it finds, so starting again from the top is all that resuming takes.
 async fn erase(store: &Store, account: UserId) -> Result<Option<Job>> {
     if accounts::get(store, account).await?.is_none_or(|account| account.standing != Standing::Erased) {
         return Ok(None);
     }
+    Ok(clear(store, || erasure::step(store, account)).await?.then_some(Job::Erase { account }))
+}
+
+/// Each step removes what it finds, so starting again from the top is all that resuming takes. True if another shift is
+/// due: only one that finds nothing is the last, which also catches requests that were under way at the start.
+async fn clear<Step: Future<Output = Result<bool>>>(store: &Store, step: impl Fn() -> Step) -> Result<bool> {
     let (start, mut found_any) = (store.now(), false);
-    while store.now() < start + SHIFT && erasure::step(store, account).await? {
+    while store.now() < start + SHIFT && step().await? {
         found_any = true;
     }
-    // Only a shift that finds nothing is the last, which also catches requests that were under way at the start.
-    Ok(found_any.then_some(Job::Erase { account }))
+    Ok(found_any)
 }
 
 async fn uncount_retweets(store: &Store, tweet: TweetId, mut rest: Option<UserId>) -> Result<Option<Job>> {

@@ -1,7 +1,7 @@
-//! A celebrity's feed has too many sockets to name them in its head, so they are listed apart.
+//! A source's feed may have too many sockets to name them in its head, so they are listed apart.
 
 use flockline_model::socket::{Arrival, ConnectionId, Listener, Topic};
-use flockline_model::{Job, TweetId, UserId};
+use flockline_model::{Job, Source, TweetId};
 use flockline_store::sockets::listeners;
 use flockline_store::{Result, Store, queues};
 use itertools::Itertools;
@@ -16,22 +16,22 @@ pub struct News {
     pub edited: Option<TweetId>,
 }
 
-pub async fn to_all(store: &Store, author: UserId, news: News) -> Result<()> {
-    let mut jobs = news.jobs_for(listeners::of(store, &Topic::Feed(author)).await?);
+pub async fn to_all(store: &Store, source: Source, news: News) -> Result<()> {
+    let mut jobs = news.jobs_for(listeners::of(store, &Topic::Feed(source)).await?);
     jobs.extend(listeners::parts_of_feeds(store).map(|part| {
         let News { arrivals, retracted, edited } = news.clone();
-        Job::Broadcast { author, part, arrivals, retracted, edited }
+        Job::Broadcast { source, part, arrivals, retracted, edited }
     }));
     queues::send(store, &jobs).await
 }
 
-pub async fn to_part(store: &Store, author: UserId, part: u8, news: News) -> Result<()> {
-    queues::send(store, &news.jobs_for(listeners::of_feed(store, author, part).await?)).await
+pub async fn to_part(store: &Store, source: Source, part: u8, news: News) -> Result<()> {
+    queues::send(store, &news.jobs_for(listeners::of_feed(store, source, part).await?)).await
 }
 
 impl News {
     fn jobs_for(&self, listeners: Vec<Listener>) -> Vec<Job> {
-        let sockets = listeners.into_iter().map(|listener| listener.connection).collect_vec();
+        let sockets = listeners.into_iter().map(|listener| listener.connection).unique().collect_vec();
         let entries = self.arrivals.iter().map(|arrival| arrival.entries.len()).sum();
         let groups = sockets.chunks(sockets_per_job(entries, 4 * SOCKETS_PER_JOB)).filter(|_| entries > 0);
         let arrived = groups.map(|group| Job::Arrived {

@@ -1,8 +1,9 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use flockline_model::socket::ConnectionId;
 use flockline_model::timeline::TimelineId;
-use flockline_model::{Entry, FollowerShard, Job, TweetId, UserId};
+use flockline_model::{Entry, FollowerShard, Job, Source, TweetId};
 use flockline_store::{Result, Store, each, queues, timelines};
 use itertools::Itertools;
 use jiff::Timestamp;
@@ -21,7 +22,7 @@ const GROUPS_AT_ONCE: usize = 2;
 /// For each socket, how long its push has the tables to itself before readers who are away are written.
 const HEAD_START: Duration = Duration::from_millis(1);
 
-/// What one author's readers are to get.
+/// What one source's subscribers are to get.
 #[derive(Clone, Default)]
 pub struct Parcel {
     pub entries: Vec<Entry>,
@@ -30,9 +31,9 @@ pub struct Parcel {
 }
 
 impl Parcel {
-    pub fn job(&self, author: UserId, shard: FollowerShard) -> Job {
+    pub fn job(&self, source: Source, shard: FollowerShard) -> Job {
         let Self { entries, retracted } = self.clone();
-        Job::Deliver { author, shard, entries, retracted }
+        Job::Deliver { source, shard, entries, retracted }
     }
 }
 
@@ -67,8 +68,8 @@ impl Deliveries {
 
     pub async fn write(mut self, store: &Store, pace: Pace) -> Result<()> {
         for entries in self.entries.values_mut() {
-            entries.sort_unstable_by_key(|entry| entry.id);
-            entries.dedup();
+            entries.sort_unstable_by_key(|entry| (entry.id, entry.via));
+            entries.dedup_by_key(|entry| entry.id);
         }
         let active = timelines::taking_deliveries(store, self.entries.keys().copied().collect()).await?;
         let crowd = matches!(pace, Pace::Bulk(_)) || active.watched.len() > SOCKETS_PER_JOB;
@@ -99,13 +100,11 @@ impl Deliveries {
     ) -> Result<()> {
         let writes = timelines.iter().map(|id| async move {
             let arrivals = timelines::deliver(store, *id, &self.entries[id]).await?;
-            match *id {
-                TimelineId::Home(_) => Ok(arrivals),
-                TimelineId::Feed(author) => {
-                    broadcast::to_all(store, author, News { arrivals, ..News::default() })
-                        .await
-                        .map(|()| Vec::new())
-                }
+            match id.source() {
+                None => Ok(arrivals),
+                Some(source) => broadcast::to_all(store, source, News { arrivals, ..News::default() })
+                    .await
+                    .map(|()| Vec::new()),
             }
         });
         // Sockets are taken from the item that the append returned: one that opened a moment before is there.
@@ -129,24 +128,12 @@ pub fn sockets_per_job(entries_each: usize, most: usize) -> usize {
     (ENTRIES_PER_JOB / entries_each.max(1)).clamp(1, most)
 }
 
-/// Has the readers' open sockets look at their home afresh, after it has changed other than by a delivery.
-pub async fn resync(store: &Store, readers: &[UserId]) -> Result<()> {
-    let homes: Vec<_> = readers.iter().copied().map(TimelineId::Home).collect();
-    let sockets = timelines::sockets(store, &homes).await?;
-    let jobs: Vec<_> =
-        sockets.chunks(SOCKETS_PER_JOB).map(|sockets| Job::Resync { sockets: sockets.to_vec() }).collect();
-    queues::send(store, &jobs).await
+/// Has the sockets that are open on these timelines look afresh, after they have changed other than by a delivery.
+pub async fn resync(store: &Store, subscribers: &[TimelineId]) -> Result<()> {
+    resync_sockets(store, &timelines::sockets(store, subscribers).await?).await
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_more_entries_each_socket_gets_the_fewer_share_a_job() {
-        assert_eq!(
-            [0, 1, 10, 11, 250, 800].map(|entries| sockets_per_job(entries, 25)),
-            [25, 25, 25, 22, 1, 1]
-        );
-    }
+pub async fn resync_sockets(store: &Store, sockets: &[ConnectionId]) -> Result<()> {
+    let jobs = sockets.chunks(SOCKETS_PER_JOB).map(|sockets| Job::Resync { sockets: sockets.to_vec() });
+    queues::send(store, &jobs.collect_vec()).await
 }

@@ -1,24 +1,26 @@
-//! Writes each tweet's id into its readers' home timelines.
+//! Writes each tweet's id into the timelines that subscribe to its sources.
 
 mod broadcast;
 mod deliveries;
-mod follow;
 mod pace;
 mod plan;
 mod promotion;
 mod retractions;
+mod subscribing;
+mod tags;
 mod tidings;
 mod unhiding;
 
 use broadcast::News;
 use deliveries::{Deliveries, Parcel};
 use flockline_lambda::{Backlog, Environment, Error, Handler, Metrics};
-use flockline_model::{FanoutJob, Queue, TweetId};
+use flockline_model::{FanoutJob, Queue};
+use flockline_store::subscriptions::Subscription;
 use flockline_store::{Result, Store, each};
 use futures::FutureExt;
 use jiff::SignedDuration;
 use pace::Pace;
-use plan::Shard;
+use plan::{Changes, Shard};
 
 const JOBS_AT_ONCE: usize = 25;
 /// When the queue is busy, a batch grows by this many jobs, so that more of a reader's tweets share a write.
@@ -34,44 +36,55 @@ pub fn handler(environment: &Environment) -> Result<Handler, Error> {
 }
 
 async fn consume((store, metrics): (Store, Metrics), jobs: Vec<FanoutJob>) -> Result<()> {
-    let (mut tweets, mut shards, mut other_work) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut changes, mut shards, mut other_work) = (Changes::default(), Vec::new(), Vec::new());
     for job in jobs {
         match job {
-            FanoutJob::TweetChanged { tweet } => tweets.push(tweet),
-            FanoutJob::Deliver { author, shard, entries, retracted } => {
-                shards.push(Shard { author, followers: shard, parcel: Parcel { entries, retracted } });
+            FanoutJob::TweetChanged { tweet } => changes.tweets.push(tweet),
+            FanoutJob::Tagged { tweet, mut tags, edit } => {
+                if let Some(edit) = edit {
+                    tags = tags::edited(&store, tweet, tags, edit).await?;
+                }
+                changes.tagged.extend(tags.into_iter().map(|tag| (tweet, tag)));
+            }
+            FanoutJob::SubscriptionChanged { subscriber, source } => {
+                other_work.push(subscribing::changed(&store, Subscription { subscriber, source }).boxed());
+            }
+            FanoutJob::Deliver { source, shard, entries, retracted } => {
+                shards.push(Shard { source, followers: shard, parcel: Parcel { entries, retracted } });
             }
             FanoutJob::FollowChanged { follower, followee } => {
-                other_work.push(follow::reconcile(&store, follower, followee).boxed());
+                other_work.push(subscribing::follow_changed(&store, follower, followee).boxed());
             }
-            FanoutJob::Unhidden { account } => other_work.push(unhiding::announce(&store, account).boxed()),
-            FanoutJob::Broadcast { author, part, arrivals, retracted, edited } => {
+            FanoutJob::Unhidden { account } => {
+                other_work.push(unhiding::announce(&store, account.into()).boxed())
+            }
+            FanoutJob::Broadcast { source, part, arrivals, retracted, edited } => {
                 other_work.push(
-                    broadcast::to_part(&store, author, part, News { arrivals, retracted, edited }).boxed(),
+                    broadcast::to_part(&store, source, part, News { arrivals, retracted, edited }).boxed(),
                 );
             }
             FanoutJob::TweetEdited { tweet, .. } => other_work.push(tidings::of_edit(&store, tweet).boxed()),
             FanoutJob::Renamed { account } => other_work.push(tidings::of_rename(&store, account).boxed()),
-            FanoutJob::Tell { author, shard, tidings } => {
-                other_work.push(tidings::to_shard(&store, author, shard, tidings).boxed());
+            FanoutJob::Tell { source, shard, tidings } => {
+                other_work.push(tidings::to_shard(&store, source, shard, tidings).boxed());
             }
-            FanoutJob::Promote { author, followers } => {
-                other_work.push(promotion::begin(&store, author, followers).boxed())
+            FanoutJob::Promote { source, followers } => {
+                other_work.push(promotion::begin(&store, source, followers).boxed())
             }
-            FanoutJob::Mark { author, shard } => {
-                other_work.push(promotion::mark(&store, author, shard).boxed())
+            FanoutJob::Mark { source, shard } => {
+                other_work.push(promotion::mark(&store, source, shard).boxed())
             }
         }
     }
     let (delivered, followed) =
-        tokio::join!(deliver(&store, tweets, &shards, &metrics), each(JOBS_AT_ONCE, other_work));
+        tokio::join!(deliver(&store, &changes, &shards, &metrics), each(JOBS_AT_ONCE, other_work));
     delivered.and(followed)
 }
 
 /// The whole batch's deliveries are gathered first, so that a reader's tweets go in one write.
-async fn deliver(store: &Store, tweets: Vec<TweetId>, shards: &[Shard], metrics: &Metrics) -> Result<()> {
+async fn deliver(store: &Store, changes: &Changes, shards: &[Shard], metrics: &Metrics) -> Result<()> {
     let mut deliveries = Deliveries::default();
-    plan::changed_tweets(store, tweets, &mut deliveries).await?;
+    plan::changed_tweets(store, changes, &mut deliveries).await?;
     plan::shards(store, shards, &mut deliveries).await?;
     let oldest = deliveries.oldest_since(store.now() - IMPORT_AGE);
     deliveries.write(store, if shards.is_empty() { Pace::Full } else { Pace::bulk() }).await?;

@@ -39,10 +39,10 @@ impl Retractions {
     async fn log(&self, store: &Store, pace: Pace, done_before: usize) -> Result<()> {
         let logs = deletions::logs(store, &self.0.keys().copied().collect_vec()).await?;
         let writes = self.0.iter().filter_map(|(id, tweets)| {
-            let new = match (logs.get(id), id) {
+            let new = match (logs.get(id), id.source()) {
                 (Some(log), _) => tweets.iter().copied().filter(|tweet| !log.names(*tweet)).collect_vec(),
-                (None, TimelineId::Feed(_)) => tweets.iter().copied().collect(),
-                (None, TimelineId::Home(_)) => Vec::new(),
+                (None, Some(_)) => tweets.iter().copied().collect(),
+                (None, None) => Vec::new(),
             };
             (!new.is_empty()).then_some(async move { deletions::note(store, *id, &new).await })
         });
@@ -52,15 +52,15 @@ impl Retractions {
     async fn tell_sockets(&self, store: &Store) -> Result<()> {
         let mut audiences = BTreeMap::<_, Vec<_>>::new();
         for (timeline, tweets) in &self.0 {
-            if let TimelineId::Feed(author) = *timeline {
+            if let Some(source) = timeline.source() {
                 let news = News { retracted: tweets.iter().copied().collect(), ..News::default() };
-                broadcast::to_all(store, author, news).await?;
+                broadcast::to_all(store, source, news).await?;
             } else {
                 tweets.iter().for_each(|tweet| audiences.entry(*tweet).or_default().push(*timeline));
             }
         }
         for (tweet, homes) in audiences {
-            let sockets = timelines::sockets(store, &homes).await?;
+            let sockets = timelines::sockets(store, &homes).await?.into_iter().unique().collect_vec();
             let jobs = sockets
                 .chunks(SOCKETS_PER_JOB)
                 .map(|sockets| Job::Retracted { tweet, sockets: sockets.to_vec() });

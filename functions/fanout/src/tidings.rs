@@ -1,65 +1,99 @@
-//! What followers learn other than by a delivery: their sockets of an edit, and their edges of a rename.
+//! What subscribers learn other than by a delivery: their sockets of an edit, and followers' edges of a rename.
 
-use flockline_model::timeline::TimelineId::Home;
-use flockline_model::{Account, FollowerShard, Job, Tidings, TweetId, TweetRef, UserId};
+use flockline_model::timeline::TimelineId;
+use flockline_model::{FollowerShard, Job, Source, Tidings, TweetId, TweetRef, UserId};
 use flockline_store::people::{self, Card};
 use flockline_store::sockets::listeners::Presence;
-use flockline_store::{Result, Store, accounts, followers, queues, timelines};
+use flockline_store::sources::{self, Audience};
+use flockline_store::{Result, Store, accounts, followers, queues, timelines, tweets};
 use itertools::Itertools;
 
 use crate::Pace;
 use crate::broadcast::{self, News};
+use crate::plan::has_feed;
 
 pub async fn of_edit(store: &Store, tweet: TweetRef) -> Result<()> {
     if !Presence::Homes.is_present(store).await? {
         return Ok(());
     }
     let Some(author) = accounts::get_unerased(store, tweet.author).await? else { return Ok(()) };
-    tell_sockets(store, tweet.id, &[author.id]).await?;
-    if author.reach.has_feed() {
-        broadcast::to_all(store, author.id, News { edited: Some(tweet.id), ..News::default() }).await?;
+    tell_sockets(store, tweet.id, &[author.id.into()]).await?;
+    tell_of_edit(store, (&author).into(), tweet.id).await?;
+    let community = tweets::get(store, tweet.id).await?.and_then(|tweet| tweet.community);
+    of_edit_in(store, community.map(Source::Community), tweet.id).await
+}
+
+/// For its sources other than its author.
+pub async fn of_edit_in(
+    store: &Store,
+    others: impl IntoIterator<Item = Source>,
+    tweet: TweetId,
+) -> Result<()> {
+    for source in Vec::from_iter(others) {
+        tell_of_edit(store, sources::audience(store, source).await?, tweet).await?;
     }
-    to_all(store, &author, Tidings::Edit(tweet.id)).await
+    Ok(())
+}
+
+async fn tell_of_edit(store: &Store, audience: Audience, tweet: TweetId) -> Result<()> {
+    if has_feed(audience) {
+        broadcast::to_all(store, audience.source, News { edited: Some(tweet), ..News::default() }).await?;
+    }
+    to_all(store, audience, Tidings::Edit(tweet)).await
 }
 
 pub async fn of_rename(store: &Store, account: UserId) -> Result<()> {
     let Some(account) = accounts::get_unerased(store, account).await? else { return Ok(()) };
-    to_all(store, &account, Tidings::NewNames).await
+    to_all(store, (&account).into(), Tidings::NewNames).await
 }
 
-async fn to_all(store: &Store, author: &Account, tidings: Tidings) -> Result<()> {
-    if !author.reach.fans_out() {
+async fn to_all(
+    store: &Store,
+    Audience { source, subscribers, reach }: Audience,
+    tidings: Tidings,
+) -> Result<()> {
+    if !reach.fans_out() {
         return Ok(());
     }
     let most = store.settings.shard_size;
-    let few = followers::of(store, author.id, FollowerShard::WHOLE, most + 1).await?;
+    let few = followers::subscribers(store, source, FollowerShard::WHOLE, most + 1).await?;
     if few.len() <= most {
-        return tell(store, author.id, &few, tidings, Pace::Full).await;
+        return tell(store, source, &few, tidings, Pace::Full).await;
     }
-    let shards = FollowerShard::split(author.counts.followers.max(2 * most as u64), most as u64);
-    queues::send(store, &shards.map(|shard| Job::Tell { author: author.id, shard, tidings }).collect_vec())
-        .await
+    let shards = FollowerShard::split(subscribers.max(2 * most as u64), most as u64);
+    queues::send(store, &shards.map(|shard| Job::Tell { source, shard, tidings }).collect_vec()).await
 }
 
-pub async fn to_shard(store: &Store, author: UserId, shard: FollowerShard, tidings: Tidings) -> Result<()> {
-    tell(store, author, &followers::of(store, author, shard, usize::MAX).await?, tidings, Pace::bulk()).await
+pub async fn to_shard(store: &Store, source: Source, shard: FollowerShard, tidings: Tidings) -> Result<()> {
+    tell(
+        store,
+        source,
+        &followers::subscribers(store, source, shard, usize::MAX).await?,
+        tidings,
+        Pace::bulk(),
+    )
+    .await
 }
 
 async fn tell(
     store: &Store,
-    author: UserId,
-    followers: &[UserId],
+    source: Source,
+    subscribers: &[TimelineId],
     tidings: Tidings,
     pace: Pace,
 ) -> Result<()> {
-    match tidings {
-        Tidings::Edit(tweet) => tell_sockets(store, tweet, followers).await,
-        Tidings::NewNames => hand_cards(store, author, followers, pace).await,
+    match (tidings, source.author()) {
+        (Tidings::Edit(tweet), _) => tell_sockets(store, tweet, subscribers).await,
+        (Tidings::NewNames, Some(account)) => {
+            hand_cards(store, account, &subscribers.iter().filter_map(|it| it.reader()).collect_vec(), pace)
+                .await
+        }
+        (Tidings::NewNames, None) => Ok(()),
     }
 }
 
-async fn tell_sockets(store: &Store, tweet: TweetId, readers: &[UserId]) -> Result<()> {
-    let sockets = timelines::sockets(store, &readers.iter().copied().map(Home).collect_vec()).await?;
+async fn tell_sockets(store: &Store, tweet: TweetId, subscribers: &[TimelineId]) -> Result<()> {
+    let sockets = timelines::sockets(store, subscribers).await?.into_iter().unique().collect_vec();
     queues::send(store, &broadcast::revisions(tweet, &sockets)).await
 }
 

@@ -2,16 +2,22 @@
 
 use std::collections::HashMap;
 
-use flockline_model::{Fact, Facts, Tweet, TweetId};
+use flockline_model::{Fact, Facts, TagId, Tweet, TweetId};
 use flockline_store::Consistency::Strong;
 use flockline_store::{Recall, Result, Store, facts, index, map, threads, tweets};
-use flockline_text::Document;
+use flockline_text::{Document, Hashtag};
 use itertools::Itertools;
 
 const TWEETS_AT_ONCE: usize = 10;
 
-/// For each tweet, the digests under which a live search may wait for it.
-pub type Digests = HashMap<TweetId, Vec<String>>;
+pub type Indexed = HashMap<TweetId, Listed>;
+
+/// What a tweet is listed under, or was until it was deleted.
+pub struct Listed {
+    /// Those under which a live search may wait for it.
+    pub digests: Vec<String>,
+    pub tags: Vec<TagId>,
+}
 
 /// The originals of retweets, and the parents of replies that are replies themselves.
 pub async fn related_to(store: &Store, tweets: &[Tweet]) -> Result<Facts> {
@@ -30,27 +36,34 @@ async fn recall(store: &Store, ids: Vec<TweetId>) -> Result<Facts> {
     Ok(found)
 }
 
-pub async fn write(store: &Store, tweets: &[Tweet], related: &Facts) -> Result<Digests> {
+pub async fn write(store: &Store, tweets: &[Tweet], related: &Facts) -> Result<Indexed> {
     let writes = tweets.iter().map(|tweet| async move {
         let parent = tweet.reply_to.and_then(|parent| related.tweet(parent.id));
-        let (digests, ()) =
+        let (listed, ()) =
             tokio::try_join!(postings(store, tweet, related), threads::enter(store, tweet, parent))?;
-        Ok((tweet.id, digests))
+        Ok((tweet.id, listed))
     });
     Ok(map(TWEETS_AT_ONCE, writes).await?.into_iter().collect())
 }
 
-async fn postings(store: &Store, tweet: &Tweet, related: &Facts) -> Result<Vec<String>> {
+async fn postings(store: &Store, tweet: &Tweet, related: &Facts) -> Result<Listed> {
+    let is_for_tags = tweet.retweet_of.is_none() && !tweet.tagged_in_private;
     if tweet.deleted {
-        return index::remove(store, tweet.id).await;
+        let (digests, tags) = index::withdraw(store, tweet.id).await?;
+        return Ok(Listed { digests, tags: if is_for_tags { tags } else { Vec::new() } });
     }
     let terms =
         Document::new(tweet, related.tweet(tweet.content_id())).postings(store.settings.max_tweet_length);
-    if version(tweet, related) > 0 {
-        return index::replace(store, tweet.into(), &terms).await;
-    }
-    index::add(store, tweet.into(), &terms).await?;
-    Ok(terms.iter().map(index::digest).chain(index::former_digests(&terms)).collect())
+    let digests = if version(tweet, related) > 0 || tweet.tagged_in_private {
+        index::replace(store, tweet, &terms).await?
+    } else {
+        index::add(store, tweet.into(), &terms).await?;
+        terms.iter().map(index::digest).chain(index::former_digests(&terms)).collect()
+    };
+    Ok(Listed {
+        digests,
+        tags: Hashtag::all_in(tweet).filter(|_| is_for_tags).map(|tag| tag.id).unique().collect(),
+    })
 }
 
 /// A retweet has its original's words.

@@ -1,7 +1,8 @@
-//! Makes the search index and the threads agree with the tweets, and hands each change to the live searches that it
-//! may concern.
+//! Makes the search index and the threads agree with the tweets, and hands each change to the live searches and
+//! the followed hashtags that it may concern.
 
 mod agree;
+mod hashtags;
 mod live_searches;
 
 use flockline_lambda::{Environment, Error, Handler};
@@ -27,12 +28,16 @@ async fn consume(store: Store, jobs: Vec<IngestJob>) -> Result<()> {
     }
     let (mut tweets, is_heard) =
         tokio::try_join!(tweets::get_all(&store, ids), Presence::Searches.is_present(&store))?;
-    changes.retain(|_| is_heard);
     // A job for a later delete or edit may have finished before these writes, so the last to write looks again.
     while !tweets.is_empty() {
         let related = agree::related_to(&store, &tweets).await?;
         // The index first: a client that subscribes and then searches must find the tweet one way or the other.
-        live_searches::announce(&store, &changes, &agree::write(&store, &tweets, &related).await?).await?;
+        let indexed = agree::write(&store, &tweets, &related).await?;
+        let searched = if is_heard { &changes[..] } else { &[] };
+        tokio::try_join!(
+            live_searches::announce(&store, searched, &indexed),
+            hashtags::announce(&store, &changes, &indexed)
+        )?;
         tweets = agree::changed_since(&store, &tweets, &related).await?;
         changes.retain(|(id, _)| tweets.iter().any(|tweet| tweet.id == *id && tweet.deleted));
     }

@@ -6,7 +6,7 @@ use flockline_store::sockets::listeners;
 use flockline_store::{Result, Store, queues};
 use itertools::Itertools;
 
-use crate::agree::Digests;
+use crate::agree::Indexed;
 
 const LISTENERS_PER_JOB: usize = 50;
 
@@ -26,10 +26,10 @@ impl Change {
 }
 
 /// What the tweets share is looked up once.
-pub async fn announce(store: &Store, changes: &[(TweetId, Change)], digests: &Digests) -> Result<()> {
+pub async fn announce(store: &Store, changes: &[(TweetId, Change)], indexed: &Indexed) -> Result<()> {
     let topics_of = |tweet: &TweetId| {
-        let own = digests.get(tweet).into_iter();
-        own.flat_map(|digests| digests.iter().cloned().map(Topic::Term).chain([Topic::Firehose]))
+        let own = indexed.get(tweet).into_iter();
+        own.flat_map(|listed| listed.digests.iter().cloned().map(Topic::Term).chain([Topic::Firehose]))
     };
     let topics = changes.iter().flat_map(|(tweet, _)| topics_of(tweet)).unique().collect_vec();
     let heard = listeners::of_each(store, &topics).await?;

@@ -29,7 +29,8 @@ pub async fn deliver(
     let store = &anyone.store.clone();
     let accounts = recipients.iter().map(|(account, _)| *account).chain([actor]).map(Fact::Account).collect();
     anyone.hydrate(tweet.as_slice(), accounts).await?;
-    let common = &Facts { tweets: anyone.facts.tweets, accounts: anyone.facts.accounts, ..Facts::default() };
+    let Facts { tweets, accounts, communities, .. } = anyone.facts;
+    let common = &Facts { tweets, accounts, communities, ..Facts::default() };
 
     let is_besieged = |account: UserId| {
         let own_tweet = tweet.and_then(|id| common.tweet(id)).filter(|tweet| tweet.author == account);

@@ -68,6 +68,9 @@ pub async fn notify_fans(store: &Store, tweet: TweetRef, fans: &[Fan]) -> Result
 async fn announce(store: &Store, tweet: &Tweet) -> Result<()> {
     let named = &named_by(tweet);
     deliver(knowing(store, tweet), tweet.author, Some(tweet.id), named).await?;
+    if !tweet.reaches_followers() {
+        return Ok(());
+    }
     // Every chunk is queued from here, so that no job queues another of its kind, and every chain ends.
     fans::for_each_page(store, tweet.author, |mut fans| async move {
         fans.retain(|fan| named.iter().all(|(account, _)| *account != fan.account));

@@ -23,9 +23,10 @@ pub async fn event(Notify { store, carrier, .. }: &Notify, Event { id, actor, ac
         Action::AskToFollow(account) => about_account("follow_request", actor, account),
         // Whoever mirrors the graph from these need not know of approvals.
         Action::Approve(follower) => about_account("follow", follower, actor),
-        Action::Report(report, Target { account, tweet }) => {
+        Action::Report(report, Target { account, tweet, community }) => {
             let mut event = json!({"report_id": report, "target_user_id": account});
             tweet.into_iter().for_each(|tweet| event["tweet_id"] = json!(tweet));
+            community.into_iter().for_each(|community| event["community_id"] = json!(community));
             ("report", actor, event)
         }
     };

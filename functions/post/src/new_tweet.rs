@@ -1,8 +1,8 @@
 //! The body of `POST /2/tweets`.
 
-use flockline_api::Id;
+use flockline_api::{Id, id_or_number};
 use flockline_engine::tweets;
-use flockline_model::{Media, MediaKind, ReplySettings, TweetId, UserId};
+use flockline_model::{CommunityId, Media, MediaKind, ReplySettings, TweetId, UserId};
 use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -29,6 +29,12 @@ pub struct NewTweet {
     /// Who may reply, besides those whom it mentions. `following` means those whom the author follows.
     #[schema(value_type = Option<String>, pattern = "^(everyone|following|mentionedUsers|subscribers|verified)$")]
     reply_settings: Option<ReplySettings>,
+    /// One that the author is a member of. A reply takes its parent's.
+    #[serde(default, deserialize_with = "id_or_number")]
+    #[schema(value_type = Option<Id>)]
+    community_id: Option<CommunityId>,
+    /// Sends a post to a community to the author's followers too.
+    share_with_followers: Option<bool>,
     edit_options: Option<EditOptions>,
     import: Option<Import>,
 }
@@ -107,6 +113,8 @@ impl NewTweet {
             custom,
             category,
             reply_settings,
+            community_id,
+            share_with_followers,
             edit_options,
             import,
         } = self;
@@ -119,6 +127,8 @@ impl NewTweet {
             custom,
             category,
             reply_settings,
+            community: community_id,
+            with_followers: share_with_followers.unwrap_or_default(),
             replaces: edit_options.map(|options| options.previous_post_id),
             idempotency_key,
             import: import.map(|Import { key, created_at, lang }| tweets::Import { key, created_at, lang }),

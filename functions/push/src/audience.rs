@@ -58,7 +58,7 @@ impl Audience {
         Ok(())
     }
 
-    /// A reader that can judge and present these tweets without a call of its own.
+    /// A reader that can judge and present these tweets without a call of its own, unless a subscription brings them.
     pub fn reader(&self, holder: &Holder, tweets: &[TweetId]) -> Reader {
         let (mut reader, shared) = (Reader::strong(&self.shared.store, &holder.viewer()), &self.shared.facts);
         reader.facts.ties = self.ties.get(&holder.account).cloned();
@@ -73,7 +73,10 @@ impl Audience {
                 Fact::Edge(id) => {
                     reader.facts.edges.extend(self.edges.get(&(holder.account, id)).map(|it| (id, *it)))
                 }
-                Fact::EdgeBack(_) => {}
+                Fact::Community(id) => {
+                    reader.facts.communities.extend(shared.communities.get(&id).map(|it| (id, it.clone())))
+                }
+                Fact::EdgeBack(_) | Fact::List(_) | Fact::Listed(..) | Fact::Subscriptions => {}
             }
         }
         reader

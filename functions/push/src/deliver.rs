@@ -3,6 +3,7 @@
 use flockline_engine::read::Reader;
 use flockline_engine::sockets;
 use flockline_model::socket::{Connection, ConnectionId};
+use flockline_model::timeline::TimelineId;
 use flockline_model::{Fact, Job, PushJob, UserId};
 use flockline_store::sockets::connections;
 use flockline_store::{Result, Store, each, map, queues, timelines};
@@ -10,8 +11,9 @@ use itertools::Itertools;
 
 use crate::audience::{Audience, Interest};
 use crate::outlet::Stop;
+use crate::stream::{self, Pushed};
 use crate::task::Task;
-use crate::{Push, home, session};
+use crate::{Push, session};
 
 const SOCKETS_AT_ONCE: usize = 64;
 
@@ -35,9 +37,9 @@ pub async fn consume(push: Push, jobs: Vec<PushJob>) -> Result<()> {
 
     let closed = tasks.iter().filter(|(id, _)| !open.contains_key(id));
     let strays =
-        closed.filter_map(|(id, tasks)| Some((id, tasks.iter().find_map(|it| it.arrival()?.reader)?)));
+        closed.filter_map(|(id, tasks)| Some((id, tasks.iter().find_map(|it| it.arrival()?.subscriber())?)));
     // A head outlives a connection that expired unnoticed, and would otherwise name it for good.
-    let strays: Vec<_> = strays.map(|(id, reader)| disown(&push.store, reader, id)).collect();
+    let strays: Vec<_> = strays.map(|(id, timeline)| disown(&push.store, timeline, id)).collect();
 
     let push = &push;
     let sending = open.into_values().map(|connection| {
@@ -51,7 +53,9 @@ pub async fn consume(push: Push, jobs: Vec<PushJob>) -> Result<()> {
         // A record is put off only once, or under load it would go round the queue for good.
         let has_waited = |id: &ConnectionId| tasks[id].iter().any(|task| matches!(task, Task::Record(_)));
         let plain = served.iter_mut().filter_map(|(pushed, connection)| {
-            Some((pushed.as_mut().ok().filter(|it| !it.resync && !has_waited(&connection.id))?, connection))
+            // The job does not say which subscription it is for.
+            let [pushed] = &mut pushed.as_mut().ok()?[..] else { return None };
+            (!pushed.resync && !has_waited(&connection.id)).then_some((pushed, connection))
         });
         let sent =
             plain.map(|(pushed, connection)| (connection.id.clone(), std::mem::take(&mut pushed.sent)));
@@ -62,7 +66,13 @@ pub async fn consume(push: Push, jobs: Vec<PushJob>) -> Result<()> {
     }
     let recording = served.into_iter().map(|(sent, mut connection)| async move {
         let push = &push.charging(connection.holder.account);
-        let outcome = async { home::record(push, &mut connection, sent?).await }.await;
+        let record = async {
+            for pushed in sent? {
+                stream::record(push, &mut connection, pushed).await?;
+            }
+            Ok(())
+        };
+        let outcome = record.await;
         session::conclude(push, &connection, outcome).await
     });
     each(SOCKETS_AT_ONCE, recording).await.and(each(SOCKETS_AT_ONCE, strays).await)
@@ -74,8 +84,8 @@ fn interest(viewer: UserId, tasks: &[Task]) -> Interest {
     Interest { viewer, matched: tweets(matched), others: tweets(others) }
 }
 
-async fn disown(store: &Store, reader: UserId, socket: &ConnectionId) -> Result<()> {
-    timelines::set_socket(store, reader, socket, false).await.map(drop)
+async fn disown(store: &Store, timeline: TimelineId, socket: &ConnectionId) -> Result<()> {
+    timelines::set_socket(store, timeline, socket, false).await.map(drop)
 }
 
 async fn send(
@@ -83,7 +93,7 @@ async fn send(
     connection: &Connection,
     tasks: &[Task<'_>],
     reader: &mut Reader,
-) -> Result<home::Pushed, Stop> {
+) -> Result<Vec<Pushed>, Stop> {
     if connections::has_expired(&push.store, connection) {
         return Err(Stop::Overdue);
     }
@@ -94,15 +104,25 @@ async fn send(
         reader.heed_muted_words().await?;
     }
     let arrivals: Vec<_> = tasks.iter().filter_map(Task::arrival).collect();
-    let mut pushed = home::push_arrivals(push, connection, &arrivals, reader).await?;
-    pushed.resync |= tasks.iter().any(|task| matches!(task, Task::Resync));
-    for task in tasks {
-        if let Task::Record(sent) = task {
-            pushed.sent.extend(*sent);
+    let mut all_pushed = Vec::new();
+    for streaming in connection.streams().collect_vec() {
+        let mut pushed = stream::push_arrivals(push, connection, &streaming, &arrivals, reader).await?;
+        for task in tasks {
+            match task {
+                Task::Resync => pushed.resync = true,
+                Task::Record(sent) => pushed.sent.extend(*sent),
+                task if let Some(event) = task.event_in(&streaming, reader).await? => {
+                    push.outlet.send(&connection.id, &event).await?
+                }
+                _ => {}
+            }
         }
+        all_pushed.push(pushed);
+    }
+    for task in tasks {
         if let Some(event) = task.event(connection, reader).await? {
             push.outlet.send(&connection.id, &event).await?;
         }
     }
-    Ok(pushed)
+    Ok(all_pushed)
 }

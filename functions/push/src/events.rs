@@ -3,6 +3,7 @@
 use flockline_api::{Answer, NotificationJson, Shape, TweetJson};
 use flockline_engine::read::Reader;
 use flockline_model::socket::{Channel, Subscription};
+use flockline_model::timeline::TimelineId;
 use flockline_model::visibility::{Surface, judge_activity};
 use flockline_model::{Fact, Notification, TweetId, UserId};
 use flockline_store::Result;
@@ -51,6 +52,7 @@ pub async fn notification<'c>(
     reader: &mut Reader,
 ) -> Result<Option<Event<'c>>> {
     reader.load(notification.named_actor().into_iter().flat_map(Fact::about).collect()).await?;
+    reader.hydrate_listed(notification.tweet.as_slice(), &[]).await?;
     if !notification.is_visible(&reader.viewer, &reader.facts) {
         return Ok(None);
     }
@@ -69,8 +71,21 @@ pub async fn deletion<'c>(
     sync_token: Option<String>,
     reader: &mut Reader,
 ) -> Result<Option<Event<'c>>> {
-    let Some(author) = reader.facts.tweet(tweet).map(|tweet| tweet.author) else { return Ok(None) };
+    let Some((author, community)) = reader.facts.tweet(tweet).map(|it| (it.author, it.community)) else {
+        return Ok(None);
+    };
     reader.load(Fact::about(author).into()).await?;
-    let is_hidden = judge_activity(surface, &reader.viewer, author, &reader.facts).is_err();
+    let is_elsewhere = match surface {
+        Surface::Community(id) => community != Some(id),
+        Surface::List(list) => {
+            reader.load(vec![Fact::Listed(list, author)]).await?;
+            let is_listed = reader.facts.listed.get(&(list, author)).is_some_and(Option::is_some);
+            !is_listed || reader.unavailable_timeline(TimelineId::List(list)).await?.is_some()
+        }
+        _ => false,
+    };
+    let is_hidden = is_elsewhere
+        || judge_activity(surface, &reader.viewer, author, &reader.facts).is_err()
+        || reader.is_shut_out_on(surface, tweet).await?;
     Ok((!is_hidden).then_some(Event::Delete { id, data: Deletion { id: tweet }, sync_token }))
 }

@@ -1,7 +1,7 @@
 //! What goes over a socket: JSON, in text frames.
 
 use flockline_api::{Includes, NotificationJson, TweetJson};
-use flockline_model::TweetId;
+use flockline_model::{CommunityId, ListId, TweetId};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use serde_with::skip_serializing_none;
@@ -12,14 +12,7 @@ const LARGEST_EVENT: usize = 128 * 1024;
 #[derive(Deserialize)]
 #[serde(tag = "action", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Request {
-    Subscribe {
-        id: String,
-        channel: ChannelName,
-        query: Option<String>,
-        sync_token: Option<String>,
-        #[serde(default)]
-        viewer: bool,
-    },
+    Subscribe(Subscribe),
     Unsubscribe {
         id: String,
     },
@@ -27,10 +20,25 @@ pub enum Request {
     Ping {},
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Subscribe {
+    pub id: String,
+    pub channel: ChannelName,
+    pub query: Option<String>,
+    pub list_id: Option<ListId>,
+    pub community_id: Option<CommunityId>,
+    pub sync_token: Option<String>,
+    #[serde(default)]
+    pub viewer: bool,
+}
+
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ChannelName {
     Home,
+    List,
+    Community,
     Notifications,
     Firehose,
     Search,
@@ -69,7 +77,7 @@ pub enum Event<'a> {
         data: NotificationJson,
         includes: Includes,
     },
-    /// Some of home is no longer cached. The client should page it from the top.
+    /// Some of the timeline is no longer cached. The client should page it from the top.
     Gap {
         id: &'a str,
         sync_token: String,

@@ -2,15 +2,16 @@
 
 mod anchors;
 mod audience;
+mod backlog;
 mod deliver;
 mod events;
 mod frame;
 mod gateway;
-mod home;
 mod live_search;
 mod outlet;
 mod replay;
 mod session;
+mod stream;
 mod subscribe;
 mod task;
 

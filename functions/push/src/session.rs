@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use flockline_model::UserId;
-use flockline_model::socket::{Channel, Connection, ConnectionId, Holder, Listener, Subscription, Topic};
+use flockline_model::socket::{Connection, ConnectionId, Holder, Listener, Streaming, Subscription, Topic};
 use flockline_store::sockets::connections::{self, TooMany};
 use flockline_store::sockets::listeners;
 use flockline_store::{Error, Result, Store, each, home, timelines};
@@ -106,9 +106,11 @@ pub async fn stop_listening(
     subscription: &Subscription,
 ) -> Result<()> {
     let mut topics = subscription.topics.clone();
-    if subscription.channel == Channel::Home {
-        timelines::set_socket(store, connection.holder.account, &connection.id, false).await?;
-        topics.extend(connection.home_stream().into_iter().flat_map(|home| home.feeds).map(Topic::Feed));
+    if let Some(Streaming { timeline, stream, .. }) = connection.streaming(&subscription.id) {
+        if timeline.is_subscriber() {
+            timelines::set_socket(store, timeline, &connection.id, false).await?;
+        }
+        topics.extend(stream.feeds.into_iter().map(Topic::Feed));
     }
     listeners::remove(store, &topics, &listener(connection, &subscription.id)).await
 }

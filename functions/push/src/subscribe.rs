@@ -1,17 +1,20 @@
 //! Answers a client's frames. A subscription is confirmed only once nothing can pass it by.
 
+use flockline_engine::read::Reader;
 use flockline_model::socket::{Channel, Connection, HomeStream, Subscription, Topic};
-use flockline_model::timeline::{MissedDeletions, Progress, Watermark};
+use flockline_model::timeline::{MissedDeletions, Progress, TimelineId, Watermark};
 use flockline_store::Store;
 use flockline_store::sockets::connections::{self, MOST_SUBSCRIPTIONS};
 use flockline_store::sockets::listeners::{self, Presence};
 use flockline_store::timelines::deletions;
 
-use crate::frame::{ChannelName, Event, Request};
+use crate::frame::{ChannelName, Event, Request, Subscribe};
 use crate::outlet::Stop;
-use crate::{Push, home, live_search, replay, session};
+use crate::{Push, backlog, live_search, replay, session};
 
 const LONGEST_ID: usize = 64;
+const MISPLACED_ID: &str =
+    "`list_id` goes with the channel `list`, `community_id` with `community`, and neither with another.";
 
 /// Why a frame did not get the answer that it asked for.
 pub enum Unanswered {
@@ -34,7 +37,7 @@ fn refuse_if(condition: bool, detail: impl Into<String>) -> Result<(), Unanswere
 pub async fn answer(push: &Push, connection: &mut Connection, request: Request) -> Result<(), Unanswered> {
     match request {
         Request::Ping {} => {
-            home::reattach(push, connection).await?;
+            backlog::reattach(push, connection).await?;
             Ok(push.outlet.send(&connection.id, &Event::Pong).await?)
         }
         Request::Unsubscribe { id } => {
@@ -50,26 +53,26 @@ pub async fn answer(push: &Push, connection: &mut Connection, request: Request) 
             }
             Ok(push.outlet.send(&connection.id, &Event::Unsubscribed { id: &id }).await?)
         }
-        Request::Subscribe { id, channel, query, sync_token, viewer } => {
-            subscribe(push, connection, id, channel, query, sync_token, viewer).await
-        }
+        Request::Subscribe(request) => subscribe(push, connection, request).await,
     }
 }
 
-async fn subscribe(
-    push: &Push,
-    connection: &mut Connection,
-    id: String,
-    channel: ChannelName,
-    query: Option<String>,
-    sync_token: Option<String>,
-    viewer: bool,
-) -> Result<(), Unanswered> {
+async fn subscribe(push: &Push, connection: &mut Connection, request: Subscribe) -> Result<(), Unanswered> {
+    let Subscribe { id, channel, query, list_id, community_id, sync_token, viewer } = request;
     refuse_if(!(1..=LONGEST_ID).contains(&id.len()), format!("`id` must be 1 to {LONGEST_ID} bytes long."))?;
+    let streamed = match (channel, list_id, community_id) {
+        (ChannelName::Home, None, None) => Some(Channel::Home),
+        (ChannelName::List, Some(list), None) => Some(Channel::List(list)),
+        (ChannelName::Community, None, Some(community)) => Some(Channel::Community(community)),
+        (ChannelName::Notifications | ChannelName::Firehose | ChannelName::Search, None, None) => None,
+        _ => return Err(Unanswered::Invalid(MISPLACED_ID.into())),
+    };
     // A client sends a frame again until it is answered, and the first may have got any part of the way.
     let earlier = connection.subscriptions.get(&Subscription::key(&id)).cloned();
     let differs = |earlier: &Subscription| {
-        asked_for(&earlier.channel) != (channel, query.as_deref()) || earlier.viewer != viewer
+        asked_for(&earlier.channel) != (channel, query.as_deref())
+            || earlier.viewer != viewer
+            || streamed.as_ref().is_some_and(|it| *it != earlier.channel)
     };
     refuse_if(earlier.as_ref().is_some_and(differs), "This `id` is in use.")?;
     let is_full = earlier.is_none() && connection.subscriptions.len() >= MOST_SUBSCRIPTIONS;
@@ -78,23 +81,27 @@ async fn subscribe(
         query.is_some() != (channel == ChannelName::Search),
         "`query` goes with the channel `search`, and no other.",
     )?;
-    refuse_if(sync_token.is_some() && channel != ChannelName::Home, "Only `home` takes a `sync_token`.")?;
+    if let Some(channel) = streamed {
+        let subscription = Subscription { id, channel, topics: Vec::new(), viewer, stream: None };
+        return subscribe_to_timeline(push, connection, subscription, sync_token).await;
+    }
+    refuse_if(sync_token.is_some(), "Only `home`, `list` and `community` take a `sync_token`.")?;
+
     let (channel, topics) = match channel {
-        ChannelName::Home => return subscribe_to_home(push, connection, id, sync_token, viewer).await,
         _ if let Some(earlier) = earlier => (earlier.channel, earlier.topics),
         ChannelName::Notifications => (Channel::Notifications, vec![Topic::Inbox(connection.holder.account)]),
         ChannelName::Firehose => {
             refuse_if(!connection.holder.is_moderator, "The firehose is for moderators.")?;
             (Channel::Firehose, vec![Topic::Firehose])
         }
-        ChannelName::Search => live_search::plan(&push.store, query.unwrap_or_default())
+        _ => live_search::plan(&push.store, query.unwrap_or_default())
             .await?
             .map_err(|error| Unanswered::Invalid(format!("`query` is not valid: {error}.")))?,
     };
     if channel != Channel::Notifications {
         Presence::Searches.join(&push.store).await?;
     }
-    let subscription = Subscription { id, channel, topics, viewer };
+    let subscription = Subscription { id, channel, topics, viewer, stream: None };
     record(&push.store, connection, &subscription, None).await?;
     listeners::add(&push.store, &subscription.topics, &session::listener(connection, &subscription.id))
         .await?;
@@ -107,75 +114,81 @@ async fn subscribe(
 fn asked_for(channel: &Channel) -> (ChannelName, Option<&str>) {
     match channel {
         Channel::Home => (ChannelName::Home, None),
+        Channel::List(_) => (ChannelName::List, None),
+        Channel::Community(_) => (ChannelName::Community, None),
         Channel::Notifications => (ChannelName::Notifications, None),
         Channel::Firehose => (ChannelName::Firehose, None),
         Channel::Search { query, .. } => (ChannelName::Search, Some(query)),
     }
 }
 
-async fn subscribe_to_home(
+async fn subscribe_to_timeline(
     push: &Push,
     connection: &mut Connection,
-    id: String,
+    subscription: Subscription,
     sync_token: Option<String>,
-    viewer: bool,
 ) -> Result<(), Unanswered> {
-    let earlier = connection.subscribed_home().filter(|(it, _)| it.id == id).map(|(_, stream)| stream);
-    refuse_if(
-        earlier.is_none() && connection.home.is_some(),
-        "A socket may have one subscription to `home`.",
-    )?;
-    let (store, account) = (&push.store, connection.holder.account);
+    let (store, holder, id) = (&push.store, connection.holder.account, subscription.id.as_str());
+    let timeline = subscription.channel.timeline(holder).unwrap_or(TimelineId::Home(holder));
+    let what = if timeline.reader().is_some() { "`home`" } else { "each list or community" };
+    let is_taken =
+        connection.streams().any(|other| other.timeline == timeline && other.subscription.id != id);
+    refuse_if(is_taken, format!("A socket may have one subscription to {what}."))?;
+    if let Some(unavailable) =
+        Reader::strong(store, &connection.holder.viewer()).unavailable_timeline(timeline).await?
+    {
+        return Err(Unanswered::Invalid(format!(
+            "{} is not available: {}.",
+            unavailable.name, unavailable.reason
+        )));
+    }
     let is_returning = sync_token.is_some();
     let since = match sync_token {
-        Some(token) => Watermark::decode(account, &token)
+        Some(token) => Watermark::decode(timeline, &token)
             .map_err(|_| Unanswered::Invalid("`sync_token` is not one of this timeline's.".into()))?,
-        None if let Some(earlier) = earlier => earlier.progress.watermark,
-        None => flockline_store::home::ends(store, account).await?,
+        None if let Some(earlier) = connection.streaming(id) => earlier.stream.progress.watermark,
+        None => backlog::ends(store, timeline, holder).await?,
     };
     let (sync_token, stream) =
-        (since.encode(account)?, HomeStream { progress: Progress::new(since.clone()), feeds: Vec::new() });
+        (since.encode(timeline)?, HomeStream { progress: Progress::new(since.clone()), feeds: Vec::new() });
     Presence::Homes.join(store).await?;
-    deletions::keep(store, account).await?;
-    record(
-        store,
-        connection,
-        &Subscription { id: id.clone(), channel: Channel::Home, topics: Vec::new(), viewer },
-        Some(&stream),
-    )
-    .await?;
+    if timeline.is_subscriber() {
+        deletions::keep(store, timeline).await?;
+    }
+    record(store, connection, &subscription, Some(&stream)).await?;
 
     // The backlog is read before the answer goes, so that nothing posted after the answer comes twice.
-    let backlog = home::listen(store, connection).await?;
-    let missed = match is_returning {
-        true => replay::missed(store, connection, &since).await?,
-        false => MissedDeletions::default(),
+    let backlog = backlog::listen(store, connection, id).await?;
+    let missed = match connection.streaming(id).filter(|_| is_returning) {
+        Some(streaming) => replay::missed(store, streaming, &since).await?,
+        None => MissedDeletions::default(),
     };
-    push.outlet
-        .send(&connection.id, &Event::Subscribed { id: &id, sync_token: Some(sync_token.clone()) })
-        .await?;
+    push.outlet.send(&connection.id, &Event::Subscribed { id, sync_token: Some(sync_token.clone()) }).await?;
     // Deletions go first, since the backlog's tweets move the token past them.
-    replay::send(push, connection, &id, &sync_token, &missed.tweets).await?;
-    Ok(home::catch_up(push, connection, backlog.with_gap_if(missed.gap)).await?)
+    replay::send(push, connection, (id, timeline), &sync_token, &missed.tweets).await?;
+    Ok(backlog::catch_up(push, connection, id, backlog.with_gap_if(missed.gap)).await?)
 }
 
 async fn record(
     store: &Store,
     connection: &mut Connection,
     subscription: &Subscription,
-    home: Option<&HomeStream>,
+    stream: Option<&HomeStream>,
 ) -> Result<(), Unanswered> {
-    if connection.subscriptions.contains_key(&Subscription::key(&subscription.id)) {
-        let Some(home) = home else { return Ok(()) };
-        return Ok(
-            connections::update_home(store, connection, |it| it.progress.clone_from(&home.progress)).await?
-        );
+    let key = Subscription::key(&subscription.id);
+    if connection.subscriptions.contains_key(&key) {
+        let Some(stream) = stream else { return Ok(()) };
+        let restart = |it: &mut HomeStream| it.progress.clone_from(&stream.progress);
+        return Ok(connections::update_stream(store, connection, &subscription.id, restart).await?);
     }
-    if !connections::subscribe(store, &connection.id, subscription, home).await? {
+    let (home, other) = if subscription.channel == Channel::Home { (stream, None) } else { (None, stream) };
+    let subscription =
+        Subscription { stream: other.map(HomeStream::pack).transpose()?, ..subscription.clone() };
+    if !connections::subscribe(store, &connection.id, &subscription, home).await? {
         store.charge(connections::cost_of_losing_a_race(connection)).await;
         return Err(Unanswered::Overtaken);
     }
-    connection.subscriptions.insert(Subscription::key(&subscription.id), subscription.clone());
+    connection.subscriptions.insert(key, subscription);
     connection.home = home.map(HomeStream::pack).transpose()?.or(connection.home.take());
     Ok(())
 }

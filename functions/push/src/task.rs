@@ -1,10 +1,10 @@
 //! What a job asks of each socket that it names, and the event that comes of it.
 
 use flockline_engine::read::Reader;
-use flockline_model::socket::{Arrival, Channel, Connection, ConnectionId, Subscription};
+use flockline_model::socket::{Arrival, Channel, Connection, ConnectionId, Streaming, Subscription};
 use flockline_model::timeline::{Epoch, Position};
 use flockline_model::visibility::Surface;
-use flockline_model::{Notification, PushJob, Tweet, TweetId};
+use flockline_model::{Entry, Notification, PushJob, Tweet, TweetId};
 use flockline_store::{Result, edits};
 
 use crate::frame::Event;
@@ -84,23 +84,43 @@ impl<'a> Task<'a> {
         }
     }
 
-    /// Arrivals have theirs by way of [`home`](crate::home).
+    /// For a subscription to a timeline. Arrivals have theirs by way of [`stream`](crate::stream).
+    pub async fn event_in<'s>(
+        &self,
+        streaming: &'s Streaming,
+        reader: &mut Reader,
+    ) -> Result<Option<Event<'s>>> {
+        let (Streaming { subscription, timeline, stream }, surface) = (streaming, streaming.timeline.into());
+        match *self {
+            Self::Retracted(tweet) => {
+                events::deletion(
+                    &subscription.id,
+                    surface,
+                    tweet,
+                    Some(stream.progress.watermark.encode(*timeline)?),
+                    reader,
+                )
+                .await
+            }
+            Self::Revised(id) if let Some(entry) = reader.facts.tweet(id).map(Entry::from) => {
+                match reader.visible(surface, &[entry]).await?.is_empty() {
+                    true => Ok(None),
+                    false => events::edit(subscription, id, reader).await,
+                }
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// For the subscription that it names, if it names one.
     pub async fn event<'c>(
         &self,
         connection: &'c Connection,
         reader: &mut Reader,
     ) -> Result<Option<Event<'c>>> {
-        let (home, holder) = (connection.subscribed_home(), connection.holder.account);
+        let holder = connection.holder.account;
         let named = |key: &str| connection.subscriptions.get(key);
         match *self {
-            Self::Retracted(tweet) if let Some((home, stream)) = home => {
-                let sync_token = stream.progress.watermark.encode(holder)?;
-                events::deletion(&home.id, Surface::Home, tweet, Some(sync_token), reader).await
-            }
-            Self::Revised(tweet) if let Some((home, _)) = home => match reader.judge(Surface::Home, tweet) {
-                Ok(()) => events::edit(home, tweet, reader).await,
-                Err(_) => Ok(None),
-            },
             Self::Matched { tweet, subscription } if let Some(it) = named(subscription) => {
                 searched(it, tweet, None, reader).await
             }
@@ -128,6 +148,7 @@ async fn searched<'c>(
     if before.is_none() && reader.facts.tweet(id).is_some_and(|tweet| tweet.deleted) {
         return events::deletion(&subscription.id, surface, id, None, reader).await;
     }
+    reader.hydrate_listed(&[id], &[]).await?;
     let Some(tweet) = reader.facts.tweet(id).filter(|_| reader.judge(surface, id).is_ok()) else {
         return Ok(None);
     };

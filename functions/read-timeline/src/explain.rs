@@ -2,7 +2,7 @@ use flockline_api::{Acting, Answer, FromQuery, Id, Params, Path, RawQuery, Resul
 use flockline_engine::timelines::home::{self, Placement};
 use flockline_engine::use_case::ExplainHome;
 use flockline_model::visibility::Through;
-use flockline_model::{TweetId, UserId};
+use flockline_model::{CommunityId, TweetId, UserId};
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa::openapi::Ref;
@@ -24,9 +24,10 @@ pub struct Explanation {
     tweet_id: TweetId,
     /// Whether paging through home shows this tweet, itself or as `shown_as`.
     in_home: bool,
-    /// Why it shows: `own`, `following` or `retweeted`. Why not: `in_transit`, `undelivered`, `not_found`,
-    /// `deleted`, `author_suspended`, `tweet_withheld`, `author_withheld`, `blocking`, `blocked_by`, `muting`,
-    /// `protected`, `muted_word`, `retweets_off`, `not_following` or `reply_to_stranger`.
+    /// Why it shows: `own`, `following`, `community`, `hashtag` or `retweeted`. Why not: `in_transit`, `undelivered`,
+    /// `not_found`, `deleted`, `author_suspended`, `tweet_withheld`, `author_withheld`, `blocking`, `blocked_by`,
+    /// `muting`, `protected`, `members_only`, `muted_word`, `retweets_off`, `not_following`, `reply_to_stranger` or
+    /// `stays_in_community`.
     #[schema(value_type = String)]
     reason: Placement,
     /// `retweet` or `quote`, if the reason lies with a tweet that this one shows.
@@ -37,6 +38,13 @@ pub struct Explanation {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Id>)]
     shown_as: Option<TweetId>,
+    /// The community that brings it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Id>)]
+    community_id: Option<CommunityId>,
+    /// The followed hashtag that brings it, without its sign.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tag: Option<String>,
     detail: String,
 }
 
@@ -52,6 +60,7 @@ pub async fn explain(
 ) -> Result<Answer<Explanation>> {
     let explanation = home::explain(actor.must_own(id)?, tweet_id).await?;
     let (in_home, detail) = (explanation.is_in_home(), explanation.sentence());
-    let home::Explanation { placement: reason, through, shown_as } = explanation;
-    Ok(Answer::of(Explanation { tweet_id, in_home, reason, through, shown_as, detail }))
+    let home::Explanation { placement: reason, through, shown_as, community: community_id, hashtag: tag } =
+        explanation;
+    Ok(Answer::of(Explanation { tweet_id, in_home, reason, through, shown_as, community_id, tag, detail }))
 }

@@ -21,6 +21,8 @@ pub fn handler(environment: &Environment) -> Result<Handler, Error> {
 pub fn routes() -> Routes {
     Routes::new()
         .routes(routes!(home::get_home))
+        .routes(routes!(home::get_list_tweets))
+        .routes(routes!(home::get_community_tweets))
         .routes(routes!(user_timeline::get_user_timeline))
         .routes(routes!(lookup::get_tweet))
         .routes(routes!(lookup::get_tweets))

@@ -1,5 +1,6 @@
 //! Search, and the searches that are made for a reader: Discover and suggestions.
 
+mod communities;
 mod discover;
 mod people;
 mod suggestions;
@@ -18,6 +19,7 @@ pub fn routes() -> Routes {
         .routes(routes!(tweets::search_recent))
         .routes(routes!(tweets::search_all))
         .routes(routes!(people::search_users))
+        .routes(routes!(communities::search_communities))
         .routes(routes!(discover::discover))
         .routes(routes!(suggestions::suggest_accounts))
 }

@@ -9,7 +9,7 @@ const LONGEST_QUERY: usize = 100;
 
 type Query = Params<(Typed, Paging<100, 1000>, Shape)>;
 
-pub struct Typed(NameQuery);
+pub struct Typed(pub NameQuery);
 
 impl FromStr for Typed {
     type Err = String;
@@ -27,7 +27,7 @@ impl FromStr for Typed {
 impl FromQuery for Typed {
     fn from_query(query: &mut RawQuery) -> Result<Self> {
         let schema = || describe::text().min_length(Some(1)).max_length(Some(LONGEST_QUERY));
-        query.parameter("query", "The starts of words in a name or a username.").required(schema)
+        query.parameter("query", "The starts of words in a name.").required(schema)
     }
 }
 

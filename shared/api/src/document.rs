@@ -50,7 +50,7 @@ fn complete(operation: &mut Operation, path: &str) {
             _ if names_account(path, name) && operation.security.is_none() => {
                 describe::text().pattern(Some("^([0-9]{1,19}|me|subject:.+)$")).into()
             }
-            "id" | "target" | "tweet_id" | "word_id" => Id::schema(),
+            "id" | "target" | "tweet_id" | "word_id" | "list_id" => Id::schema(),
             "channel" => describe::text().enum_values(Some(["email", "sms"])).into(),
             _ => text(),
         };

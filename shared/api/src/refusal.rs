@@ -32,6 +32,8 @@ impl From<Refusal> for Problem {
             | NoSuchTweet(_)
             | NoSuchRequest(_)
             | NoSuchReport(_)
+            | NoSuchList(_)
+            | NoSuchCommunity(_)
             | UnknownLink
             | TweetHidden { reason: Reason::NotFound | Reason::Deleted, .. } => Self::not_found(refusal),
 
@@ -46,6 +48,16 @@ impl From<Refusal> for Problem {
             | TweetHidden { .. }
             | RequesterIsFull(_)
             | RepliesLimited
+            | BlockedFromAdding
+            | ListHidden { .. }
+            | NotListOwner
+            | NotFollowingList
+            | NotAMember(_)
+            | NeedsOffice(_)
+            | ByInvitation
+            | Banned
+            | OwnCase
+            | DecidedBySite
             | NotEntitledToHide
             | NotAuthor
             | NotEntitledToEdit
@@ -60,6 +72,10 @@ impl From<Refusal> for Problem {
             | ClaimedByDeletedTweet(_)
             | TooManyMutedWords { .. }
             | CaseSuperseded
+            | TooMany { .. }
+            | LastAdmin
+            | StaysMembersOnly
+            | ClaimedByOtherCommunity(_)
             | TooManyDevices { .. } => Self::conflict(refusal),
             IdempotencyKeyReused => Self::new(
                 StatusCode::UNPROCESSABLE_ENTITY,

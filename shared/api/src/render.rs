@@ -42,7 +42,7 @@ impl Shape {
     }
 
     pub fn home(&self, HomePage { tweets, sync_token, gap, more }: HomePage) -> Answer<Vec<TweetJson>> {
-        let (sync_token, gap, more) = (Some(sync_token), gap.then_some(true), more.then_some(true));
+        let (gap, more) = (gap.then_some(true), more.then_some(true));
         self.timeline(tweets).with_meta(|meta| Meta { sync_token, gap, more, ..meta })
     }
 

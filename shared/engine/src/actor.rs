@@ -73,12 +73,13 @@ impl<U> Actor<U> {
         self.identity.is_moderator.then_some(()).ok_or(Refusal::NeedsModerator)
     }
 
-    /// For what only a moderator may see, and not someone whom they act for.
-    pub(crate) fn must_be_moderator_in_person(&self) -> Result<()> {
-        self.is_moderator_in_person().then_some(()).ok_or(Refusal::NeedsModerator)
+    /// Whether it is the app's back end itself, and not someone whom that acts for.
+    pub(crate) fn is_service_in_person(&self) -> bool {
+        self.identity.is_service && !self.identity.is_delegated
     }
 
-    fn is_moderator_in_person(&self) -> bool {
+    /// For what only a moderator may see, and not someone whom they act for.
+    pub(crate) fn is_moderator_in_person(&self) -> bool {
         self.identity.is_moderator && !self.identity.is_delegated
     }
 

@@ -32,6 +32,15 @@ pub fn length(what: &str, text: &str, most: usize) -> Result<()> {
     }
 }
 
+/// One line that is not blank, without the space around it.
+pub fn title(what: &str, text: &str, most: usize) -> Result<String> {
+    let text = text.trim();
+    if flockline_text::is_blank(text) || text.contains(char::is_control) {
+        return Err(Invalid::Title { what: what.into() });
+    }
+    length(what, text, most).map(|()| text.into())
+}
+
 /// Clients put these URLs into pages, so no other scheme is taken.
 pub fn web_url(what: &str, url: &str) -> Result<()> {
     let plain = url.len() <= LONGEST_URL && !url.contains(|c: char| c.is_control() || c.is_whitespace());

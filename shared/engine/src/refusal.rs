@@ -1,5 +1,5 @@
 use flockline_model::visibility::Reason;
-use flockline_model::{InvalidCategory, Malformed, Stamp, Tweet, TweetId, UserId};
+use flockline_model::{CommunityId, InvalidCategory, ListId, Malformed, Stamp, Tweet, TweetId, UserId};
 use flockline_store::Overrun;
 use jiff::Timestamp;
 
@@ -59,6 +59,41 @@ pub enum Refusal {
     RequesterIsFull(UserId),
     #[error("An account may mute at most {most} words. Remove one.")]
     TooManyMutedWords { most: usize },
+    #[error("There can be at most {most} {what}. Remove one.")]
+    TooMany { what: &'static str, most: u64 },
+    #[error("You cannot add this account: one of you blocks the other.")]
+    BlockedFromAdding,
+
+    #[error("There is no list {0}.")]
+    NoSuchList(ListId),
+    #[error("List {list} is not available, because of its owner: {reason}.")]
+    ListHidden { list: ListId, reason: Reason },
+    #[error("Only its owner can change a list.")]
+    NotListOwner,
+    #[error("Only a list that you own or follow can be pinned.")]
+    NotFollowingList,
+
+    #[error("There is no community {0}.")]
+    NoSuchCommunity(CommunityId),
+    #[error("Only its members can post or reply in community {0}.")]
+    NotAMember(CommunityId),
+    #[error("This needs {0} of the community.")]
+    NeedsOffice(&'static str),
+    #[error("This community takes only those whom its admins or moderators add.")]
+    ByInvitation,
+    #[error("The account is banned from this community, until its staff lift the ban.")]
+    Banned,
+    #[error("A community's last admin must make another admin first, or delete it.")]
+    LastAdmin,
+    #[error("A community that is for its members cannot be made public: they posted in that belief.")]
+    StaysMembersOnly,
+    #[error("This `external_id` belongs to community {0}, which has another `name` or `access`.")]
+    ClaimedByOtherCommunity(CommunityId),
+
+    #[error("A report about you is for others to decide.")]
+    OwnCase,
+    #[error("The site's moderators have decided this case.")]
+    DecidedBySite,
     #[error("There is no report {0}.")]
     NoSuchReport(Stamp),
     #[error("This case cannot be opened again: its target has been reported since.")]
@@ -167,6 +202,16 @@ pub enum Invalid {
     NotEditable(&'static str),
     #[error("`reply_settings` cannot be set on a reply: the conversation's first tweet decides.")]
     ReplySettingsOnReply,
+    #[error("`share_with_followers` is for a post to a community that is no reply.")]
+    SharingWithFollowers,
+    #[error("A reply is in its parent's community, if any. Leave `community_id` out.")]
+    ReplyInOtherCommunity,
+    #[error("{what} must be one line that is not blank, without control characters.")]
+    Title { what: String },
+    #[error("`tag` must be one hashtag, with or without its #.")]
+    Hashtag,
+    #[error("`members` has {count} items; the most is {most}.")]
+    TooManyMembers { count: usize, most: usize },
     #[error("`phrase` is not valid: {0}.")]
     Phrase(#[from] flockline_text::InvalidKeyword),
     #[error("`expires_at` must lie in the future.")]

@@ -20,6 +20,9 @@ const VIEWER_STATE: Cost = Cost::reads(6.0);
 /// The holder's marks, and now and then the words themselves.
 const MUTED_WORDS: Cost = Cost::reads(2.0);
 
+/// A list, its owner and a member's row, or a community and the holder's marks.
+const ADMITTING: Cost = Cost::reads(4.0);
+
 fn meter(store: &Store, holder: UserId) -> Arc<RequestMeter> {
     RequestMeter::new(store, Budget::SOCKET, Some(Payer::Account(holder)))
 }
@@ -49,7 +52,10 @@ pub async fn pay_for_pushes(store: &Store, connection: &Connection, pushes: usiz
     }
     let meter = meter(store, connection.holder.account);
     let reads_viewer_state = connection.subscriptions.values().any(|subscription| subscription.viewer);
+    let shared =
+        connection.subscriptions.values().filter(|subscription| subscription.stream.is_some()).count();
     let each = JUDGING
+        + ADMITTING * shared
         + MUTED_WORDS * usize::from(connection.may_mute_words)
         + VIEWER_STATE * usize::from(reads_viewer_state);
     meter.store().charge(connections::cost_of_reading(connection) + each * pushes).await;

@@ -31,8 +31,8 @@ macro_rules! use_cases {
 
 // The limits are X's where it has one, and each use case is counted apart.
 use_cases! {
-    Some(20), WRITE => [FileReport];
-    Some(50), WRITE => [Follow, IssueTicket, Like, Retweet];
+    Some(20), WRITE => [FileReport, CreateCommunity];
+    Some(50), WRITE => [Follow, IssueTicket, Like, Retweet, FollowHashtag, FollowList, PinList];
     Some(75), DISCOVER => [Discover, SuggestAccounts];
     Some(100), WRITE => [
         CreateAccount, EditProfile, EraseAccount,
@@ -42,13 +42,16 @@ use_cases! {
         SetContact, ConfirmContact, RemoveContact, RegisterDevice, RemoveDevice,
         ChooseChannels, StartNotifying, StopNotifying, NotifyAccount,
         HideReply, MuteWord, UnmuteWord, MuteConversation, UnmuteConversation,
+        UnfollowHashtag, UnfollowList, UnpinList, ChangeCommunity,
     ];
-    Some(300), PAGE => [SearchRecent, SearchAll];
+    Some(100), BULK => [SetMembers];
+    Some(300), WRITE => [CreateList, ChangeList, AddToList, RemoveFromList, JoinCommunity, LeaveCommunity];
+    Some(300), HOME => [SearchRecent, SearchAll];
     Some(900), WRITE => [Click, MarkRead, ApproveFollower, RemoveFollower, DecideCase];
     // Counting one of these would cost more than a poll does. The account's allowance bounds them.
-    None, LOOKUP => [LookUpAccounts, LookUpTweets, ReadNotificationSettings];
+    None, LOOKUP => [LookUpAccounts, LookUpTweets, ReadNotificationSettings, LookUpLists, LookUpCommunities];
     None, PAGE => [ListRelations, ListLikes, ReadUserTimeline, ListReferences, ReadInbox];
     None, PAGE => [ListBookmarks, ReadThread, ReadHistory, SearchAccounts];
-    None, PAGE => [ListMutes, ReadCases, ReadModerationLog];
+    None, PAGE => [ListMutes, ReadCases, ReadModerationLog, ListLists, ListCommunities, ListHashtags];
     None, HOME => [ReadHome, ExplainHome];
 }

@@ -2,6 +2,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+use crate::timeline::TimelineId;
 use crate::{Stamp, UserId};
 
 /// All that stands between a viewer and one other account.
@@ -64,6 +65,14 @@ impl FollowerShard {
 
     pub fn slot(follower: UserId) -> u16 {
         (follower.get().wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48) as u16
+    }
+
+    /// The same for a home or a list.
+    pub fn slot_of(subscriber: TimelineId) -> u16 {
+        match subscriber {
+            TimelineId::List(list) => Self::slot(UserId::new(list.get())),
+            home => home.reader().map_or(0, Self::slot),
+        }
     }
 
     pub fn slots(self) -> RangeInclusive<u16> {

@@ -2,10 +2,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::{CategoryTag, Tweet, TweetId, TweetRef, UserId};
 
-/// The top four bits of a packed entry's first byte. The next is [`TAGGED`], and the rest is its kind.
+/// In a packed entry's first byte. Above it is its [`Via`], the next bit is [`TAGGED`], and the rest is its kind.
 const FORMAT: u8 = 1 << 4;
 /// Set if a category's tag follows at the end.
 const TAGGED: u8 = 1 << 3;
+const VIA_SHIFT: u8 = 5;
 
 /// A tweet's place in a list: enough to order it, to rule it out cheaply, and to fetch all it needs at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,6 +16,24 @@ pub struct Entry {
     pub kind: EntryKind,
     #[serde(default, skip_serializing_if = "CategoryTag::is_none")]
     pub category: CategoryTag,
+    #[serde(default, skip_serializing_if = "Via::is_author")]
+    pub via: Via,
+}
+
+/// The kind of source that brought an entry. Only the first tells that its author was followed, or listed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Via {
+    #[default]
+    Author,
+    Community,
+    Tag,
+}
+
+impl Via {
+    pub fn is_author(&self) -> bool {
+        *self == Self::Author
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,7 +52,7 @@ impl Entry {
     pub const LONGEST: usize = 27;
 
     pub fn plain(id: TweetId, author: UserId) -> Self {
-        Self { id, author, kind: EntryKind::Plain, category: CategoryTag::NONE }
+        Self { id, author, kind: EntryKind::Plain, category: CategoryTag::NONE, via: Via::Author }
     }
 
     /// The tweet whose content this entry shows: its original, or itself.
@@ -48,6 +67,14 @@ impl Entry {
         matches!(self.kind, EntryKind::RetweetOf(_))
     }
 
+    /// A community keeps its replies to itself, and a retweet has no tags of its own.
+    pub fn goes_to_subscribers(&self) -> bool {
+        !matches!(
+            (self.via, self.kind),
+            (Via::Community, EntryKind::ReplyTo(_)) | (Via::Tag, EntryKind::RetweetOf(_))
+        )
+    }
+
     pub fn packed_len(&self) -> usize {
         17 + 8 * usize::from(self.kind != EntryKind::Plain) + 2 * usize::from(!self.category.is_none())
     }
@@ -60,7 +87,7 @@ impl Entry {
         };
         let words = [self.id.get(), self.author.get()].into_iter().chain(link);
         let tag = (!self.category.is_none()).then(|| self.category.0.to_be_bytes());
-        let first = FORMAT | tag.map_or(0, |_| TAGGED) | kind;
+        let first = (self.via as u8) << VIA_SHIFT | FORMAT | tag.map_or(0, |_| TAGGED) | kind;
         [first].into_iter().chain(words.flat_map(u64::to_be_bytes)).chain(tag.into_iter().flatten()).collect()
     }
 
@@ -73,6 +100,9 @@ impl Entry {
             (TAGGED, &[high, low]) if [high, low] != [0, 0] => CategoryTag(u16::from_be_bytes([high, low])),
             _ => return Err(malformed),
         };
+        let vias = [Via::Author, Via::Community, Via::Tag];
+        let Some(&via) = vias.get(usize::from(first >> VIA_SHIFT)) else { return Err(malformed) };
+        let first = first % (1 << VIA_SHIFT);
         let word = |bytes: &[u8; 8]| u64::from_be_bytes(*bytes);
         let kind = match ((first ^ FORMAT) & !TAGGED, link) {
             (0, []) => EntryKind::Plain,
@@ -80,7 +110,7 @@ impl Entry {
             (2, [original]) => EntryKind::RetweetOf(TweetId::new(word(original))),
             _ => return Err(malformed),
         };
-        Ok(Self { id: TweetId::new(word(id)), author: UserId::new(word(author)), kind, category })
+        Ok(Self { id: TweetId::new(word(id)), author: UserId::new(word(author)), kind, category, via })
     }
 }
 
@@ -91,7 +121,13 @@ impl From<&Tweet> for Entry {
             (None, Some(parent)) => EntryKind::ReplyTo(parent.author),
             (None, None) => EntryKind::Plain,
         };
-        Self { id: tweet.id, author: tweet.author, kind, category: CategoryTag::of(&tweet.category) }
+        Self {
+            id: tweet.id,
+            author: tweet.author,
+            kind,
+            category: CategoryTag::of(&tweet.category),
+            via: Via::Author,
+        }
     }
 }
 
@@ -120,7 +156,9 @@ pub(crate) mod tests {
             id().prop_map(|original| EntryKind::RetweetOf(TweetId::new(original))),
         ];
         let category = prop_oneof![Just(0), 1..4_u16, any::<u16>()].prop_map(CategoryTag);
-        (id(), 0..40_u64, kind, category).prop_map(|(id, author, kind, category)| Entry {
+        let via = prop_oneof![4 => Just(Via::Author), 1 => Just(Via::Community), 1 => Just(Via::Tag)];
+        (id(), 0..40_u64, kind, category, via).prop_map(|(id, author, kind, category, via)| Entry {
+            via,
             id: TweetId::new(id),
             author: UserId::new(author << 50),
             kind,

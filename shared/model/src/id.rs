@@ -107,6 +107,8 @@ macro_rules! id {
 
 id!(TweetId);
 id!(UserId);
+id!(CommunityId);
+id!(ListId);
 id! {
     /// When something that has no id of its own happened, such as a follow. Listings page by it.
     Stamp

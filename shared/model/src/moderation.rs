@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Account, Stamp, Tweet, TweetId, UserId};
+use crate::{Account, CommunityId, Stamp, Tweet, TweetId, UserId};
 
 /// An account, or one of its tweets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -10,17 +10,20 @@ pub struct Target {
     pub account: UserId,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tweet: Option<TweetId>,
+    /// The one whose admins and moderators are concerned too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub community: Option<CommunityId>,
 }
 
 impl From<UserId> for Target {
     fn from(account: UserId) -> Self {
-        Self { account, tweet: None }
+        Self { account, tweet: None, community: None }
     }
 }
 
 impl From<&Tweet> for Target {
     fn from(tweet: &Tweet) -> Self {
-        Self { account: tweet.author, tweet: Some(tweet.id) }
+        Self { account: tweet.author, tweet: Some(tweet.id), community: tweet.community }
     }
 }
 
@@ -35,6 +38,18 @@ pub struct Case {
     /// What the moderator said who last set its status.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
+    /// What its community's staff have decided, while it is open. That does not close it for the site's moderators.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub staff_status: Option<Status>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub staff_note: Option<String>,
+}
+
+impl Case {
+    #[must_use]
+    pub fn as_staff_see_it(self) -> Self {
+        Self { status: self.staff_status.unwrap_or(self.status), note: self.staff_note.clone(), ..self }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -87,7 +102,9 @@ pub struct Evidence {
 
 impl Evidence {
     pub fn target(&self) -> Target {
-        self.tweet.as_ref().map_or(self.account.id.into(), Target::from)
+        let target = self.tweet.as_ref().map_or(self.account.id.into(), Target::from);
+        // A community's moderators may not be among a protected author's followers.
+        Target { community: target.community.filter(|_| !self.account.profile.protected), ..target }
     }
 }
 
@@ -114,6 +131,10 @@ pub enum Measure {
     Withhold(Vec<String>),
     Delete,
     Erase,
+    /// These three are about the target's community.
+    Ban,
+    Remove,
+    Dissolve,
     Decide {
         case: Stamp,
         status: Status,

@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use itertools::Itertools;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 pub use crate::connection_id::ConnectionId;
-use crate::timeline::{Epoch, Position, Progress};
+use crate::timeline::{Epoch, Position, Progress, TimelineId};
 use crate::visibility::Viewer;
-use crate::{Entry, UserId, token};
+use crate::{CommunityId, Entry, ListId, Source, TweetId, UserId, token};
 
 /// Whom a ticket, and then its socket, stands for.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -48,8 +49,32 @@ impl Connection {
     }
 
     pub fn home_stream(&self) -> Option<HomeStream> {
-        token::decode(HomeStream::SCOPE, self.home.as_ref()?).ok()
+        HomeStream::unpack(self.home.as_ref()?)
     }
+
+    /// Its subscriptions to timelines.
+    pub fn streams(&self) -> impl Iterator<Item = Streaming> {
+        self.subscriptions.values().filter_map(|subscription| self.streaming(&subscription.id))
+    }
+
+    /// The one that the client gave this id.
+    pub fn streaming(&self, id: &str) -> Option<Streaming> {
+        let subscription = self.subscriptions.get(&Subscription::key(id))?;
+        let timeline = subscription.channel.timeline(self.holder.account)?;
+        let stream = HomeStream::unpack(self.packed_stream(subscription)?)?;
+        Some(Streaming { subscription: subscription.clone(), timeline, stream })
+    }
+
+    /// Home's lies apart from its subscription.
+    pub fn packed_stream<'a>(&'a self, subscription: &'a Subscription) -> Option<&'a String> {
+        if subscription.channel == Channel::Home { self.home.as_ref() } else { subscription.stream.as_ref() }
+    }
+}
+
+pub struct Streaming {
+    pub subscription: Subscription,
+    pub timeline: TimelineId,
+    pub stream: HomeStream,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -62,6 +87,9 @@ pub struct Subscription {
     /// Whether its tweets come with what the holder has done with them.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub viewer: bool,
+    /// A packed [`HomeStream`], for a list or a community.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stream: Option<String>,
 }
 
 impl Subscription {
@@ -75,6 +103,8 @@ impl Subscription {
 #[serde(rename_all = "snake_case")]
 pub enum Channel {
     Home,
+    List(ListId),
+    Community(CommunityId),
     Notifications,
     Firehose,
     /// `names` are the accounts that the query's usernames stood for when it was made.
@@ -84,12 +114,23 @@ pub enum Channel {
     },
 }
 
+impl Channel {
+    pub fn timeline(&self, holder: UserId) -> Option<TimelineId> {
+        match *self {
+            Self::Home => Some(TimelineId::Home(holder)),
+            Self::List(id) => Some(TimelineId::List(id)),
+            Self::Community(id) => Some(TimelineId::Community(id)),
+            Self::Notifications | Self::Firehose | Self::Search { .. } => None,
+        }
+    }
+}
+
 /// What a subscription can be found by.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Topic {
-    /// A celebrity's feed. A home timeline names its sockets itself.
-    Feed(UserId),
+    /// A source's feed. A home or a list names its sockets itself.
+    Feed(Source),
     Inbox(UserId),
     Firehose,
     /// The digest of a search term.
@@ -103,29 +144,53 @@ pub struct Listener {
     pub subscription: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// How far a socket has got in home, or in a timeline that works as home does.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct HomeStream {
     pub progress: Progress,
-    /// The celebrities whose feeds it listens to.
-    pub feeds: Vec<UserId>,
+    /// The sources whose feeds it listens to.
+    pub feeds: Vec<Source>,
 }
 
 impl HomeStream {
     const SCOPE: &str = "home stream";
 
+    /// Authors come first, and as numbers. The first release's streams end there.
     pub fn pack(&self) -> Result<String, crate::Malformed> {
-        token::encode(Self::SCOPE, self)
+        let (authors, others): (Vec<UserId>, Vec<Source>) =
+            self.feeds.iter().map(|it| it.author().ok_or(*it)).partition_result();
+        token::encode(Self::SCOPE, &(&self.progress, authors, others))
+    }
+
+    fn unpack(packed: &str) -> Option<Self> {
+        let without_others =
+            |_| token::decode(Self::SCOPE, packed).map(|(progress, authors)| (progress, authors, Vec::new()));
+        let (progress, authors, others): (_, Vec<UserId>, _) =
+            token::decode(Self::SCOPE, packed).or_else(without_others).ok()?;
+        Some(Self { progress, feeds: authors.into_iter().map(Source::Author).chain(others).collect() })
     }
 }
 
 /// Entries that one append put into a timeline, and the sockets that are open on it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Arrival {
-    /// Whose home it is, unless it is a feed.
+    /// Whose home it is, if it is one.
     pub reader: Option<UserId>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub list: Option<ListId>,
     pub epoch: Epoch,
     /// The position of the first entry.
     pub start: Position,
     pub entries: Vec<Entry>,
+    /// Those of them that [came first by another source](crate::timeline::Head::echoes).
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub echoes: Vec<TweetId>,
     pub sockets: Vec<ConnectionId>,
+}
+
+impl Arrival {
+    /// `None` for a feed.
+    pub fn subscriber(&self) -> Option<TimelineId> {
+        self.reader.map(TimelineId::Home).or(self.list.map(TimelineId::List))
+    }
 }

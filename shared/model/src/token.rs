@@ -43,7 +43,12 @@ pub fn at_most<'de, const MOST: usize, T: Deserialize<'de>, D: Deserializer<'de>
 
 /// A short name for some text that does not give the text away.
 pub fn digest<const BYTES: usize>(content: impl AsRef<[u8]>) -> String {
-    URL_SAFE_NO_PAD.encode(&Sha256::digest(content)[..BYTES])
+    URL_SAFE_NO_PAD.encode(digest_bytes::<BYTES>(content))
+}
+
+pub fn digest_bytes<const BYTES: usize>(content: impl AsRef<[u8]>) -> [u8; BYTES] {
+    let whole = Sha256::digest(content);
+    std::array::from_fn(|place| whole[place])
 }
 
 /// 64 bits of a hash that is the same in every release.

@@ -2,7 +2,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::record::record;
-use crate::{ReplySettings, TweetId, UserId};
+use crate::{CommunityId, ReplySettings, TweetId, UserId};
 
 record! {
     /// A tweet as it is stored. A deleted one stays as a tombstone: its references without its content.
@@ -36,6 +36,16 @@ record! {
         /// Empty if there is none. A retweet has its original's.
         #[serde(default, skip_serializing_if = "String::is_empty")]
         pub category: String => Content,
+        /// A reply has its parent's.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub community: Option<CommunityId> => Lasting,
+        /// Whether a post to a community goes to its author's followers too.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub with_followers: bool => Lasting,
+        /// Whether it was given hashtags while it was protected or members-only. Those then never bring it to anyone, or
+        /// their followers could count such tweets.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub tagged_in_private: bool => Lasting,
         /// A reply has its root's.
         #[serde(default, skip_serializing_if = "ReplySettings::is_open")]
         pub reply_settings: ReplySettings => Lasting,
@@ -85,6 +95,15 @@ impl Tweet {
     /// The tweets that it retweets, quotes or answers.
     pub fn references(&self) -> impl Iterator<Item = TweetRef> + use<> {
         [self.retweet_of, self.quote_of, self.reply_to].into_iter().flatten()
+    }
+
+    /// Whether following its author, or listing them, brings it.
+    pub fn reaches_followers(&self) -> bool {
+        self.community.is_none() || self.with_followers
+    }
+
+    pub fn has_hashtags(&self) -> bool {
+        self.entities.iter().any(|entity| entity.kind == EntityKind::Hashtag)
     }
 
     pub fn conversation(&self) -> TweetId {

@@ -2,28 +2,33 @@
 //!
 //! | `pk` | `sk` | Holds |
 //! |---|---|---|
-//! | `feed#author` | tweet id | a packed entry |
+//! | `feed#author`, or `feed#community` for its posts | tweet id | a packed entry |
 
 use flockline_model::merge::Node;
-use flockline_model::{Entry, Tweet, TweetId, UserId, Window};
+use flockline_model::{Entry, Source, Tweet, TweetId, UserId, Window};
 
-use crate::dynamo::{Query, Table, Write};
+use crate::dynamo::{Key, Query, Table, Write};
 use crate::lists::{self, List};
 use crate::{Consistency, Lists, Result, Store};
 
 /// They come within one read unit.
 const FEW: usize = 50;
 
-fn partition(author: UserId) -> String {
-    format!("feed#{author}")
+pub(crate) fn partition(source: impl Into<Source>) -> String {
+    format!("feed#{}", source.into())
 }
 
-pub(crate) fn add(tweet: &Tweet) -> Write {
-    Write::put(Table::Authored.key(partition(tweet.author), tweet.id.sortable()), lists::row(&tweet.into()))
+fn keys(tweet: &Tweet) -> impl Iterator<Item = Key> {
+    let partitions = [partition(tweet.author)].into_iter().chain(tweet.community.map(partition));
+    partitions.map(|partition| Table::Authored.key(partition, tweet.id.sortable()))
 }
 
-pub(crate) fn remove(tweet: &Tweet) -> Write {
-    Write::delete(Table::Authored.key(partition(tweet.author), tweet.id.sortable()))
+pub(crate) fn add(tweet: &Tweet) -> impl Iterator<Item = Write> {
+    keys(tweet).map(|key| Write::put(key, lists::row(&tweet.into())))
+}
+
+pub(crate) fn remove(tweet: &Tweet) -> impl Iterator<Item = Write> {
+    keys(tweet).map(Write::delete)
 }
 
 /// The author's tweets from `oldest` on, read strongly, unless they are many.
@@ -42,9 +47,13 @@ pub fn merged(
     consistency: Consistency,
 ) -> Lists {
     store.expect_authors(authors.len());
-    // Authors differ widely in how much they post, so each is first asked for three times a fair share.
-    let first_page = (3 * expected / authors.len().max(1) + 4).min(expected + 1);
+    let first_page = first_page(authors.len(), expected);
     let lists =
         authors.iter().map(|author| List::stored(Table::Authored, partition(*author), first_page)).collect();
     Lists::new(store, Node::Any((0..authors.len()).map(Node::List).collect()), lists, window, consistency)
+}
+
+/// Sources differ widely in how much they publish, so each is first asked for three times a fair share.
+pub(crate) fn first_page(sources: usize, expected: usize) -> usize {
+    (3 * expected / sources.max(1) + 4).min(expected + 1)
 }

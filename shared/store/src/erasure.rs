@@ -1,13 +1,13 @@
 //! Removes an erased account's data. Counted things are undone the ordinary way, so that counters stay exact.
 
 use flockline_model::timeline::TimelineId;
-use flockline_model::{Edge, FollowerShard, TallyJob, TweetId, UserId, Window};
+use flockline_model::{Edge, FollowerShard, Source, TallyJob, TweetId, UserId, Window};
 
 use crate::Consistency::Strong;
 use crate::dynamo::{Key, Query, Table};
 use crate::{
-    Result, Store, authored, each, graph, likes, marks, moderation, mutes, notifications, personal, popular,
-    requests, tally, timelines, tweets,
+    Result, Store, authored, communities, each, graph, hashtags, likes, marks, moderation, mutes,
+    notifications, personal, popular, requests, subscriptions, tally, timelines, tweets, user_lists,
 };
 
 const ITEMS_PER_STEP: usize = 50;
@@ -16,9 +16,11 @@ const WRITES_AT_ONCE: usize = 8;
 /// Removes a little. False if there was nothing left.
 pub async fn step(store: &Store, account: UserId) -> Result<bool> {
     Ok(own_tweets(store, account).await?
+        || user_lists::erasure_step(store, account).await?
         || followers(store, account).await?
         || requesters(store, account).await?
         || own_edges(store, account).await?
+        || own_subscriptions(store, account).await?
         || own_likes(store, account).await?
         || moderation::erasure::cases_against(store, account).await?
         || moderation::erasure::reports_by(store, account).await?
@@ -75,6 +77,18 @@ async fn own_edges(store: &Store, account: UserId) -> Result<bool> {
     .await
 }
 
+async fn own_subscriptions(store: &Store, account: UserId) -> Result<bool> {
+    let rows = subscriptions::rows(store, account.into(), (None, ITEMS_PER_STEP), Strong).await?;
+    for (source, _) in &rows {
+        match *source {
+            Source::Community(id) => communities::members::clear(store, id, account).await?,
+            Source::Tag(tag) => hashtags::unfollow(store, account, tag).await?,
+            Source::Author(_) => {}
+        }
+    }
+    Ok(!rows.is_empty())
+}
+
 async fn own_likes(store: &Store, account: UserId) -> Result<bool> {
     let rows = likes::rows_of(account).take(store, ITEMS_PER_STEP).await?;
     let mut liked: Vec<TweetId> = rows.iter().map(likes::tweet_in).collect::<Result<_>>()?;
@@ -107,7 +121,20 @@ async fn other_rows(store: &Store, account: UserId) -> Result<bool> {
     let caches = [TimelineId::Home(account), TimelineId::Feed(account)]
         .map(|id| (Table::Timelines, timelines::partition(id)));
     let in_graph = [marks::partition(account), mutes::partition(account)].map(|it| (Table::Graph, it));
-    for (table, partition) in personal::partitions(account).into_iter().chain(caches).chain(in_graph) {
+    let of_lists = [
+        (Table::Accounts, user_lists::partition(account)),
+        (Table::Timelines, timelines::partition_of_active_lists(account)),
+    ];
+    empty_some(store, personal::partitions(account).into_iter().chain(caches).chain(in_graph).chain(of_lists))
+        .await
+}
+
+/// Removes some rows of the first of these partitions that has any. False if none has.
+pub(crate) async fn empty_some(
+    store: &Store,
+    partitions: impl IntoIterator<Item = (Table, String)>,
+) -> Result<bool> {
+    for (table, partition) in Vec::from_iter(partitions) {
         let rows = Query::partition(table, partition, Strong).take(store, 10 * ITEMS_PER_STEP).await?;
         if !rows.is_empty() {
             store

@@ -2,13 +2,16 @@
 
 use std::collections::HashMap;
 
-use flockline_model::{Account, Edge, Fact, Facts, Tweet, UserId};
+use flockline_model::community::Community;
+use flockline_model::{Account, Edge, Fact, Facts, List, Tweet, UserId};
 use itertools::Itertools;
 
 use crate::Consistency::{Eventual, Strong};
 use crate::dynamo::{Item, Key, from_item};
+use crate::marks::{self, Marks};
 use crate::memory::{Reading, Recall, Record};
-use crate::{Consistency, Error, Pending, Result, Store, accounts, graph, tweets};
+use crate::subscriptions::Row;
+use crate::{Consistency, Error, Pending, Result, Store, accounts, communities, graph, tweets, user_lists};
 
 /// Adds to `facts` whichever of `wanted` it lacks, from memory where it can.
 pub fn recall<'a>(
@@ -47,10 +50,8 @@ pub fn load<'a>(
         };
         let (mut strong, mut eventual) = tokio::try_join!(read(strong, Strong), read(eventual, Eventual))?;
 
-        // Most edges do not exist, but a tweet or an account that is missing may only be new.
-        let missing = eventual.extract_if(.., |(fact, item)| {
-            item.is_none() && matches!(fact, Fact::Tweet(_) | Fact::Account(_))
-        });
+        // Most edges do not exist, but a record that is missing may only be new.
+        let missing = eventual.extract_if(.., |(fact, item)| item.is_none() && fact.is_record());
         let missing = missing.map(|(fact, _)| fact).collect();
         strong.extend(read(missing, Strong).await?);
         for (consistency, found) in [(Strong, strong), (Eventual, eventual)] {
@@ -80,6 +81,22 @@ fn add(fact: Fact, item: Option<Item>, facts: &mut Facts, keep: impl Fn(Record))
             account.clone().map(Record::Account).into_iter().for_each(keep);
             facts.accounts.insert(id, account);
         }
+        Fact::Community(id) => {
+            let community: Option<Community> = item.map(from_item).transpose()?;
+            community.clone().map(Record::Community).into_iter().for_each(keep);
+            facts.communities.insert(id, community);
+        }
+        Fact::List(id) => {
+            let list: Option<List> = item.map(from_item).transpose()?;
+            list.clone().map(Record::List).into_iter().for_each(keep);
+            facts.lists.insert(id, list);
+        }
+        Fact::Listed(list, account) => {
+            facts
+                .listed
+                .insert((list, account), item.map(from_item::<Row>).transpose()?.and_then(|row| row.since));
+        }
+        Fact::Subscriptions => facts.subscriptions = Some(Marks::of(item)?.subscriptions()),
         Fact::Edge(id) => _ = facts.edges.insert(id, item.map(from_item).transpose()?.unwrap_or_default()),
         Fact::EdgeBack(id) => {
             facts.edges_back.insert(id, item.map(from_item).transpose()?.unwrap_or_default());
@@ -92,6 +109,10 @@ fn key(viewer: Option<UserId>, fact: Fact) -> Option<Key> {
     match fact {
         Fact::Tweet(id) => Some(tweets::key(id)),
         Fact::Account(id) => Some(accounts::key(id)),
+        Fact::Community(id) => Some(communities::key(id)),
+        Fact::List(id) => Some(user_lists::key(id)),
+        Fact::Listed(list, account) => Some(user_lists::members::listing(list, account).key()),
+        Fact::Subscriptions => viewer.map(marks::key),
         Fact::Edge(other) => {
             viewer.filter(|viewer| *viewer != other).map(|viewer| graph::edge_key(viewer, other))
         }

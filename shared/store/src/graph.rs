@@ -229,7 +229,10 @@ pub async fn block(store: &Store, blocker: UserId, blocked: UserId, since: Stamp
     };
     let mut jobs = Vec::new();
     for (follower, followee) in pairs {
-        jobs.push(Job::FollowChanged { follower, followee });
+        jobs.extend([
+            Job::FollowChanged { follower, followee },
+            Job::Unlist { owner: follower, member: followee, at: since },
+        ]);
         if store.settings.event_topic.is_some() && edge(store, follower, followee).await?.follows() {
             jobs.extend(events::jobs(store, Origin::Live, follower, Action::Unfollow(followee)));
         }

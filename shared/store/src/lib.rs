@@ -10,6 +10,7 @@ mod call;
 pub mod celebrities;
 pub mod claims;
 pub mod clicks;
+pub mod communities;
 mod concurrency;
 mod crowd;
 mod dynamo;
@@ -20,6 +21,7 @@ mod events;
 pub mod facts;
 pub mod followers;
 pub mod graph;
+pub mod hashtags;
 pub mod home;
 pub mod index;
 pub mod likes;
@@ -39,12 +41,16 @@ pub mod queues;
 mod released;
 pub mod requests;
 pub mod retweets;
+mod roll;
 pub mod sample;
 pub mod sockets;
+pub mod sources;
+pub mod subscriptions;
 pub mod tally;
 pub mod threads;
 pub mod timelines;
 pub mod tweets;
+pub mod user_lists;
 pub mod viewer_state;
 
 use std::collections::HashMap;
@@ -69,8 +75,8 @@ pub use meter::{Meter, Overrun};
 pub struct Store {
     resources: Arc<Resources>,
     meter: Option<Arc<dyn Meter>>,
-    /// A write that joins whatever is committed through the [`outbox`].
-    rider: Option<Arc<dynamo::Write>>,
+    /// Writes that join whatever is committed through the [`outbox`].
+    riders: Option<Arc<[dynamo::Write]>>,
 }
 
 pub struct Resources {
@@ -123,7 +129,7 @@ impl Store {
             settings,
             clock,
         };
-        Ok(Self { resources: Arc::new(resources), meter: None, rider: None })
+        Ok(Self { resources: Arc::new(resources), meter: None, riders: None })
     }
 
     pub fn now(&self) -> Timestamp {

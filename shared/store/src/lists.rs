@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use flockline_model::merge::{Merge, Node, Step};
-use flockline_model::{Entry, TweetId, Window};
+use flockline_model::{Entry, TweetId, Via, Window};
 
 use crate::dynamo::{Item, Page, Query, Table, binary, text};
 use crate::{Consistency, Error, Pending, Result, Store, map};
@@ -29,6 +29,7 @@ pub(crate) enum List {
         table: Table,
         pk: String,
         page: usize,
+        via: Via,
         /// Where the last page ended.
         rest: Option<TweetId>,
     },
@@ -37,7 +38,15 @@ pub(crate) enum List {
 
 impl List {
     pub fn stored(table: Table, pk: String, page: usize) -> Self {
-        Self::Stored { table, pk, page, rest: None }
+        Self::Stored { table, pk, page, via: Via::Author, rest: None }
+    }
+
+    /// Has its entries say that they came that way.
+    pub fn via(mut self, way: Via) -> Self {
+        if let Self::Stored { via, .. } = &mut self {
+            *via = way;
+        }
+        self
     }
 
     /// The next page, and the highest id that a page after it could hold.
@@ -48,16 +57,17 @@ impl List {
         consistency: Consistency,
         sieve: &Sieve,
     ) -> Result<(Vec<Entry>, Option<TweetId>)> {
-        let (table, pk, page, rest) = match self {
+        let (table, pk, page, via, rest) = match self {
             Self::Known(_) => return Ok((Vec::new(), None)),
-            Self::Stored { table, pk, page, rest } => (*table, pk, page, rest),
+            Self::Stored { table, pk, page, via, rest } => (*table, pk, page, *via, rest),
         };
         // A list that is being read through gets longer pages. One that is being skipped through does not.
         if *rest == Some(wanted.newest) {
             *page = (*page * 2).min(LARGEST_PAGE);
         }
         let query = Query::partition(table, &pk, consistency);
-        let may_trail = table == Table::Index && !store.settings.trail.is_zero();
+        let may_trail =
+            table == Table::Index && consistency == Consistency::Eventual && !store.settings.trail.is_zero();
         let answer = if may_trail && wanted.newest == TweetId::MAX {
             newest_postings(store, pk, query.page(store, *page, None)).await?
         } else {
@@ -67,8 +77,10 @@ impl List {
         let resume = answer.resume.as_ref().map(|key| Ok::<_, Error>(text(key, "sk")?.parse::<TweetId>()?));
         *rest = resume.transpose()?.map(TweetId::previous).filter(|rest| *rest >= wanted.oldest);
         let is_wanted = |entry: &Entry, row| entry.id >= wanted.oldest && sieve(entry, row);
-        let rows =
-            answer.items.iter().map(|row| Ok(Some(entry_in(row)?).filter(|entry| is_wanted(entry, row))));
+        let rows = answer
+            .items
+            .iter()
+            .map(|row| Ok(Some(Entry { via, ..entry_in(row)? }).filter(|entry| is_wanted(entry, row))));
         Ok((rows.filter_map(Result::transpose).collect::<Result<_>>()?, *rest))
     }
 }

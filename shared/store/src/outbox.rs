@@ -81,8 +81,11 @@ pub(crate) async fn commit_under<Refusal>(
 ) -> Result<Result<(), Refusal>> {
     let changes = transaction.changes();
     let (key, put) = row(store, matter, jobs, changes.clone())?;
-    let outcome =
-        transaction.with(put).with_all(store.rider.as_deref().cloned()).commit_unannounced(store).await?;
+    let outcome = transaction
+        .with(put)
+        .with_all(store.riders.as_deref().unwrap_or_default().to_vec())
+        .commit_unannounced(store)
+        .await?;
     // What was refused may be a repeat, whose first try died at this point.
     journal::note(store, changes).await?;
     if outcome.is_ok() {

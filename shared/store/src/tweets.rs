@@ -69,7 +69,7 @@ pub async fn create(
     for claim in claims.chain(retweets::add(tweet).map(Ok)) {
         transaction = transaction.unless(Taken::Claim, claim?);
     }
-    let transaction = transaction.unless(Taken::Id, insertion(tweet)?).with(authored::add(tweet));
+    let transaction = transaction.unless(Taken::Id, insertion(tweet)?).with_all(authored::add(tweet));
     let mut jobs = events::jobs(store, origin, tweet.author, Action::Tweet(tweet.id));
     jobs.push(Job::TweetChanged { tweet: tweet.id });
     let outcome = outbox::commit(store, transaction, &jobs).await?;
@@ -86,8 +86,10 @@ pub async fn create(
 pub async fn delete(store: &Store, tweet: &Tweet) -> Result<()> {
     let bury = Write::bury::<Tweet>(key(tweet.id), ("deleted", boolean(true)))?
         .when("attribute_not_exists(#deleted)");
-    let transaction =
-        Transaction::new().unless((), bury).with(authored::remove(tweet)).with_all(retweets::remove(tweet));
+    let transaction = Transaction::new()
+        .unless((), bury)
+        .with_all(authored::remove(tweet))
+        .with_all(retweets::remove(tweet));
     let mut jobs = events::jobs(store, Origin::Live, tweet.author, Action::Delete(tweet.id));
     jobs.push(Job::TweetChanged { tweet: tweet.id });
     let matter = retweets::matter(tweet.content_id(), tweet.author);
@@ -110,7 +112,7 @@ pub async fn hide(store: &Store, id: TweetId, hidden: bool) -> Result<bool> {
 
 /// Writes a tweet under the id that it has, and queues nothing.
 pub(crate) async fn restore(store: &Store, tweet: &Tweet) -> Result<Result<(), Taken>> {
-    let transaction = Transaction::new().unless(Taken::Id, insertion(tweet)?).with(authored::add(tweet));
+    let transaction = Transaction::new().unless(Taken::Id, insertion(tweet)?).with_all(authored::add(tweet));
     let transaction = retweets::add(tweet).fold(transaction, |it, row| it.unless(Taken::Claim, row));
     Ok(match transaction.commit(store).await? {
         Err(_) if get(store, tweet.id).await?.is_some_and(|it| it.author == tweet.author) => Ok(()),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use flockline_model::{EntityKind, MediaKind, Tweet, TweetCounts, TweetId};
+use flockline_model::{EntityKind, MediaKind, Tweet, TweetCounts, TweetId, UserId};
 use itertools::Itertools;
 
 use crate::Term;
@@ -29,6 +29,7 @@ pub struct Document {
 /// What a query can ask about that is not a posting.
 #[derive(Clone, Debug)]
 pub struct Properties {
+    pub author: UserId,
     pub conversation: TweetId,
     pub is_retweet: bool,
     pub is_reply: bool,
@@ -101,6 +102,7 @@ impl Document {
 fn properties(tweet: &Tweet, content: &Tweet) -> Properties {
     let is_retweet = tweet.retweet_of.is_some();
     Properties {
+        author: tweet.author,
         conversation: if is_retweet { tweet.id } else { tweet.conversation() },
         is_retweet,
         is_reply: tweet.reply_to.is_some(),
@@ -116,6 +118,7 @@ fn properties(tweet: &Tweet, content: &Tweet) -> Properties {
 fn relations(tweet: &Tweet) -> BTreeSet<Term> {
     let mut terms = BTreeSet::from([Term::from_author(tweet.author)]);
     terms.extend((!tweet.category.is_empty()).then(|| Term::in_category(&tweet.category)));
+    terms.extend(tweet.community.map(Term::in_community));
     if let Some(original) = tweet.retweet_of {
         terms.extend([Term::retweets_of_tweet(original.id), Term::retweets_of_author(original.author)]);
         return terms;

@@ -7,6 +7,7 @@ mod document;
 mod emoji;
 mod entities;
 mod fold;
+mod hashtag;
 mod language;
 mod length;
 mod names;
@@ -17,6 +18,7 @@ mod topics;
 
 pub use document::Document;
 pub use entities::entities;
+pub use hashtag::Hashtag;
 pub use language::{canonical_language, language};
 pub use length::{InvalidText, is_blank, validate, weighted_length};
 pub use names::{NameQuery, name_words};

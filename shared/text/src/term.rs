@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::fmt::{self, Display};
 use std::hash::{Hash, Hasher};
 
-use flockline_model::{EntityKind, TweetId, UserId};
+use flockline_model::{CommunityId, EntityKind, TweetId, UserId};
 use sha2::{Digest, Sha256};
 
 use crate::fold::{fold, unify};
@@ -41,6 +41,10 @@ impl Term {
 
     pub fn replies_to_tweet(parent: TweetId) -> Self {
         Self::new("replies", parent)
+    }
+
+    pub fn in_community(community: CommunityId) -> Self {
+        Self::new("community", community)
     }
 
     pub fn in_category(category: &str) -> Self {

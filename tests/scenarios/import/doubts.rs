@@ -148,6 +148,7 @@ async fn what_seems_private_is_refused() {
         (post(r#""privacy": {"value": "SELF"}"#), "--ignore privacy"),
         (post(r#""audience": ["ben"]"#), "--ignore audience"),
         (post(r#""type": "direct""#), "--ignore type"),
+        (post(r#""group_id": 7"#), "--column community=group_id"),
         (post(r#""is_dm": true"#), "--ignore is_dm"),
         (post(r#""private_flag": 1"#), "--ignore private_flag"),
         (post(r#""status": "pending_review""#), "--ignore status"),

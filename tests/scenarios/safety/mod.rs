@@ -6,5 +6,5 @@ mod muted_words;
 mod own_feed;
 mod protected;
 mod races;
-mod reports;
+pub mod reports;
 mod units;

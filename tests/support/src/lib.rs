@@ -11,6 +11,7 @@ mod notifications;
 mod safety;
 mod server;
 mod socket;
+mod sources;
 mod user;
 
 pub use app::{Item, TestApp, in_folder, owned, template};
@@ -21,4 +22,5 @@ pub use large::{largest_profile, largest_tweet};
 pub use notifications::{ADDRESS, NUMBER, code_in, column};
 pub use server::Server;
 pub use socket::Socket;
+pub use sources::Group;
 pub use user::{Tweet, User, tweets_in};

@@ -4,7 +4,7 @@ searches: ["#SkyWatch"]
 
 members:
   - {username: wren, name: Wren Alder, description: "Made-up demo account. Writes Rust, keeps bees.",
-     follows: [lumi, layla_h, haruto_k, tomas_v, ines_r, mei_lin, noam_b, otto_w, sanna_l]}
+     follows: [lumi, layla_h, haruto_k, tomas_v, ines_r, mei_lin, noam_b, otto_w, sanna_l], hashtags: [HarbourTour]}
   - {username: lumi, name: Lumi Starling ✨, description: "Made-up demo account: the celebrity. Sings in harbours.",
      celebrity: true, follows: [tomas_v, layla_h]}
   - {username: layla_h, name: ليلى حدّاد, description: "حساب تجريبي خيالي. خطّاطة تحب القهوة والنجوم.",
@@ -20,7 +20,7 @@ members:
   - {username: noam_b, name: נועם ברק, description: "חשבון הדגמה בדיוני. צפר וספרן.",
      follows: [lumi, layla_h, wren, priya_s]}
   - {username: otto_w, name: Otto Winkler, description: "Erfundenes Demokonto. Repariert Fahrräder, auch hoffnungslose.",
-     follows: [lumi, wren, amelie_d, haruto_k]}
+     follows: [lumi, wren, amelie_d, haruto_k], hashtags: [SkyWatch]}
   - {username: amelie_d, name: Amélie Dufour, description: "Compte de démonstration fictif. Jardinière de balcon.",
      follows: [lumi, ines_r, otto_w, layla_h]}
   - {username: priya_s, name: प्रिया शर्मा, description: "काल्पनिक डेमो खाता। गणित पढ़ाती हूँ, चाय पीती हूँ।",
@@ -29,6 +29,15 @@ members:
      follows: [lumi, haruto_k, mei_lin, amelie_d]}
   - {username: sanna_l, name: Sanna Lind, description: "Made-up demo account: a protected one. Swims all winter.",
      follows: [wren, lumi], protected_from: [otto_w, ines_r]}
+
+lists:
+  - {by: wren, name: Night owls, description: Made up. They look up., members: [tomas_v, layla_h, priya_s, jisoo_p]}
+
+communities:
+  - {by: amelie_d, external_id: demo-gardeners, name: Balcony Gardeners, description: Made up. Small pots and large hopes.,
+     members: [wren, ines_r, mei_lin, jisoo_p]}
+  - {by: wren, external_id: demo-party, name: Surprise Committee, description: Made up. Otto must not find out.,
+     access: members, join_policy: approval, members: [haruto_k, amelie_d, priya_s]}
 
 # Oldest first. These are there from the start.
 history:
@@ -40,6 +49,10 @@ history:
      text: "一両だけの電車で終点まで。乗客は私と、大根を抱えたおばあさん。"}
   - {key: primes, by: priya_s, minutes_ago: 1100, lang: hi, liked_by: [wren, tomas_v, noam_b],
      text: "आज एक बच्चे ने पूछा, सबसे बड़ी संख्या के बाद क्या आता है? मैंने कहा: छुट्टी की घंटी।"}
+  - {key: mint, by: jisoo_p, community: demo-gardeners, minutes_ago: 1050, lang: en, liked_by: [amelie_d, mei_lin],
+     text: "I planted one mint. I now live with the mint."}
+  - {key: mint-2, by: amelie_d, reply_to: mint, minutes_ago: 1040, lang: en, liked_by: [jisoo_p],
+     text: "@jisoo_p Give it a pot of its own, and never tell it where the others are."}
   - {key: tour, by: lumi, pinned: true, minutes_ago: 960, lang: en, liked_by: [wren, haruto_k, jisoo_p, ines_r, mei_lin, amelie_d],
      text: "Ten harbours, one boat, no roof. The #HarbourTour starts tomorrow. Bring a coat.",
      corrected: "Twelve harbours, one boat, no roof. The #HarbourTour starts tomorrow. Bring a coat."}
@@ -65,6 +78,8 @@ history:
      text: "@wren Could it come and check who borrowed my 15 mm spanner?"}
   - {key: borrow-3, by: wren, minutes_ago: 255, lang: en, reply_to: borrow-2, liked_by: [otto_w],
      text: "@otto_w That was a move, not a borrow. Sorry."}
+  - {key: spanner, by: priya_s, community: demo-party, minutes_ago: 230, lang: en, liked_by: [wren, haruto_k],
+     text: "The cake for Otto is ordered. It is shaped like a 15 mm spanner."}
   - {key: bread, by: ines_r, minutes_ago: 190, lang: pt, liked_by: [tomas_v, amelie_d, wren],
      text: "Quatro da manhã: só eu, o forno e um gato que finge que não está à espera. 🥖"}
   - {key: chai, by: priya_s, minutes_ago: 150, lang: hi, liked_by: [mei_lin, layla_h],

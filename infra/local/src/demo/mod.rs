@@ -62,7 +62,7 @@ impl Demo {
     }
 
     async fn set_the_stage(&self) -> Result<Stage> {
-        let Script { members, history, .. } = &self.script;
+        let Script { members, lists, communities, history, .. } = &self.script;
         let mut stage = Stage::gather(self.url.clone(), self.store.clone(), members).await?;
         let mut unplayed = Vec::new();
         for scene in history {
@@ -77,6 +77,12 @@ impl Demo {
             }
             for member in members {
                 stage.protect(member).await?;
+            }
+            for list in lists {
+                stage.compile(list).await?;
+            }
+            for community in communities {
+                stage.found(community).await?;
             }
         }
         for scene in unplayed {

@@ -1,6 +1,7 @@
 //! What `community.yaml` holds.
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -8,6 +9,8 @@ pub struct Script {
     /// Columns that the page opens with.
     pub searches: Vec<String>,
     pub members: Vec<Member>,
+    pub lists: Vec<Group>,
+    pub communities: Vec<Group>,
     pub history: Vec<Scene>,
     pub live: Vec<Scene>,
 }
@@ -26,6 +29,20 @@ pub struct Member {
     /// It is locked once those who follow it do, and these then ask to.
     #[serde(default, skip_serializing)]
     pub protected_from: Option<Vec<String>>,
+    #[serde(default, skip_serializing)]
+    pub hashtags: Vec<String>,
+}
+
+/// A list or a community. It serializes as the body that creates it.
+#[derive(Deserialize, Serialize)]
+pub struct Group {
+    /// Its owner, or its admin.
+    #[serde(skip_serializing)]
+    pub by: String,
+    #[serde(skip_serializing)]
+    pub members: Vec<String>,
+    #[serde(flatten)]
+    pub settings: Map<String, Value>,
 }
 
 /// A tweet, and what others make of it.
@@ -37,6 +54,8 @@ pub struct Scene {
     pub by: String,
     pub text: String,
     pub category: Option<String>,
+    /// Its external id.
+    pub community: Option<String>,
     /// What its author then edits the text to.
     pub corrected: Option<String>,
     pub pinned: bool,

@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result};
-use flockline_model::{Profile, TweetId, UserId};
+use flockline_model::{CommunityId, ListId, Profile, TweetId, UserId};
 use flockline_ops::client::{Client, Request};
-use flockline_store::{Store, accounts, celebrities, tweets};
+use flockline_store::{Store, accounts, celebrities, communities, tweets};
 use futures::future::try_join_all;
 use jiff::SignedDuration;
 use reqwest::Url;
 use serde_json::{Value, json};
 
-use super::script::{Member, Photo, Scene};
+use super::script::{Group, Member, Photo, Scene};
 
 pub struct Stage {
     client: Client,
@@ -41,11 +41,36 @@ impl Stage {
             self.add(&member.username, "following", json!({"target_user_id": self.account(other)?})).await
         });
         try_join_all(follows).await?;
+        for tag in &member.hashtags {
+            self.add(&member.username, "followed_hashtags", json!({"tag": tag})).await?;
+        }
         // A dozen followers are far below any threshold that a stack would have.
         if member.celebrity
             && let Some(account) = accounts::get(&self.store, self.account(&member.username)?).await?
         {
             celebrities::promote(&self.store, &account).await?;
+        }
+        Ok(())
+    }
+
+    pub async fn compile(&self, list: &Group) -> Result<()> {
+        let id: ListId =
+            self.client.send(Request::post(&["2", "lists"], list)?.acting_as(&list.by)).await?.id()?;
+        self.add(&list.by, "pinned_lists", json!({"list_id": id})).await?;
+        self.enrol(&["2", "lists", &id.to_string(), "members"], list).await
+    }
+
+    pub async fn found(&self, community: &Group) -> Result<()> {
+        let request = Request::post(&["2", "communities"], community)?.acting_as(&community.by);
+        let id: CommunityId = self.client.send(request).await?.id()?;
+        self.enrol(&["2", "communities", &id.to_string(), "members"], community).await
+    }
+
+    async fn enrol(&self, path: &[&str], group: &Group) -> Result<()> {
+        for member in &group.members {
+            self.client
+                .send(Request::post(path, &json!({"user_id": self.account(member)?}))?.acting_as(&group.by))
+                .await?;
         }
         Ok(())
     }
@@ -68,7 +93,15 @@ impl Stage {
     }
 
     pub async fn play(&mut self, scene: &Scene) -> Result<()> {
-        let request = Request::post(&["2", "tweets"], &self.body(scene)?)?.acting_as(&scene.by);
+        let mut body = self.body(scene)?;
+        if let Some(name) = &scene.community {
+            body["community_id"] = json!(
+                communities::by_external_id(&self.store, name)
+                    .await?
+                    .context("its community is not there")?
+            );
+        }
+        let request = Request::post(&["2", "tweets"], &body)?.acting_as(&scene.by);
         let id: TweetId = self.client.send(request).await?.id()?;
         self.tweets.insert(scene.key.clone(), id);
         if let Some(text) = &scene.corrected {

@@ -21,7 +21,7 @@ impl Response {
         self.found_id()?.ok_or_else(|| Error::Json(serde::de::Error::missing_field("data")))
     }
 
-    pub(super) fn found_id<Id: DeserializeOwned>(&self) -> Result<Option<Id>, Error> {
+    pub fn found_id<Id: DeserializeOwned>(&self) -> Result<Option<Id>, Error> {
         #[derive(Deserialize)]
         struct Answer<Id> {
             data: Option<Resource<Id>>,

@@ -29,6 +29,8 @@ impl Explain {
             ("reason", json!(explanation.placement)),
             ("through", json!(explanation.through)),
             ("shown_as", json!(explanation.shown_as)),
+            ("community_id", json!(explanation.community)),
+            ("tag", json!(explanation.hashtag)),
             ("detail", json!(explanation.sentence())),
         ];
         for (name, value) in fields.iter().filter_map(|(name, value)| Some((name, value.as_str()?))) {

@@ -41,7 +41,7 @@ pub async fn export(site: &Site, account: Option<&str>, path: &Path) -> Result<(
 async fn write_records(
     site: &Site,
     mut accounts: BoxStream<'_, Result<Account>>,
-    with_moderation: bool,
+    is_whole: bool,
     out: impl Write,
 ) -> Result<u64> {
     let mut out = BufWriter::new(out);
@@ -54,8 +54,8 @@ async fn write_records(
     while let Some(account) = accounts.try_next().await? {
         archive::export(&site.store, account, &mut write).await?;
     }
-    if with_moderation {
-        archive::export_moderation(&site.store, &mut write).await?;
+    if is_whole {
+        archive::export_common(&site.store, &mut write).await?;
     }
     write_line(&mut out, &Header { flockline_export: Header::FORMAT, records: Some(records) })?;
     out.flush()?;

@@ -23,7 +23,12 @@ pub async fn rebuild(site: &Site, account: Option<&str>) -> Result<()> {
         }
         let is_rebuilt = timelines::refresh(&site.store, TimelineId::Home(account.id)).await?;
         let home = timelines::load(&site.store, TimelineId::Home(account.id), Consistency::Strong).await?;
-        let authors = home.iter().flat_map(|home| &home.entries).map(|placed| placed.entry.author).collect();
+        let authors = home
+            .iter()
+            .flat_map(|home| &home.entries)
+            .filter(|it| it.entry.via.is_author())
+            .map(|it| it.entry.author)
+            .collect();
         marks::fill_in_ties(&site.store, account.id, authors).await?;
         Ok(is_rebuilt)
     });

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use flockline_model::{TweetId, UserId};
+use flockline_model::{CommunityId, TweetId, UserId};
 use http::StatusCode;
 use parking_lot::Mutex;
 use serde::Serialize;
 use serde_json::json;
 use tokio::sync::OnceCell;
 
+use super::communities::NewCommunity;
 use super::failure::Failure;
 use super::name::PostName;
 use super::new_account::NewAccount;
@@ -25,11 +26,19 @@ pub struct Destination {
     /// These get no bare account, which would keep the corrected line from taking effect.
     refused: Mutex<HashSet<Subject>>,
     created: AtomicUsize,
+    /// By their external ids. `None` for one that was refused.
+    communities: Mutex<HashMap<String, Option<CommunityId>>>,
 }
 
 impl Destination {
     pub fn new(client: Client) -> Self {
-        Self { client, ids: Mutex::default(), refused: Mutex::default(), created: AtomicUsize::new(0) }
+        Self {
+            client,
+            ids: Mutex::default(),
+            refused: Mutex::default(),
+            created: AtomicUsize::new(0),
+            communities: Mutex::default(),
+        }
     }
 
     pub async fn register(&self, account: NewAccount) -> Result<(), Failure> {
@@ -46,6 +55,37 @@ impl Destination {
         let body = json!({ "target_user_id": self.account_of(followee).await?, "import": {} });
         let path = ["2", "users", &follower_id, "following"];
         self.client.send(Request::post(&path, &body)?.acting_as(follower.as_str())).await?;
+        Ok(())
+    }
+
+    pub async fn found(&self, community: &NewCommunity) -> Result<(), Failure> {
+        self.communities.lock().insert(community.external_id.clone(), None);
+        let id: CommunityId =
+            self.client.send(Request::post(&["2", "communities"], community)?).await?.id()?;
+        self.communities.lock().insert(community.external_id.clone(), Some(id));
+        Ok(())
+    }
+
+    pub async fn community(&self, external_id: &str) -> Result<CommunityId, Failure> {
+        let known = self.communities.lock().get(external_id).copied();
+        let id = match known {
+            Some(id) => id,
+            None => self
+                .client
+                .send(Request::get(&["2", "communities"]).with_query(&[("external_id", external_id)]))
+                .await?
+                .found_id()?,
+        };
+        self.communities.lock().insert(external_id.into(), id);
+        id.ok_or_else(|| {
+            Failure::Record(format!("the community `{external_id}` is not there, or was refused"))
+        })
+    }
+
+    pub async fn enrol(&self, community: &str, member: &Subject, role: Option<&str>) -> Result<(), Failure> {
+        let community = self.community(community).await?.to_string();
+        let body = json!({ "user_id": self.account_of(member).await?, "role": role });
+        self.client.send(Request::post(&["2", "communities", &community, "members"], &body)?).await?;
         Ok(())
     }
 

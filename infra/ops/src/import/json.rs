@@ -39,6 +39,10 @@ pub fn optional_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Optio
     Ok(text.filter(|text| !text.is_empty()))
 }
 
+pub fn required_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    optional_text(deserializer)?.ok_or_else(|| de::Error::custom("it is empty"))
+}
+
 /// [`optional_text`], passed through `parse`.
 pub fn optional<'de, D: Deserializer<'de>, T>(
     deserializer: D,

@@ -11,7 +11,7 @@ use super::naming::{Naming, is_same, plain, words};
 use super::source::{Line, Lines};
 use super::survey::Survey;
 
-const SUBJECT_KEYS: [&str; 3] = ["subject", "author", "in_reply_to_author"];
+const SUBJECT_KEYS: [&str; 4] = ["subject", "author", "in_reply_to_author", "admin"];
 
 pub fn read<'a, T: DeserializeOwned>(
     lines: Lines<'a>,
@@ -96,7 +96,7 @@ impl Object {
     }
 }
 
-/// Whether a record would lose its owner, its words, its time or its place in a thread with this key.
+/// Whether a record would lose its owner, its words, its time, its community or its place in a thread with this key.
 fn may_stand_for(ours: &str, theirs: &str, value: &Value) -> bool {
     let key = &*plain(theirs);
     let names_a_time =
@@ -116,6 +116,7 @@ fn may_stand_for(ours: &str, theirs: &str, value: &Value) -> bool {
                     || names_a_time()
                     || value.as_str().is_some_and(is_date)
             }
+            "community" => has(&["community"]) || matches!(key, "group" | "groupid" | "club" | "clubid"),
             "in_reply_to" => has(&["parent", "replyto"]),
             _ => false,
         }

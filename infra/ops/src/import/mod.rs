@@ -1,9 +1,10 @@
-//! `flockline import`: streams accounts, follows and posts from files into the API.
+//! `flockline import`: streams accounts, follows, communities and posts from files into the API.
 //!
 //! Each file is read once for anything that it may not mean as we would take it, before any is imported.
 //! Nothing is remembered between runs. Every request is safe to repeat, so to resume is to run again.
 
 mod accounts;
+mod communities;
 mod destination;
 mod failure;
 mod follows;
@@ -27,6 +28,7 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 
+use self::communities::{Membership, NewCommunity};
 use self::destination::Destination;
 use self::naming::Naming;
 use self::new_account::NewAccount;
@@ -61,11 +63,17 @@ struct Files {
     /// Two subjects a line: the follower, then the account followed
     #[arg(long, value_name = "FILE")]
     follows: Option<PathBuf>,
-    /// JSON lines: {author, text, created_at?, lang?, external_id?, in_reply_to?, media?, custom?}
+    /// JSON lines: {external_id, name, description?, access?, join_policy?, custom?, admin?}
+    #[arg(long, value_name = "FILE")]
+    communities: Option<PathBuf>,
+    /// JSON lines: {community, subject, role?}
+    #[arg(long, value_name = "FILE")]
+    memberships: Option<PathBuf>,
+    /// JSON lines: {author, text, created_at?, lang?, external_id?, in_reply_to?, media?, custom?, community?}
     #[arg(long, value_name = "FILE")]
     posts: Option<PathBuf>,
     /// What `flockline export` wrote. Every id stays the same
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["accounts", "follows", "posts"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["accounts", "follows", "communities", "memberships", "posts"])]
     export: Option<PathBuf>,
 }
 
@@ -79,12 +87,18 @@ impl Import {
         // A mistyped name should stop the import now, not after an hour of follows.
         let accounts = files.accounts.map(Source::open).transpose()?;
         let follows = files.follows.map(Source::open).transpose()?;
+        let communities = files.communities.map(Source::open).transpose()?;
+        let memberships = files.memberships.map(Source::open).transpose()?;
         let posts = files.posts.map(Source::open).transpose()?;
 
         let mut surveys = Vec::new();
-        for (source, keys) in
-            [(&accounts, Some(accounts::KEYS)), (&follows, None), (&posts, Some(posts::KEYS))]
-        {
+        for (source, keys) in [
+            (&accounts, Some(accounts::KEYS)),
+            (&follows, None),
+            (&communities, Some(communities::KEYS)),
+            (&memberships, Some(communities::MEMBERSHIP_KEYS)),
+            (&posts, Some(posts::KEYS)),
+        ] {
             let Some(source) = source else { continue };
             surveys.push((
                 source,
@@ -108,6 +122,16 @@ impl Import {
         }
         if let Some(source) = follows {
             refused += pipeline.import(&source, follows::read(source.lines()?, &naming)).await?;
+        }
+        if let Some(source) = communities {
+            refused += pipeline
+                .import(&source, keys::read::<NewCommunity>(source.lines()?, communities::KEYS, &naming))
+                .await?;
+        }
+        if let Some(source) = memberships {
+            let memberships =
+                keys::read::<Membership>(source.lines()?, communities::MEMBERSHIP_KEYS, &naming);
+            refused += pipeline.import(&source, memberships).await?;
         }
         if let Some(source) = posts {
             refused += pipeline.import(&source, posts::read(&source, &naming)?).await?;

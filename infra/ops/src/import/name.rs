@@ -6,6 +6,8 @@ pub enum Name {
     Subject(Subject),
     Username(String),
     Post(PostName),
+    /// By its external id.
+    Community(String),
 }
 
 /// An external id is unique only among its author's posts.

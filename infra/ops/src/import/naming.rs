@@ -4,7 +4,9 @@ use std::str::FromStr;
 
 use heck::ToSnakeCase;
 
-use super::{accounts, follows, posts};
+use itertools::Itertools;
+
+use super::{accounts, communities, follows, posts};
 
 #[derive(Default, clap::Args)]
 pub struct Naming {
@@ -27,7 +29,10 @@ impl FromStr for Column {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let (ours, theirs) = text.split_once('=').ok_or("write it as OURS=THEIRS")?;
-        let known = [accounts::KEYS, follows::COLUMNS, posts::KEYS].concat();
+        let known =
+            [accounts::KEYS, follows::COLUMNS, posts::KEYS, communities::KEYS, communities::MEMBERSHIP_KEYS]
+                .concat();
+        let known = known.into_iter().unique().collect_vec();
         match known.iter().find(|known| is_same(known, ours)) {
             Some(ours) => Ok(Self { ours, theirs: theirs.to_owned() }),
             None => Err(format!("`{ours}` is none of {}", known.join(", "))),

@@ -19,8 +19,8 @@ const PASSES: [&str; 3] = ["accounts", "tweets", "other records"];
 
 fn pass_of(record: &Record) -> usize {
     match record {
-        Record::Account(_) => 0,
-        Record::Tweet(_) => 1,
+        Record::Account(_) | Record::Community(_) => 0,
+        Record::Tweet(_) | Record::List(_) => 1,
         _ => 2,
     }
 }

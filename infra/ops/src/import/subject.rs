@@ -41,6 +41,10 @@ impl<'de> Deserialize<'de> for Subject {
     }
 }
 
+pub fn optional_subject<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Subject>, D::Error> {
+    json::optional(deserializer, Subject::new)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,6 +1,11 @@
+use std::str::FromStr;
+
 use axum::extract::{FromRequest, Request};
 use axum::http::StatusCode;
-use serde::de::DeserializeOwned;
+use flockline_model::InvalidId;
+use serde::de::{self, DeserializeOwned};
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 
 use crate::{Problem, Result};
 
@@ -30,4 +35,13 @@ impl<T: DeserializeOwned, S: Sync> FromRequest<S> for Body<T> {
         parser.end().map_err(|error| malformed(&error))?;
         Ok(Self(value))
     }
+}
+
+/// Reads an id, for `deserialize_with`, where X's clients may send a number in place of its digits.
+pub fn id_or_number<'de, D: Deserializer<'de>, Id: FromStr<Err = InvalidId>>(
+    deserializer: D,
+) -> Result<Option<Id>, D::Error> {
+    let digits = Option::<Value>::deserialize(deserializer)?
+        .map(|id| id.as_str().map_or_else(|| id.to_string(), String::from));
+    digits.map(|digits| digits.parse().map_err(de::Error::custom)).transpose()
 }

@@ -12,10 +12,10 @@ mod shape;
 mod why;
 
 pub use acting::Acting;
-pub use body::Body;
+pub use body::{Body, id_or_number};
 pub use paging::{Bounds, Excluded, Paging};
 pub use parameter::{Parameter, RawQuery};
 pub use path::Path;
 pub use query::{FromQuery, Ids, Params};
-pub use shape::Shape;
+pub use shape::{CommunityShape, ListShape, Shape};
 pub use why::Why;

@@ -12,7 +12,7 @@ pub struct Path<T>(pub T);
 
 /// Whether that parameter of the route is an account.
 pub(crate) fn names_account(route: &str, parameter: &str) -> bool {
-    route.starts_with("/2/users/") && matches!(parameter, "id" | "target")
+    parameter == "user_id" || (route.starts_with("/2/users/") && matches!(parameter, "id" | "target"))
 }
 
 fn account_named(value: &str) -> Option<AccountName> {

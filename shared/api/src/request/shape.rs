@@ -34,6 +34,15 @@ const MEDIA_FIELDS: &[&str] = &[
     "alt_text", "duration_ms", "height", "media_key", "non_public_metrics", "organic_metrics",
     "preview_image_url", "promoted_metrics", "public_metrics", "type", "url", "variants", "width",
 ];
+const LIST_FIELDS: &[&str] =
+    &["created_at", "description", "follower_count", "id", "member_count", "name", "owner_id", "private"];
+
+#[rustfmt::skip]
+const COMMUNITY_FIELDS: &[&str] = &[
+    "access", "created_at", "description", "id", "join_policy", "member_count", "name",
+    "custom", "external_id", "membership",
+];
+
 const PLACE_FIELDS: &[&str] =
     &["contained_within", "country", "country_code", "full_name", "geo", "id", "name", "place_type"];
 const POLL_FIELDS: &[&str] = &["duration_minutes", "end_datetime", "id", "options", "voting_status"];
@@ -45,7 +54,7 @@ const EXPANSIONS: &[&str] = &[
     "entities.note.mentions.username", "geo.place_id", "in_reply_to_user_id", "most_recent_post_id",
     "most_recent_tweet_id", "pinned_post_id", "pinned_tweet_id", "referenced_posts", "referenced_tweets.id",
     "referenced_tweets.id.attachments.media_keys", "referenced_tweets.id.author_id", "username",
-    "latest_reply_ids",
+    "latest_reply_ids", "owner_id",
 ];
 
 /// What an answer should hold beyond its defaults.
@@ -54,6 +63,8 @@ pub struct Shape {
     pub(crate) tweet: Names,
     pub(crate) user: Names,
     pub(crate) media: Names,
+    pub(crate) list: Names,
+    pub(crate) community: Names,
     /// What the engine has to fetch for it.
     pub expansions: Expansions,
 }
@@ -84,6 +95,11 @@ impl Shape {
     pub fn full_with_viewer() -> &'static Self {
         static FULL: LazyLock<Shape> = LazyLock::new(|| Shape::all_but(&[]));
         &FULL
+    }
+
+    /// For the answer to a change: every field of a community that takes no further read.
+    pub fn of_changed_community() -> Self {
+        Self { community: Names(COMMUNITY_FIELDS.into()), ..Self::default() }
     }
 
     /// For a copy that is kept as it was.
@@ -133,6 +149,7 @@ impl Shape {
                 }
                 "latest_reply_ids" => (&mut expansions.latest_replies, &["author_id"]),
                 "pinned_post_id" | "pinned_tweet_id" => (&mut expansions.pins, &[]),
+                "owner_id" => (&mut expansions.owners, &[]),
                 _ => continue,
             };
             *expansion = true;
@@ -145,7 +162,7 @@ impl Shape {
         if expansions.pins || user.has("pinned_post_id") {
             user.0.push("pinned_tweet_id");
         }
-        Self { tweet, user, media: Names(media), expansions }
+        Self { tweet, user, media: Names(media), expansions, ..Self::default() }
     }
 }
 
@@ -159,5 +176,36 @@ impl FromQuery for Shape {
         query.parameter("poll.fields", "Accepted and never filled.").any_of(POLL_FIELDS)?;
         let expansions = query.parameter("expansions", "Objects to add under `includes`.").any_of(EXPANSIONS);
         Ok(Self::new([tweet?, post?].concat(), user?, media?, expansions?))
+    }
+}
+
+/// The shape of an answer that holds lists.
+pub struct ListShape(pub Shape);
+
+impl FromQuery for ListShape {
+    fn from_query(query: &mut RawQuery) -> Result<Self> {
+        let list = query.parameter("list.fields", "Fields to add to lists.").any_of(LIST_FIELDS);
+        let mut shape = Shape::from_query(query)?;
+        shape.list = Names(list?);
+        shape.list.0.extend(shape.expansions.owners.then_some("owner_id"));
+        shape.expansions.member_counts = shape.list.has("member_count") || shape.list.has("follower_count");
+        Ok(Self(shape))
+    }
+}
+
+/// The same for communities.
+pub struct CommunityShape(pub Shape);
+
+impl FromQuery for CommunityShape {
+    fn from_query(query: &mut RawQuery) -> Result<Self> {
+        let community = Names(
+            query.parameter("community.fields", "Fields to add to communities.").any_of(COMMUNITY_FIELDS)?,
+        );
+        let (member_counts, memberships) = (community.has("member_count"), community.has("membership"));
+        Ok(Self(Shape {
+            community,
+            expansions: Expansions { member_counts, memberships, ..Expansions::default() },
+            ..Shape::default()
+        }))
     }
 }

@@ -51,7 +51,7 @@ pub struct Meta {
     pub oldest_id: Option<TweetId>,
     /// Present while more may exist, even after a short or empty page.
     pub next_token: Option<String>,
-    /// Home only: send it back as `sync_token` to get what has been delivered since.
+    /// In home, a list or a community: send it back as `sync_token` to get what has been delivered since.
     pub sync_token: Option<String>,
     /// Some of what was delivered since the `sync_token` is no longer cached. Page home from the top.
     pub gap: Option<bool>,
@@ -76,10 +76,10 @@ pub struct Missing {
     detail: String,
     r#type: &'static str,
     /// For programs: `not_found`, `deleted`, `author_suspended`, `tweet_withheld`, `author_withheld`, `blocking`,
-    /// `blocked_by` or `protected`.
+    /// `blocked_by`, `protected` or `members_only`.
     #[schema(value_type = String)]
     reason: Reason,
-    /// For what is protected: `data` or `includes`.
+    /// For what is protected or members-only: `data` or `includes`.
     #[serde(skip_serializing_if = "Option::is_none")]
     section: Option<&'static str>,
 }
@@ -158,6 +158,9 @@ impl Missing {
         let missing = match name {
             Name::Tweet(_) => Self::tweet(parameter, name, *reason),
             Name::ExternalId(_) => Self::tweet("external_id", name, *reason),
+            Name::List(_) => Self::new("list", parameter, name.to_string(), *reason),
+            Name::Community(_) => Self::new("community", parameter, name.to_string(), *reason),
+            Name::NamedCommunity(_) => Self::new("community", "external_id", name.to_string(), *reason),
             Name::Account(_) | Name::Username(_) | Name::Subject(_) => Self::user(parameter, name, *reason),
         };
         Self { section: missing.section.map(|own| link.map_or(own, |_| "includes")), ..missing }
@@ -178,7 +181,7 @@ impl Missing {
                 "https://api.x.com/2/problems/resource-not-found",
                 format!("Could not find {resource_type} with {parameter}: [{value}]."),
             ),
-            Reason::Protected => (
+            Reason::Protected | Reason::MembersOnly => (
                 "Authorization Error",
                 "https://api.x.com/2/problems/not-authorized-for-resource",
                 format!(
@@ -200,7 +203,7 @@ impl Missing {
             detail,
             r#type,
             reason,
-            section: (reason == Reason::Protected).then_some("data"),
+            section: matches!(reason, Reason::Protected | Reason::MembersOnly).then_some("data"),
         }
     }
 }

@@ -2,8 +2,10 @@
 //! age find theirs. What is absent is left out: some clients crash on `null`.
 
 mod answer;
+mod community;
 mod discovery;
 mod entities;
+mod list;
 mod moderation;
 mod notification;
 mod shorten;
@@ -11,8 +13,10 @@ mod tweet;
 mod user;
 
 pub use answer::{Answer, Includes, Meta, Missing};
+pub use community::{CommunityJson, MemberJson};
 pub use discovery::DiscoveryJson;
 use jiff::Timestamp;
+pub use list::ListJson;
 pub use moderation::{CaseJson, LogEntryJson};
 pub use notification::{GroupJson, NotificationJson};
 use serde::Serialize;

@@ -1,7 +1,7 @@
 use flockline_engine::moderation::cases::ShownCase;
 use flockline_engine::read::ShownTweet;
 use flockline_model::moderation::{Case, Complaint, Evidence, LogEntry, Measure, Report, Status};
-use flockline_model::{Facts, Stamp, TweetId, UserId};
+use flockline_model::{CommunityId, Facts, Stamp, TweetId, UserId};
 use serde::Serialize;
 use serde_with::skip_serializing_none;
 use utoipa::ToSchema;
@@ -25,6 +25,8 @@ pub struct CaseJson {
     user_id: UserId,
     #[schema(value_type = Option<Id>)]
     tweet_id: Option<TweetId>,
+    #[schema(value_type = Option<Id>)]
+    community_id: Option<CommunityId>,
     #[schema(format = DateTime)]
     created_at: String,
     report_count: u64,
@@ -42,6 +44,7 @@ struct ReportJson {
     #[schema(value_type = String)]
     category: Complaint,
     /// This and the comment are left out for the reported account, and once the reporter is erased.
+    /// A community's staff are given the comment alone.
     #[schema(value_type = Option<Id>)]
     reporter_id: Option<UserId>,
     comment: Option<String>,
@@ -68,17 +71,20 @@ struct CopyJson {
 pub struct LogEntryJson {
     #[schema(value_type = Id)]
     id: Stamp,
-    /// The `sub` of the moderator's token.
-    moderator_subject: String,
+    /// The `sub` of the moderator's token. A community's staff are not told.
+    moderator_subject: Option<String>,
     /// If they have an account.
     #[schema(value_type = Option<Id>)]
     moderator_id: Option<UserId>,
-    /// `suspend`, `unsuspend`, `withhold`, `delete`, `erase`, `resolve`, `dismiss` or `reopen`.
+    /// `suspend`, `unsuspend`, `withhold`, `delete`, `erase`, `resolve`, `dismiss` or `reopen`, and in a community,
+    /// `ban`, `remove` or `dissolve`.
     action: &'static str,
     #[schema(value_type = Id)]
     user_id: UserId,
     #[schema(value_type = Option<Id>)]
     tweet_id: Option<TweetId>,
+    #[schema(value_type = Option<Id>)]
+    community_id: Option<CommunityId>,
     #[schema(value_type = Option<Id>)]
     report_id: Option<Stamp>,
     /// Where it is withheld from then on.
@@ -89,9 +95,19 @@ pub struct LogEntryJson {
 }
 
 impl From<Case> for CaseJson {
-    fn from(Case { id, target, status, reports, note }: Case) -> Self {
+    fn from(Case { id, target, status, reports, note, .. }: Case) -> Self {
         let (user_id, tweet_id, created_at) = (target.account, target.tweet, wire_time(id.time()));
-        Self { id, status, user_id, tweet_id, created_at, report_count: reports, note, reports: None }
+        Self {
+            id,
+            status,
+            user_id,
+            tweet_id,
+            community_id: target.community,
+            created_at,
+            report_count: reports,
+            note,
+            reports: None,
+        }
     }
 }
 
@@ -134,6 +150,9 @@ impl Render for LogEntry {
             Measure::Unsuspend => ("unsuspend", None, None),
             Measure::Withhold(countries) => ("withhold", None, Some(countries)),
             Measure::Delete => ("delete", None, None),
+            Measure::Ban => ("ban", None, None),
+            Measure::Remove => ("remove", None, None),
+            Measure::Dissolve => ("dissolve", None, None),
             Measure::Erase => ("erase", None, None),
             Measure::Decide { case, status: Status::Open } => ("reopen", Some(case), None),
             Measure::Decide { case, status: Status::Resolved } => ("resolve", Some(case), None),
@@ -141,11 +160,12 @@ impl Render for LogEntry {
         };
         LogEntryJson {
             id,
-            moderator_subject: subject,
+            moderator_subject: Some(subject).filter(|it| !it.is_empty()),
             moderator_id: moderator,
             action,
             user_id: target.account,
             tweet_id: target.tweet,
+            community_id: target.community,
             report_id,
             country_codes,
             note,

@@ -1,7 +1,9 @@
 use std::borrow::Cow;
 
 use flockline_engine::read::ShownTweet;
-use flockline_model::{Entity, EntityKind, MediaKind, ReplySettings, Tweet, TweetId, UserId, ViewerState};
+use flockline_model::{
+    CommunityId, Entity, EntityKind, MediaKind, ReplySettings, Tweet, TweetId, UserId, ViewerState,
+};
 use serde::Serialize;
 use serde_json::value::RawValue;
 use serde_with::skip_serializing_none;
@@ -45,6 +47,9 @@ pub struct TweetJson {
     /// A reply has that of its conversation's first tweet.
     #[schema(value_type = Option<String>)]
     reply_settings: Option<ReplySettings>,
+    /// A reply has its parent's.
+    #[schema(value_type = Option<Id>)]
+    community_id: Option<CommunityId>,
     external_id: Option<String>,
     #[schema(value_type = Option<Object>)]
     custom: Option<Box<RawValue>>,
@@ -162,6 +167,7 @@ impl TweetJson {
             withheld: fields.pick("withheld", || Withheld::new(&content.withheld)),
             possibly_sensitive: fields.pick("possibly_sensitive", || Some(false)),
             reply_settings: fields.pick("reply_settings", || Some(content.reply_settings)),
+            community_id: fields.pick("community_id", || content.community),
             external_id: fields.pick("external_id", || tweet.external_id.clone()),
             custom: fields.pick("custom", || raw_json(tweet.custom.as_ref()?)),
             category: fields.pick("category", || Some(content.category.clone()).filter(|it| !it.is_empty())),

@@ -64,6 +64,21 @@ pub fn follow(followee: &Account) -> Cost {
     (COUNTING_ON_AN_ACCOUNT * 2 + COUNTING_A_ROW) * 2 + BACKFILLING + NOTIFYING + ERASING + relisting
 }
 
+/// A list's member, a membership or a followed hashtag.
+pub fn subscription() -> Cost {
+    BACKFILLING + relation() * 2 + ERASING * 3
+}
+
+/// Erasing its rows.
+pub fn list_follow() -> Cost {
+    ERASING
+}
+
+/// Clearing away a list or a community, its members aside.
+pub fn collection() -> Cost {
+    ERASING * 2 + Cost::reads(30.0)
+}
+
 /// Erasing its rows and its evidence, of which a tweet may be 30 KB.
 pub fn report() -> Cost {
     Cost::writes(45.0)

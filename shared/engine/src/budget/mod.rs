@@ -34,6 +34,8 @@ impl Budget {
     pub const DISCOVER: Self = Self { calls: 1_200, units: 16_000, ..Self::PAGE };
     pub const LOOKUP: Self = Self { units: 3_000, ..Self::PAGE };
     pub const WRITE: Self = Self { calls: 100, units: 2_000, bytes: 1_000_000, grows: false, writes: true };
+    /// A hundred small writes.
+    pub const BULK: Self = Self { calls: 1_500, units: 16_000, ..Self::WRITE };
     pub const SOCKET: Self = Self { writes: true, ..Self::HOME };
 
     /// With this many authors to read.

@@ -5,6 +5,9 @@
 use flockline_model::moderation::Evidence;
 use flockline_model::{Facts, Tweet};
 
+use crate::communities::ShownCommunity;
+use crate::communities::members::ShownMember;
+use crate::lists::ShownList;
 use crate::moderation::cases::ShownCase;
 use crate::notifications::groups::Group;
 use crate::notifications::inbox::{Inbox, ShownNotification};
@@ -56,6 +59,25 @@ impl Weigh for ShownAccount {
         let (account, profile) = (&self.account, &self.account.profile);
         let own = [&profile.name, &profile.description, &profile.profile_image_url, &profile.custom];
         RECORD + texts(own) + texts([&account.subject]) + 8 * account.withheld.len()
+    }
+}
+
+impl Weigh for ShownMember {
+    fn bytes(&self) -> usize {
+        self.account.bytes()
+    }
+}
+
+impl Weigh for ShownList {
+    fn bytes(&self) -> usize {
+        PART + texts([&self.list.name, &self.list.description])
+    }
+}
+
+impl Weigh for ShownCommunity {
+    fn bytes(&self) -> usize {
+        let it = &self.community;
+        PART + texts([&it.name, &it.description].into_iter().chain(&it.custom).chain(&it.external_id))
     }
 }
 
@@ -122,7 +144,7 @@ impl<T: Weigh> Weigh for Found<T> {
 
 impl Weigh for HomePage {
     fn bytes(&self) -> usize {
-        self.tweets.bytes() + self.sync_token.len()
+        self.tweets.bytes() + texts(&self.sync_token)
     }
 }
 

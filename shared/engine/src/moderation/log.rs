@@ -5,6 +5,7 @@ use flockline_model::moderation::{LogEntry, Measure, Target};
 use flockline_store::Store;
 use flockline_store::moderation::log;
 
+use super::desks::Desks;
 use super::remark;
 use crate::read::{Found, PageRequest};
 use crate::use_case::ReadModerationLog;
@@ -12,10 +13,11 @@ use crate::{Actor, Result};
 
 /// Newest first.
 pub async fn read(actor: &Actor<ReadModerationLog>, page: PageRequest) -> Result<Found<LogEntry>> {
-    actor.must_be_moderator_in_person()?;
+    let desks = Desks::of(actor).await?;
     let scope = "the moderators' log";
     let entries =
-        log::newest(&actor.store, page.cursor(scope)?.unwrap_or(Stamp::MAX), page.limit + 1).await?;
+        log::newest(&actor.store, &desks.0, page.cursor(scope)?.unwrap_or(Stamp::MAX), page.limit + 1)
+            .await?;
     let (entries, next_token) =
         page.cut(scope, entries.into_iter().map(|entry| (entry.id, entry)).collect())?;
     Ok(Found::of(entries).paged(next_token))
@@ -27,7 +29,11 @@ impl<U> Actor<U> {
         let (id, subject) = (Stamp::mint(self.store.now()), self.identity.bearer.clone());
         let moderator = self.account.filter(|_| !self.identity.is_delegated);
         let note = remark("`note`", note)?;
-        Ok(log::recording(&self.store, &LogEntry { id, subject, moderator, measure, target, note })?)
+        Ok(log::recording(
+            &self.store,
+            &LogEntry { id, subject, moderator, measure, target, note },
+            !self.identity.is_moderator,
+        )?)
     }
 
     /// The same for a delete or an erasure, which is a measure only when it is not of one's own.

@@ -1,6 +1,7 @@
 //! Anyone may report. Moderators decide the reports and impose sanctions, and all that they do is logged.
 
 pub mod cases;
+mod desks;
 pub mod log;
 pub mod reports;
 mod sanctions;

@@ -69,7 +69,7 @@ impl Reader {
         })
     }
 
-    /// The same where no protected tweet may come with them, whoever looks.
+    /// The same where no protected or members-only tweet may come with them, whoever looks.
     pub async fn show_publicly(
         &mut self,
         ids: &[TweetId],
@@ -186,9 +186,16 @@ impl Reader {
 
     /// Whether a loaded tweet is private to others. One that is deleted or withheld still is.
     pub(crate) async fn is_shut_out_of(&mut self, id: TweetId) -> Result<bool> {
-        let Some(author) = self.facts.tweet(id).map(|tweet| tweet.author) else { return Ok(false) };
+        self.is_shut_out_on(Surface::Requested, id).await
+    }
+
+    pub async fn is_shut_out_on(&mut self, surface: Surface, id: TweetId) -> Result<bool> {
+        let Some((author, community)) = self.facts.tweet(id).map(|it| (it.author, it.community)) else {
+            return Ok(false);
+        };
         self.hydrate_listed(&[], &[author]).await?;
-        Ok(is_shut_out(&self.viewer, author, &self.facts))
+        self.hydrate_community(community).await?;
+        Ok(self.facts.tweet(id).is_some_and(|tweet| is_shut_out(surface, &self.viewer, tweet, &self.facts)))
     }
 
     /// The actors and tweets of notifications that have been found visible.

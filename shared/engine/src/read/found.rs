@@ -4,7 +4,7 @@
 use std::fmt;
 
 use flockline_model::visibility::Reason;
-use flockline_model::{Account, Edge, Facts, Tweet, TweetId, UserId, ViewerState};
+use flockline_model::{Account, CommunityId, Edge, Facts, ListId, Tweet, TweetId, UserId, ViewerState};
 use jiff::Timestamp;
 
 pub struct Found<T> {
@@ -65,6 +65,10 @@ pub enum Name {
     Account(UserId),
     Username(String),
     Subject(String),
+    List(ListId),
+    Community(CommunityId),
+    /// By its external id.
+    NamedCommunity(String),
 }
 
 #[derive(Clone, Copy)]
@@ -163,7 +167,12 @@ impl fmt::Display for Name {
         match self {
             Self::Tweet(id) => id.fmt(formatter),
             Self::Account(id) => id.fmt(formatter),
-            Self::ExternalId(text) | Self::Username(text) | Self::Subject(text) => text.fmt(formatter),
+            Self::List(id) => id.fmt(formatter),
+            Self::Community(id) => id.fmt(formatter),
+            Self::NamedCommunity(text)
+            | Self::ExternalId(text)
+            | Self::Username(text)
+            | Self::Subject(text) => text.fmt(formatter),
         }
     }
 }

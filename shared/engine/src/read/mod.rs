@@ -9,6 +9,7 @@ mod page;
 mod ranked;
 mod reader;
 mod request;
+mod subscriptions;
 
 pub use found::{Found, Link, Name, Related, Relation, ShownAccount, ShownTweet, Unavailable};
 pub use page::{ListSource, Page, Source};

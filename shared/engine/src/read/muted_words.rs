@@ -15,12 +15,10 @@ pub(super) struct WordScreen {
 }
 
 impl Reader {
-    /// It reads the viewer's marks, and keeps their ties.
+    /// It reads the viewer's marks, and keeps all that they say.
     pub async fn heed_muted_words(&mut self) -> Result<()> {
-        let Some(viewer) = self.viewer.id else { return Ok(()) };
-        let marks = self.marks(viewer).await?;
-        self.adopt(marks.ties());
-        self.heed_words_of(marks.muted_words).await
+        let version = self.outlook().await?.muted_words;
+        self.heed_words_of(version).await
     }
 
     /// The same for one who has read the marks, which name this version.

@@ -75,6 +75,17 @@ impl Page {
         Ok(Self::fill(source, limit + 1, reader).await?.cut_to(limit))
     }
 
+    /// The same at no cost: a full page ends just below its last tweet, and not below a hidden one that came next.
+    pub(crate) async fn fill_up_to_what_shows(
+        source: &mut impl Source,
+        limit: usize,
+        reader: &mut Reader,
+    ) -> Result<Self> {
+        let Self { tweets, rest } = Self::fill(source, limit, reader).await?;
+        let below_last = tweets.last().filter(|_| tweets.len() == limit).map(|last| last.previous());
+        Ok(Self { rest: rest.map(|rest| below_last.map_or(rest, |below| below.max(rest))), tweets })
+    }
+
     /// Leaves any beyond `limit` to the next page.
     fn cut_to(mut self, limit: usize) -> Self {
         if let Some(first_left_over) = self.tweets.get(limit).copied() {

@@ -1,5 +1,7 @@
-use flockline_model::visibility::{self, Reason, Surface, Verdict, Viewer};
-use flockline_model::{Entry, Fact, Facts, Ties, TweetId, UserId};
+use std::collections::HashSet;
+
+use flockline_model::visibility::{self, Hidden, Reason, Surface, Verdict, Viewer};
+use flockline_model::{Entry, Fact, Facts, Outlook, Ties, Tweet, TweetId, UserId};
 use flockline_store::marks::Marks;
 use flockline_store::{Consistency, Pending, Recall, Result, Store, facts, marks};
 use itertools::Itertools;
@@ -14,10 +16,14 @@ pub struct Reader {
     pub store: Store,
     pub viewer: Viewer,
     pub facts: Facts,
-    consistency: Consistency,
+    pub(crate) consistency: Consistency,
     recall: Recall,
     has_sought_ties: bool,
     pub(super) word_screen: Option<WordScreen>,
+    /// The tweets that have been searched for a followed hashtag.
+    pub(super) screened_for_tags: HashSet<TweetId>,
+    /// Whether the viewer's subscriptions have been read again, strongly.
+    pub(super) has_confirmed_subscriptions: bool,
     /// How what the viewer names, and what that expands to, is judged.
     pub(crate) lookups: Surface,
     pub(super) shows_subjects: bool,
@@ -33,6 +39,8 @@ impl Reader {
             recall: Recall::default(),
             has_sought_ties: false,
             word_screen: None,
+            screened_for_tags: HashSet::new(),
+            has_confirmed_subscriptions: false,
             lookups: Surface::Requested,
             shows_subjects: false,
         }
@@ -65,16 +73,11 @@ impl Reader {
         }
     }
 
-    /// The viewer's ties, as they were read with their home.
-    pub(crate) fn adopt(&mut self, ties: Option<Ties>) {
-        (self.facts.ties, self.has_sought_ties) = (ties, true);
-    }
-
-    /// A follow has delivered these authors' tweets to the viewer's home.
-    pub(crate) fn note_delivered(&mut self, authors: impl IntoIterator<Item = UserId>) {
-        if let Some(ties) = &mut self.facts.ties {
-            ties.note_delivered(authors);
-        }
+    /// The viewer's own, however it was read.
+    pub(crate) fn adopt(&mut self, outlook: &Outlook) {
+        (self.facts.ties, self.has_sought_ties) = (outlook.ties.clone(), true);
+        self.facts.subscriptions.get_or_insert_with(|| outlook.subscriptions.clone());
+        self.screen_tags();
     }
 
     pub(crate) fn reviewing(self) -> Self {
@@ -102,6 +105,7 @@ impl Reader {
         let how = (self.consistency, &mut self.recall);
         facts::recall(&self.store, self.viewer.id, wanted, how, &mut self.facts).await?;
         self.screen_words();
+        self.screen_tags();
         Ok(())
     }
 
@@ -111,11 +115,7 @@ impl Reader {
     }
 
     /// Fetches all that judging these tweets and accounts takes outside home.
-    pub(crate) fn hydrate_listed<'a>(
-        &'a mut self,
-        ids: &'a [TweetId],
-        accounts: &'a [UserId],
-    ) -> Pending<'a, ()> {
+    pub fn hydrate_listed<'a>(&'a mut self, ids: &'a [TweetId], accounts: &'a [UserId]) -> Pending<'a, ()> {
         let foresee = |facts: &Facts| accounts.iter().flat_map(|id| facts.needed_about(*id)).collect();
         self.hydrate_with(Surface::Requested, ids, Box::new(foresee))
     }
@@ -140,7 +140,7 @@ impl Reader {
                 {
                     Some(viewer) => {
                         let marks = self.marks(viewer).await?;
-                        self.adopt(marks.ties());
+                        self.adopt(&marks.outlook());
                     }
                     None => self.load(wanted).await?,
                 }
@@ -169,33 +169,47 @@ impl Reader {
         visibility::rules_out(surface, &self.viewer, entry, &self.facts)
     }
 
-    /// A tweet in home by an account that is not followed may mean a stale edge and a new follow. The page's sync
-    /// token will be past that tweet, so the edge is read again strongly.
-    async fn confirm_unfollows(&mut self, ids: &[TweetId]) -> Result<()> {
-        let unfollowed = |id: &&TweetId| {
-            [Reason::NotFollowing, Reason::Protected]
-                .map(|it| Err(it.into()))
-                .contains(&self.judge(Surface::Home, **id))
+    /// A tweet in a timeline by an account that is not followed, or not listed, may mean a stale row and a new
+    /// subscription. The page's sync token will be past that tweet, so the row is read again strongly.
+    async fn confirm_strangers(&mut self, surface: Surface, ids: &[TweetId]) -> Result<()> {
+        let in_doubt = |id: &TweetId| match (self.judge(surface, *id), self.facts.tweet(*id)?.author, surface)
+        {
+            (Err(hidden), ..) if hidden.through.is_some() => None,
+            (Err(Hidden { reason: Reason::NotFollowing | Reason::Protected, .. }), author, _) => {
+                Some(Fact::Edge(author))
+            }
+            (Err(Hidden { reason: Reason::NotListed, .. }), author, Surface::List(list)) => {
+                Some(Fact::Listed(list, author))
+            }
+            _ => None,
         };
-        let authors: Vec<_> =
-            ids.iter().filter(unfollowed).filter_map(|id| Some(self.facts.tweet(*id)?.author)).collect();
-        self.facts.edges.retain(|other, _| !authors.contains(other));
-        let edges = authors.into_iter().map(Fact::Edge).collect();
-        facts::load(&self.store, self.viewer.id, edges, Consistency::Strong, &mut self.facts).await
+        let rows = ids.iter().filter_map(in_doubt).collect_vec();
+        self.facts.edges.retain(|other, _| !rows.contains(&Fact::Edge(*other)));
+        self.facts.listed.retain(|(list, account), _| !rows.contains(&Fact::Listed(*list, *account)));
+        facts::load(&self.store, self.viewer.id, rows, Consistency::Strong, &mut self.facts).await
     }
 
-    /// Those of these loaded tweets that neither are nor retweet a protected one which is hidden. It is for ids that
-    /// go into a token before they are judged, where they would tell what such a tweet says.
+    /// Those of these loaded tweets that neither are nor retweet a protected or members-only one which is hidden. It is
+    /// for ids that go into a token before they are judged, where they would tell what such a tweet says.
     pub(crate) async fn without_private(&mut self, mut ids: Vec<TweetId>) -> Result<Vec<TweetId>> {
-        let authors = |id: &TweetId, facts: &Facts| {
-            let tweet = facts.tweet(*id).map(|it| [Some(it.author), it.retweet_of.map(|it| it.author)]);
-            tweet.into_iter().flatten().flatten()
+        let keepers = |id: &TweetId, facts: &Facts| {
+            let of = |it: &Tweet| {
+                let authors = [it.author].into_iter().chain(it.retweet_of.map(|original| original.author));
+                authors
+                    .map(Fact::Account)
+                    .chain(facts.tweet(it.content_id()).and_then(|it| it.community).map(Fact::Community))
+            };
+            facts.tweet(*id).map(of).into_iter().flatten()
         };
-        self.load(ids.iter().flat_map(|id| authors(id, &self.facts)).map(Fact::Account).collect()).await?;
-        let is_protected = |id: &TweetId| authors(id, &self.facts).any(|it| self.facts.is_protected(it));
-        let protected = ids.iter().copied().filter(is_protected).collect_vec();
-        self.hydrate_listed(&protected, &[]).await?;
-        ids.retain(|id| !protected.contains(id) || self.judge(Surface::Requested, *id).is_ok());
+        self.load(ids.iter().flat_map(|id| keepers(id, &self.facts)).collect()).await?;
+        let is_closed = |keeper| match keeper {
+            Fact::Account(id) => self.facts.is_protected(id),
+            Fact::Community(id) => self.facts.is_members_only(id),
+            _ => false,
+        };
+        let private = ids.iter().copied().filter(|id| keepers(id, &self.facts).any(is_closed)).collect_vec();
+        self.hydrate_listed(&private, &[]).await?;
+        ids.retain(|id| !private.contains(id) || self.judge(Surface::Requested, *id).is_ok());
         Ok(ids)
     }
 
@@ -207,8 +221,14 @@ impl Reader {
             let foresee =
                 |facts: &Facts| entries.iter().flat_map(|it| facts.foretold_by(surface, it)).collect();
             self.hydrate_with(surface, &ids, Box::new(foresee)).await?;
-            if surface == Surface::Home && self.consistency == Consistency::Eventual {
-                self.confirm_unfollows(&ids).await?;
+            if surface == Surface::Home && entries.iter().any(|entry| self.may_miss_subscription(entry)) {
+                self.confirm_subscriptions().await?;
+                self.hydrate_with(surface, &ids, Box::new(foresee)).await?;
+            }
+            if matches!(surface, Surface::Home | Surface::List(_))
+                && self.consistency == Consistency::Eventual
+            {
+                self.confirm_strangers(surface, &ids).await?;
             }
             ids.retain(|id| self.judge(surface, *id).is_ok());
             Ok(ids)

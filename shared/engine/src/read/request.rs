@@ -72,6 +72,12 @@ pub struct Expansions {
     pub latest_replies: bool,
     /// Each account's pinned tweet.
     pub pins: bool,
+    /// Each list's owner.
+    pub owners: bool,
+    /// How many members a list or a community has, and how many followers a list.
+    pub member_counts: bool,
+    /// What the viewer is to each community.
+    pub memberships: bool,
 }
 
 #[derive(Clone, Debug, Default)]

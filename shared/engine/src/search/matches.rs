@@ -1,7 +1,8 @@
 use flockline_model::visibility::Surface;
 use flockline_model::{Entry, Fact, Facts, Tweet, TweetId, Window};
+use flockline_store::Consistency::Eventual;
 use flockline_store::index::{self, Sweep};
-use flockline_store::{Lists, Result};
+use flockline_store::{Lists, Result, authored};
 use flockline_text::{Document, Query};
 use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
@@ -44,6 +45,11 @@ impl<'a> Matches<'a> {
             Place::At(newest) => (newest, Sweep::default()),
             Place::Sweeping(newest, sweep) => (newest, sweep),
         };
+        if let Some(authors) = query.sole_authors() {
+            let candidates =
+                authored::merged(&reader.store, authors, window.at_most(newest), LARGEST_BATCH, Eventual);
+            return Ok(Ok(Self { query, candidates: candidates.with_budget(authors.len()), examined: 0 }));
+        }
         Ok(match index::sweep(&reader.store, &query.plan(), window.at_most(newest), sweep).await? {
             Ok(candidates) => Ok(Self { query, candidates, examined: 0 }),
             Err(mut sweep) => {

@@ -1,7 +1,7 @@
 //! A tweet as it is asked for, and all that can be checked about it without reading anything.
 
 use flockline_model::{
-    Media, Origin, ReplySettings, Settings, Tweet, TweetId, UserId, check_category, token,
+    CommunityId, Media, Origin, ReplySettings, Settings, Tweet, TweetId, UserId, check_category, token,
 };
 use flockline_store::claims::ClaimKey;
 use jiff::{SignedDuration, Timestamp};
@@ -25,6 +25,10 @@ pub struct NewTweet {
     pub custom: Option<Box<RawValue>>,
     pub category: Option<String>,
     pub reply_settings: Option<ReplySettings>,
+    /// A reply takes its parent's.
+    pub community: Option<CommunityId>,
+    /// Whether a post to a community goes to the author's followers too.
+    pub with_followers: bool,
     /// Set if it is no new tweet, but an edit of this one.
     pub replaces: Option<TweetId>,
     /// The same key within 24 hours gives the same tweet.
@@ -59,6 +63,10 @@ impl NewTweet {
         let reply_settings = self.reply_settings.unwrap_or_default();
         if parent.is_some() && !reply_settings.is_open() {
             return Err(Invalid::ReplySettingsOnReply);
+        }
+        let (community, with_followers) = (self.community, self.with_followers);
+        if with_followers && (community.is_none() || parent.is_some()) {
+            return Err(Invalid::SharingWithFollowers);
         }
         category.as_deref().map(check_category).transpose()?;
         let (text, media, category) =
@@ -97,6 +105,8 @@ impl NewTweet {
             custom,
             category,
             reply_settings,
+            community,
+            with_followers,
             ..Tweet::default()
         };
         Ok(Draft {
@@ -141,6 +151,9 @@ impl Draft {
         }
         if !reply_settings.is_open() {
             meaning = json!([meaning, {"reply_settings": reply_settings}]);
+        }
+        if let Some(community) = self.tweet.community {
+            meaning = json!([meaning, {"community": community, "with_followers": self.tweet.with_followers}]);
         }
         meaning.sort_all_objects();
         token::digest::<12>(meaning.to_string())

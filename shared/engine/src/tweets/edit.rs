@@ -5,7 +5,7 @@ use flockline_store::{Error, edits, tweets};
 use serde_json::value::RawValue;
 
 use super::draft::{NewTweet, check_is_not_empty, check_media};
-use super::mentions;
+use super::{mentions, place};
 use crate::budget::later;
 use crate::read::{Expansions, Found, ShownTweet};
 use crate::use_case::{EditTweet, PostTweet};
@@ -39,7 +39,18 @@ pub async fn edit(
 /// X's way to ask for one, which repeats what the tweet refers to.
 pub(super) async fn as_posted(actor: &Actor<PostTweet>, id: TweetId, new: NewTweet) -> Result<ShownTweet> {
     let NewTweet {
-        text, media, custom, parent, quoted, external_id, category, reply_settings, import, ..
+        text,
+        media,
+        custom,
+        parent,
+        quoted,
+        external_id,
+        category,
+        reply_settings,
+        community,
+        with_followers,
+        import,
+        ..
     } = new;
     let is_allowed = |old: &Tweet| {
         let fixed = [
@@ -48,6 +59,8 @@ pub(super) async fn as_posted(actor: &Actor<PostTweet>, id: TweetId, new: NewTwe
             ("`external_id`", external_id.is_some() && external_id != old.external_id),
             ("`category`", category.as_ref().is_some_and(|it| *it != old.category)),
             ("`reply_settings`", reply_settings.is_some_and(|it| it != old.reply_settings)),
+            ("`community_id`", community.is_some() && community != old.community),
+            ("`share_with_followers`", with_followers && !old.with_followers),
             ("`import`", import.is_some()),
         ];
         fixed
@@ -65,11 +78,10 @@ async fn apply<U>(
     changes: &TweetChanges,
     is_allowed: impl Fn(&Tweet) -> Result<(), Invalid>,
 ) -> Result<Tweet> {
-    let (store, identity) = (&actor.store, &actor.identity);
+    let (store, identity, reader) = (&actor.store, &actor.identity, &mut actor.strong_reader());
     for _ in 0..TRIES {
         let old = tweets::get(store, id).await?.filter(|it| !it.deleted).ok_or(Refusal::NoSuchTweet(id))?;
-        let may_edit_any = identity.is_service && !identity.is_delegated;
-        if !may_edit_any && old.author != actor.account()? {
+        if !actor.is_service_in_person() && old.author != actor.account()? {
             return Err(Refusal::NotEntitledToEdit);
         }
         is_allowed(&old)?;
@@ -79,6 +91,9 @@ async fn apply<U>(
         }
         if !identity.is_service {
             must_be_editable(&old, actor)?;
+            if let Some(community) = old.community {
+                place::must_be_member(community, false, reader).await?;
+            }
             new.own_edits += 1;
         }
         if !identity.is_service || (&new.text, &new.media) != (&old.text, &old.media) {
@@ -86,6 +101,7 @@ async fn apply<U>(
         }
         if new.text != old.text {
             mentions::link(store, &mut new, &old).await?;
+            place::note_private_tags(&mut new, reader).await?;
         }
         if edits::apply(store, &old, &new).await?.is_ok() {
             actor.pay_for(|| later::edit(&old, &new)).await;

@@ -7,6 +7,7 @@ mod history;
 mod lookup;
 mod mentions;
 mod mint;
+mod place;
 mod post;
 mod retweet;
 pub(crate) mod target;

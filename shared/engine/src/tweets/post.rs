@@ -3,11 +3,11 @@ use flockline_store::claims::{self, ClaimKey};
 use flockline_store::{Error, Store, tweets};
 
 use super::draft::{Draft, NewTweet};
-use super::{edit, mentions, mint, target};
+use super::{edit, mentions, mint, place, target};
 use crate::budget::later;
 use crate::read::{Reader, ShownTweet};
 use crate::use_case::PostTweet;
-use crate::{Actor, Refusal, Result, TRIES};
+use crate::{Actor, Invalid, Refusal, Result, TRIES};
 
 /// A repeat of an earlier request gives the same id, and writes nothing.
 pub async fn post(actor: &Actor<PostTweet>, new: NewTweet) -> Result<ShownTweet> {
@@ -74,12 +74,21 @@ async fn link(draft: &mut Draft, reader: &mut Reader) -> Result<()> {
         let parent = target::visible(reader, parent, "reply to").await?;
         (draft.tweet.reply_to, draft.tweet.root) = (Some(parent.reference()), Some(parent.conversation()));
         draft.tweet.reply_settings = parent.reply_settings;
+        if draft.tweet.community.is_some_and(|named| Some(named) != parent.community) {
+            return Err(Invalid::ReplyInOtherCommunity.into());
+        }
+        draft.tweet.community = parent.community;
         // Its size also decides what counting this reply will cost.
         reader.load(Vec::from_iter(draft.tweet.distant_root().map(Fact::Tweet))).await?;
         must_be_let_reply(&draft.tweet, reader).await?;
     }
+    if let Some(community) = draft.tweet.community {
+        place::must_be_member(community, draft.origin == Origin::Imported, reader).await?;
+    }
+    place::note_private_tags(&mut draft.tweet, reader).await?;
     if let Some(quoted) = draft.quoted {
-        draft.tweet.quote_of = Some(target::shareable(reader, quoted, "quote").await?.reference());
+        draft.tweet.quote_of =
+            Some(target::shareable(reader, quoted, draft.tweet.community, "quote").await?.reference());
     }
     Ok(())
 }

@@ -9,7 +9,7 @@ use crate::{Actor, Result, TRIES};
 /// Returns the actor's retweet, which may be an earlier one.
 pub async fn retweet(actor: &Actor<Retweet>, tweet: TweetId) -> Result<Tweet> {
     let (store, author, mut reader) = (&actor.store, actor.account()?, actor.strong_reader());
-    let original = target::shareable(&mut reader, tweet, "retweet").await?;
+    let original = target::shareable(&mut reader, tweet, None, "retweet").await?;
     let (apart, category) = (original.crowded, original.category.clone());
     let mut retweet =
         Tweet { author, retweet_of: Some(original.reference()), apart, category, ..Tweet::default() };

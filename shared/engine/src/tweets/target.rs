@@ -1,7 +1,7 @@
 //! The tweet that an action is aimed at. A retweet stands for its original.
 
 use flockline_model::visibility::Reason;
-use flockline_model::{Fact, Tweet, TweetId};
+use flockline_model::{CommunityId, Fact, Tweet, TweetId};
 
 use crate::read::Reader;
 use crate::{Refusal, Result};
@@ -15,11 +15,21 @@ pub async fn visible(reader: &mut Reader, id: TweetId, action: &'static str) -> 
     content.cloned().ok_or_else(|| hidden(Reason::NotFound))
 }
 
-/// For a retweet or a quote, which would put it before others. Only its author may do that with a protected tweet.
-pub async fn shareable(reader: &mut Reader, id: TweetId, action: &'static str) -> Result<Tweet> {
+/// For a retweet or a quote, which would put it before others. Only its author may do that with a protected tweet, and a
+/// members-only post can only be quoted `within` its community.
+pub async fn shareable(
+    reader: &mut Reader,
+    id: TweetId,
+    within: Option<CommunityId>,
+    action: &'static str,
+) -> Result<Tweet> {
     let tweet = visible(reader, id, action).await?;
+    let hidden = |reason| Err(Refusal::TweetHidden { action, tweet: id, reason });
     if reader.facts.is_protected(tweet.author) && reader.viewer.id != Some(tweet.author) {
-        return Err(Refusal::TweetHidden { action, tweet: id, reason: Reason::Protected });
+        return hidden(Reason::Protected);
+    }
+    if tweet.community.is_some_and(|own| Some(own) != within && reader.facts.is_members_only(own)) {
+        return hidden(Reason::MembersOnly);
     }
     Ok(tweet)
 }

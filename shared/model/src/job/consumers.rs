@@ -3,8 +3,11 @@
 use super::{Counted, Job, Tidings};
 use crate::contacts::{AddressId, Destination, Medium, Platform};
 use crate::socket::{Arrival, ConnectionId, Listener};
-use crate::timeline::{Epoch, Position};
-use crate::{Entry, Event, Fan, FollowerShard, Notification, TweetId, TweetRef, UserId};
+use crate::timeline::{Epoch, Position, TimelineId};
+use crate::{
+    CommunityId, Entry, Event, Fan, FollowerShard, ListId, Notification, Source, Stamp, TagId, TweetId,
+    TweetRef, UserId,
+};
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the job is not a {0}")]
@@ -35,14 +38,16 @@ job_types! {
     FanoutJob {
         TweetChanged { tweet: TweetId },
         FollowChanged { follower: UserId, followee: UserId },
+        SubscriptionChanged { subscriber: TimelineId, source: Source },
+        Tagged { tweet: TweetId, tags: Vec<TagId>, edit: Option<u32> },
         Unhidden { account: UserId },
-        Deliver { author: UserId, shard: FollowerShard, entries: Vec<Entry>, retracted: Vec<TweetId> },
-        Promote { author: UserId, followers: u64 },
-        Mark { author: UserId, shard: FollowerShard },
-        Broadcast { author: UserId, part: u8, arrivals: Vec<Arrival>, retracted: Vec<TweetId>, edited: Option<TweetId> },
+        Deliver { source: Source, shard: FollowerShard, entries: Vec<Entry>, retracted: Vec<TweetId> },
+        Promote { source: Source, followers: u64 },
+        Mark { source: Source, shard: FollowerShard },
+        Broadcast { source: Source, part: u8, arrivals: Vec<Arrival>, retracted: Vec<TweetId>, edited: Option<TweetId> },
         TweetEdited { tweet: TweetRef, edit: u32 },
         Renamed { account: UserId },
-        Tell { author: UserId, shard: FollowerShard, tidings: Tidings },
+        Tell { source: Source, shard: FollowerShard, tidings: Tidings },
     }
     IngestJob {
         TweetChanged { tweet: TweetId },
@@ -61,6 +66,9 @@ job_types! {
         UncountRetweets { tweet: TweetId, rest: Option<UserId> },
         ReindexRetweets { tweet: TweetId, rest: Option<UserId> },
         ForgetVersions { tweet: TweetRef },
+        PurgeCommunity { community: CommunityId },
+        PurgeList { list: ListId },
+        Unlist { owner: UserId, member: UserId, at: Stamp },
         AcceptRequests { account: UserId, rest: Option<UserId> },
     }
     PushJob {
@@ -107,6 +115,7 @@ mod tests {
                 "followers": 1, "shard": FollowerShard::WHOLE, "entries": [], "arrivals": [], "sockets": [],
                 "listeners": [], "fans": [], "medium": "sms", "to": {"contact": "sms"},
                 "of": {"tweet": "1"}, "round": 1, "part": 1, "retracted": [],
+                "subscriber": "1", "source": "1", "tags": [], "community": "1", "list": "1", "owner": "1", "member": "1",
                 "edit": 1, "tidings": "new_names", "accounts": [],
                 "platform": "fcm", "token": "a", "address": "a",
                 "event": {"id": "1", "actor": "1", "action": {"like": "1"}},

@@ -5,8 +5,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::contacts::{AddressId, Destination, Medium, Platform};
 use crate::socket::{Arrival, ConnectionId, Listener};
-use crate::timeline::{Epoch, Position};
-use crate::{Entry, Event, Fan, FollowerShard, Notification, TweetId, TweetRef, UserId};
+use crate::timeline::{Epoch, Position, TimelineId};
+use crate::{
+    CommunityId, Entry, Event, Fan, FollowerShard, ListId, Notification, Source, Stamp, TagId, TweetId,
+    TweetRef, UserId,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Queue {
@@ -57,13 +60,39 @@ pub enum Job {
     },
     /// One shard of many followers.
     Tell {
-        author: UserId,
+        #[serde(rename = "author")]
+        source: Source,
         shard: FollowerShard,
         tidings: Tidings,
     },
     FollowChanged {
         follower: UserId,
         followee: UserId,
+    },
+    /// Any but a follow.
+    SubscriptionChanged {
+        subscriber: TimelineId,
+        source: Source,
+    },
+    /// A tweet with these followed hashtags has been indexed: when it was posted or deleted, or after that edit.
+    Tagged {
+        tweet: TweetId,
+        tags: Vec<TagId>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        edit: Option<u32>,
+    },
+    /// Removes some of what a deleted community left behind.
+    PurgeCommunity {
+        community: CommunityId,
+    },
+    PurgeList {
+        list: ListId,
+    },
+    /// A block has ended the member's place on every list of the owner's.
+    Unlist {
+        owner: UserId,
+        member: UserId,
+        at: Stamp,
     },
     /// The account has ended a mute or a block, so its polls may have passed over tweets that now show.
     Unhidden {
@@ -83,9 +112,10 @@ pub enum Job {
     Gathered {
         of: Counted,
     },
-    /// Tells one part of the sockets on a celebrity's feed what has been added to it, deleted or edited.
+    /// Tells one part of the sockets on a source's feed what has been added to it, deleted or edited.
     Broadcast {
-        author: UserId,
+        #[serde(rename = "author")]
+        source: Source,
         part: u8,
         arrivals: Vec<Arrival>,
         retracted: Vec<TweetId>,
@@ -94,20 +124,23 @@ pub enum Job {
     },
     /// One shard of a large fanout.
     Deliver {
-        author: UserId,
+        #[serde(rename = "author")]
+        source: Source,
         shard: FollowerShard,
         entries: Vec<Entry>,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         retracted: Vec<TweetId>,
     },
-    /// Builds a new celebrity's feed and queues a `Mark` for every shard.
+    /// Builds the feed of a source that has grown large, and queues a `Mark` for every shard.
     Promote {
-        author: UserId,
+        #[serde(rename = "author")]
+        source: Source,
         followers: u64,
     },
-    /// Tells one shard of followers to merge the author's feed when they read.
+    /// Tells one shard of subscribers to merge the source's feed when they read.
     Mark {
-        author: UserId,
+        #[serde(rename = "author")]
+        source: Source,
         shard: FollowerShard,
     },
     /// Indexes a tweet again, without handing it to live searches.
@@ -258,7 +291,10 @@ impl Job {
             Self::TweetChanged { .. } => &[Queue::Fanout, Queue::Ingest, Queue::Tally],
             Self::FollowChanged { .. } => &[Queue::Fanout, Queue::Tally],
             Self::TweetEdited { .. } => &[Queue::Fanout, Queue::Ingest],
-            Self::Unhidden { .. } | Self::Renamed { .. } => &[Queue::Fanout],
+            Self::Unhidden { .. }
+            | Self::Renamed { .. }
+            | Self::SubscriptionChanged { .. }
+            | Self::Tagged { .. } => &[Queue::Fanout],
             Self::LikeChanged { .. } | Self::Gather { .. } | Self::Gathered { .. } => &[Queue::Tally],
             Self::Deliver { .. }
             | Self::Promote { .. }
@@ -270,6 +306,9 @@ impl Job {
             | Self::UncountRetweets { .. }
             | Self::ReindexRetweets { .. }
             | Self::ForgetVersions { .. }
+            | Self::PurgeCommunity { .. }
+            | Self::PurgeList { .. }
+            | Self::Unlist { .. }
             | Self::AcceptRequests { .. } => &[Queue::Erase],
             Self::Arrived { .. }
             | Self::Evict { .. }
@@ -301,10 +340,10 @@ impl Job {
     /// The author or channel whose jobs should yield to the others' when they crowd a queue.
     pub fn tenant(&self) -> Option<String> {
         match self {
-            Self::Deliver { author, .. }
-            | Self::Mark { author, .. }
-            | Self::Broadcast { author, .. }
-            | Self::Tell { author, .. } => Some(author.to_string()),
+            Self::Deliver { source, .. }
+            | Self::Mark { source, .. }
+            | Self::Broadcast { source, .. }
+            | Self::Tell { source, .. } => Some(source.to_string()),
             Self::NotifyFans { tweet, .. } => Some(tweet.author.to_string()),
             Self::Send { to, .. } => Some(to.channel().name().into()),
             Self::Publish { .. } => Some("events".into()),

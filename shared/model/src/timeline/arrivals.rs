@@ -1,7 +1,7 @@
 use std::collections::VecDeque;
 
 use super::{Epoch, Head, Position, Timeline, Watermark};
-use crate::{Entry, Stamp, Ties};
+use crate::{Entry, Outlook, Stamp};
 
 /// What has reached several timelines since a watermark. Taking an entry moves the watermark past it alone.
 #[derive(Default)]
@@ -10,10 +10,10 @@ pub struct Arrivals {
     /// Whether something that arrived has been cut since.
     pub gap: bool,
     pub unhidden: Option<Stamp>,
-    /// The reader's, which are read with the same item.
-    pub ties: Option<Ties>,
-    /// So is the version of their muted words.
-    pub muted_words: Option<u32>,
+    /// For a timeline that is not its viewer's home, when the viewer last did such a thing.
+    pub unhidden_by_viewer: Option<Stamp>,
+    /// The subscriber's, which is read with the same item.
+    pub outlook: Outlook,
 }
 
 struct Stream {
@@ -25,7 +25,8 @@ struct Stream {
 impl Arrivals {
     /// `head` must begin at or before `start`.
     pub fn add_head(&mut self, head: &Head, start: Position) {
-        let waiting = head.arrivals().filter(|(position, _)| *position >= start).collect();
+        let waiting =
+            head.arrivals().filter(|(position, entry)| *position >= start && !head.echoes(entry)).collect();
         // A stale read can end before `start`, and must not move the watermark back.
         self.streams.push(Stream { epoch: head.epoch, waiting, end: head.end().max(start) });
     }
@@ -50,7 +51,9 @@ impl Arrivals {
 
     pub fn watermark(&self) -> Watermark {
         let next = |stream: &Stream| stream.waiting.front().map_or(stream.end, |(position, _)| *position);
-        Watermark::new(self.streams.iter().map(|stream| (stream.epoch, next(stream)))).after(self.unhidden)
+        Watermark::new(self.streams.iter().map(|stream| (stream.epoch, next(stream))))
+            .after(self.unhidden)
+            .after(self.unhidden_by_viewer)
     }
 
     /// Each timeline's entries come in their order of arrival; between timelines, the oldest tweet first.

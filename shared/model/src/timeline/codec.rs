@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 
 use itertools::Itertools;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Body, Placed, Position};
-use crate::{CategoryTag, Entry, EntryKind, Malformed, TweetId, UserId};
+use crate::{CategoryTag, Entry, EntryKind, Malformed, TweetId, UserId, Via};
 
 const FORMAT: u8 = 1;
 const MALFORMED: Malformed = Malformed("timeline body");
@@ -24,7 +25,8 @@ struct Packed {
     links: Vec<u64>,
 }
 
-/// It follows the rest, and only if some entry has a category.
+/// It follows the rest, but only if some entry has a category, or came by another source than its author. In that
+/// case, each row's [`Via`] follows in turn.
 #[derive(Default, Serialize, Deserialize)]
 struct Categories {
     tags: Vec<CategoryTag>,
@@ -87,7 +89,11 @@ impl Body {
             });
             previous = entry.id.get();
         }
+        let vias = self.entries.iter().map(|placed| placed.entry.via).collect_vec();
         let bytes = match Categories::of(&self.entries) {
+            categories if !vias.iter().all(Via::is_author) => {
+                postcard::to_extend(&(packed, categories.unwrap_or_default(), vias), vec![FORMAT])
+            }
             Some(categories) => postcard::to_extend(&(packed, categories), vec![FORMAT]),
             None => postcard::to_extend(&packed, vec![FORMAT]),
         };
@@ -97,10 +103,8 @@ impl Body {
     pub fn unpack_entries(bytes: &[u8], upto: Position) -> Result<Vec<Placed>, Malformed> {
         let [FORMAT, bytes @ ..] = bytes else { return Err(MALFORMED) };
         let (packed, rest): (Packed, _) = postcard::take_from_bytes(bytes).map_err(|_| MALFORMED)?;
-        let categories = match rest {
-            [] => Categories::default(),
-            rest => postcard::from_bytes(rest).map_err(|_| MALFORMED)?,
-        };
+        let (categories, rest): (Categories, _) = take_if_any(rest)?;
+        let (vias, _): (Vec<Via>, _) = take_if_any(rest)?;
         let account =
             |index: u64| Some(UserId::new(u64::from_be_bytes(*packed.accounts.get(index as usize)?)));
         let mut links = packed.links.iter().copied();
@@ -119,12 +123,21 @@ impl Body {
                     author: account((row.author_and_flags >> FLAG_BITS).into())?,
                     kind,
                     category: categories.at(place)?,
+                    via: if vias.is_empty() { Via::Author } else { *vias.get(place)? },
                 },
                 position: if row.age == 0 { None } else { Some(upto.checked_sub(row.age)?) },
                 rebuilt: row.author_and_flags & REBUILT != 0,
             })
         };
         packed.rows.iter().enumerate().map(unpack).collect::<Option<_>>().ok_or(MALFORMED)
+    }
+}
+
+fn take_if_any<T: Default + DeserializeOwned>(bytes: &[u8]) -> Result<(T, &[u8]), Malformed> {
+    if bytes.is_empty() {
+        Ok((T::default(), bytes))
+    } else {
+        postcard::take_from_bytes(bytes).map_err(|_| MALFORMED)
     }
 }
 

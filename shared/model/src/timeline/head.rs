@@ -1,8 +1,8 @@
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Epoch, Position};
-use crate::Entry;
 use crate::connection_id::ConnectionId;
+use crate::{Entry, EntryKind};
 
 /// Fanout goes on this much longer than readers assume, so that no skew between clocks loses a tweet.
 const GRACE: SignedDuration = SignedDuration::from_hours(1);
@@ -48,6 +48,13 @@ impl Head {
 
     pub fn arrivals(&self) -> impl Iterator<Item = (Position, Entry)> {
         (self.base..).zip(self.entries.iter().copied())
+    }
+
+    /// Whether the entry's tweet came first by another kind of source, so that a client has been given it already. A reply
+    /// may have been passed over then, and have gained a hashtag since.
+    pub fn echoes(&self, entry: &Entry) -> bool {
+        let first = self.entries.iter().find(|first| first.id == entry.id);
+        first.is_some_and(|first| first.via != entry.via && first.kind == EntryKind::Plain)
     }
 
     pub fn takes_deliveries(&self, now: Timestamp) -> bool {

@@ -8,6 +8,7 @@ mod build;
 mod codec;
 mod deletions;
 mod head;
+mod id;
 mod progress;
 mod view;
 mod watermark;
@@ -17,6 +18,7 @@ pub use body::{Body, Placed};
 pub use build::Build;
 pub use deletions::{Deletion, DeletionLog, MissedDeletions};
 pub use head::Head;
+pub use id::TimelineId;
 pub use progress::Progress;
 use serde::{Deserialize, Serialize};
 pub use view::HomeView;
@@ -26,13 +28,6 @@ use crate::{Entry, TweetId, UserId};
 
 /// The most entries that any item holds.
 pub const CAPACITY: usize = 800;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum TimelineId {
-    Home(UserId),
-    /// A celebrity's tweets, shared by all their followers.
-    Feed(UserId),
-}
 
 /// An entry's place in the order of arrival.
 pub type Position = u64;

@@ -8,7 +8,7 @@ use crate::{Entry, TweetId, UserId, Window};
 /// Bounds the work of a reader who follows hundreds of celebrities. What is left out lies below the floor.
 const MOST_ENTRIES: usize = 5 * CAPACITY;
 
-/// A reader's home timeline and their celebrities' feeds as one list.
+/// A timeline and the feeds that it merges, as one list.
 pub struct HomeView {
     /// Newest first, all above the floor.
     entries: Vec<Entry>,
@@ -18,6 +18,8 @@ pub struct HomeView {
     pub floor: TweetId,
     /// Those set aside by home, and celebrities whose feeds end sooner than it does. In order of id.
     pub higher_floors: BTreeMap<UserId, TweetId>,
+    /// The same for all large communities and hashtags together. It is at least the floor.
+    pub floor_of_feeds: TweetId,
 }
 
 impl HomeView {
@@ -29,10 +31,16 @@ impl HomeView {
         top: TweetId,
         keep: impl Fn(&Entry) -> bool,
     ) -> Self {
-        let (mut floor, mut higher_floors) = (TweetId::MIN, BTreeMap::new());
+        let (mut floor, mut floor_of_feeds, mut higher_floors) =
+            (TweetId::MIN, TweetId::MIN, BTreeMap::new());
         for (index, timeline) in timelines.iter().enumerate() {
-            let celebrity = timeline.entries.first().filter(|_| index > 0).map(|it| it.entry.author);
-            floor = floor.max(if celebrity.is_some() { TweetId::MIN } else { timeline.floor });
+            let of_feed = timeline.entries.first().map(|it| it.entry).filter(|_| index > 0);
+            let celebrity = of_feed.filter(|entry| entry.via.is_author()).map(|entry| entry.author);
+            match of_feed {
+                None => floor = floor.max(timeline.floor),
+                Some(_) if celebrity.is_none() => floor_of_feeds = floor_of_feeds.max(timeline.floor),
+                Some(_) => {}
+            }
             for (author, own) in
                 timeline.build.set_aside.iter().copied().chain(celebrity.zip(Some(timeline.floor)))
             {
@@ -40,10 +48,11 @@ impl HomeView {
             }
         }
         let unnamed_end = (!first_page.accounts_for(timelines)).then_some(Position::MAX);
-        let lists = timelines.iter().map(|timeline| {
+        let lists = timelines.iter().enumerate().map(|(index, timeline)| {
             let end = first_page.position(timeline.head.epoch).or(unnamed_end);
             let counts = move |it: &Placed| it.entry.id <= top && end.is_some_and(|end| it.was_there_at(end));
-            timeline.entries.iter().filter(move |it| !it.entry.is_retweet() || counts(it)).map(|it| it.entry)
+            let entries = timeline.entries.iter().filter(move |it| !it.entry.is_retweet() || counts(it));
+            entries.map(|it| it.entry).filter(move |entry| index == 0 || entry.goes_to_subscribers())
         });
         let mut merged = lists.kmerge_by(|a, b| a.id > b.id).dedup_by(|a, b| a.id == b.id).filter(keep);
         let entries: Vec<_> =
@@ -51,7 +60,12 @@ impl HomeView {
         floor = floor.max(merged.next().map_or(floor, |left_out| left_out.id));
         let retweets = entries.iter().copied().filter(Entry::is_retweet).into_group_map_by(Entry::content_id);
         higher_floors.retain(|_, own| *own > floor);
-        Self { entries, retweets, floor, higher_floors }
+        Self { entries, retweets, floor, higher_floors, floor_of_feeds: floor_of_feeds.max(floor) }
+    }
+
+    /// Above this id it lacks nothing.
+    pub fn highest_floor(&self) -> TweetId {
+        self.higher_floors.values().copied().fold(self.floor_of_feeds, TweetId::max)
     }
 
     pub fn floor_of(&self, author: UserId) -> TweetId {

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Epoch, Position, Timeline};
-use crate::{Malformed, Stamp, UserId, token};
+use super::{Epoch, Position, Timeline, TimelineId};
+use crate::{Malformed, Stamp, token};
 
 /// How far a reader has got in their home timeline and in each celebrity's feed: what a sync token holds.
 ///
@@ -36,12 +36,12 @@ impl Watermark {
         Self { untracked: unhidden.map_or(self.untracked, mix), ..self }
     }
 
-    pub fn encode(&self, reader: UserId) -> Result<String, Malformed> {
-        token::encode(&format!("sync {reader}"), self)
+    pub fn encode(&self, timeline: impl Into<TimelineId>) -> Result<String, Malformed> {
+        token::encode(&format!("sync {}", timeline.into()), self)
     }
 
-    pub fn decode(reader: UserId, sync_token: &str) -> Result<Self, Malformed> {
-        token::decode(&format!("sync {reader}"), sync_token)
+    pub fn decode(timeline: impl Into<TimelineId>, sync_token: &str) -> Result<Self, Malformed> {
+        token::decode(&format!("sync {}", timeline.into()), sync_token)
     }
 
     pub fn position(&self, epoch: Epoch) -> Option<Position> {
@@ -76,6 +76,7 @@ impl Watermark {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::UserId;
 
     fn watermark(feeds: u32, last_position: Position) -> Watermark {
         let earlier = (0..feeds).map(|feed| (Epoch(u32::MAX - feed), 100_000));

@@ -1,6 +1,6 @@
 use super::Surface::{Home, Requested, Review, Unsolicited};
 use super::*;
-use crate::{Account, Fact, Stamp, TweetRef};
+use crate::{Account, Edge, Fact, Stamp, Standing, TweetRef};
 
 const ME: UserId = UserId::new(1);
 const FRIEND: UserId = UserId::new(2);
@@ -11,7 +11,7 @@ struct World(Facts);
 
 impl World {
     fn new() -> Self {
-        let mut facts = Facts::default();
+        let mut facts = Facts { subscriptions: Some(Default::default()), ..Facts::default() };
         for id in [ME, FRIEND, OTHER_FRIEND, STRANGER] {
             facts.accounts.insert(id, Some(Account { id, ..Account::default() }));
             let following = [FRIEND, OTHER_FRIEND].contains(&id).then_some(Stamp::MIN);
@@ -169,6 +169,7 @@ fn any_missing_fact_hides_the_tweet() {
             Fact::Tweet(id) => drop(partial.0.tweets.remove(&id)),
             Fact::Account(id) => drop(partial.0.accounts.remove(&id)),
             Fact::Edge(id) | Fact::EdgeBack(id) => partial.0.edges.retain(|other, _| *other != id),
+            other => panic!("{other:?} is not needed"),
         }
         assert_eq!(partial.hides(Home, retweet), Some(Reason::Undecided), "{fact:?}");
     }

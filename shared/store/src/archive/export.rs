@@ -8,7 +8,9 @@ use super::Record;
 use crate::Consistency::Strong;
 use crate::dynamo::{Item, Query, from_item};
 use crate::notifications::fans;
-use crate::{Result, Store, accounts, authored, graph, likes, moderation, mutes, personal, tweets};
+use crate::{
+    Result, Store, accounts, authored, communities, graph, likes, moderation, mutes, personal, tweets,
+};
 
 const ROWS_PER_PAGE: usize = 500;
 
@@ -63,6 +65,7 @@ pub async fn export<E: From<crate::Error>>(
     for (author, fan) in fans::requests_by(store, id).await? {
         write(Record::Notifying { author, fan })?;
     }
+    super::subscriptions::export(store, id, write).await?;
     let words = mutes::words::list(store, id).await?.words;
     if !words.is_empty() {
         write(Record::MutedWords { account: id, words })?;
@@ -79,11 +82,16 @@ pub async fn export<E: From<crate::Error>>(
     Ok(())
 }
 
-/// Hands over the reports and the moderators' log. They belong to no one account, and name who reported whom.
-pub async fn export_moderation<E: From<crate::Error>>(
+/// Hands over what belongs to no one account: the communities, and the reports and the moderators' log, which name who
+/// reported whom.
+pub async fn export_common<E: From<crate::Error>>(
     store: &Store,
     write: &mut impl FnMut(Record) -> Result<(), E>,
 ) -> Result<(), E> {
+    let mut all = pin!(communities::all(store));
+    while let Some(community) = all.try_next().await? {
+        write(Record::Community(community.without_derived()))?;
+    }
     let mut rows = pin!(moderation::rows(store));
     while let Some(item) = rows.try_next().await? {
         write(Record::Moderation { item: item.into() })?;

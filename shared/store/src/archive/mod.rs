@@ -5,7 +5,8 @@
 mod export;
 mod record;
 mod restore;
+mod subscriptions;
 
-pub use export::{export, export_moderation};
+pub use export::{export, export_common};
 pub use record::Record;
 pub use restore::{Skipped, announce, restore};

@@ -1,4 +1,5 @@
-use flockline_model::{Account, Fan, MutedWord, Stamp, Tweet, TweetId, UserId};
+use flockline_model::community::{Community, Membership};
+use flockline_model::{Account, CommunityId, Fan, List, ListId, MutedWord, Stamp, Tweet, TweetId, UserId};
 use serde::{Deserialize, Serialize};
 
 /// One line of an export.
@@ -27,6 +28,28 @@ pub enum Record {
     Notifying {
         author: UserId,
         fan: Fan,
+    },
+    Community(Community),
+    Membership {
+        account: UserId,
+        community: CommunityId,
+        membership: Membership,
+        since: Option<Stamp>,
+    },
+    FollowedHashtag {
+        account: UserId,
+        tag: String,
+        since: Stamp,
+    },
+    List(List),
+    Listed {
+        list: ListId,
+        account: UserId,
+        since: Stamp,
+    },
+    FollowedList {
+        account: UserId,
+        list: ListId,
     },
     MutedWords {
         account: UserId,

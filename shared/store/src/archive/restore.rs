@@ -1,13 +1,15 @@
 use flockline_model::Origin::Imported;
-use flockline_model::{Job, Standing, TweetId};
+use flockline_model::{Job, Standing, Tweet, TweetId};
+use flockline_text::Hashtag;
 
 use super::Record;
+use super::subscriptions::{restore_list, restore_membership};
 use crate::dynamo::{Item, Key, Write, text};
 use crate::graph::NewFollow;
 use crate::notifications::fans;
 use crate::{
-    Result, Store, accounts, graph, likes, moderation, mutes, notifications, personal, queues, requests,
-    tweets,
+    Result, Store, accounts, communities, graph, hashtags, likes, moderation, mutes, notifications, personal,
+    queues, requests, tweets, user_lists,
 };
 
 /// Why a record was not restored.
@@ -19,6 +21,8 @@ pub enum Skipped {
     Dangling(&'static str),
     #[error("one of its accounts blocks the other here")]
     Blocked,
+    #[error("there is no room for another of its kind here")]
+    Full,
 }
 
 impl From<accounts::Taken> for Skipped {
@@ -40,17 +44,23 @@ impl From<tweets::Taken> for Skipped {
     }
 }
 
-/// Leaves alone what is there already. Accounts must come first, then tweets, then the rest.
+/// Leaves alone what is there already. Accounts and communities must come first, then tweets and lists, then the rest.
 pub async fn restore(store: &Store, record: &Record) -> Result<Result<(), Skipped>> {
     let people = match *record {
         Record::Account(ref account) => {
             return Ok(accounts::restore(store, account).await?.map_err(Skipped::from));
         }
+        Record::Community(_) => Vec::new(),
+        Record::List(ref list) => vec![list.owner],
         Record::Tweet(ref tweet) => vec![tweet.author],
         Record::Edge { from, to, .. } if from == to => return Ok(Err(Skipped::Dangling("other account"))),
         Record::Edge { from, to, .. } => vec![from, to],
         Record::Notifying { author, fan } => vec![author, fan.account],
         Record::Like { account, .. }
+        | Record::Membership { account, .. }
+        | Record::FollowedHashtag { account, .. }
+        | Record::Listed { account, .. }
+        | Record::FollowedList { account, .. }
         | Record::MutedWords { account, .. }
         | Record::MutedConversation { account, .. }
         | Record::Row { account, .. } => vec![account],
@@ -63,6 +73,9 @@ pub async fn restore(store: &Store, record: &Record) -> Result<Result<(), Skippe
     }
     match *record {
         Record::Account(_) => {}
+        Record::Tweet(Tweet { community: Some(id), .. }) if communities::get(store, id).await?.is_none() => {
+            return Ok(Err(Skipped::Dangling("community")));
+        }
         Record::Tweet(ref tweet) => return Ok(tweets::restore(store, tweet).await?.map_err(Skipped::from)),
         Record::Edge { from, to, following, muting, blocking, requested, without_retweets } => {
             if let Some(since) = blocking {
@@ -78,6 +91,33 @@ pub async fn restore(store: &Store, record: &Record) -> Result<Result<(), Skippe
                 None => return Ok(graph::begin(store, follow).await?.map_err(|_| Skipped::Blocked)),
             }
         }
+        Record::Community(ref community) => {
+            if communities::create(store, community, None).await?.is_err()
+                && communities::get(store, community.id).await?.is_none()
+            {
+                return Ok(Err(Skipped::Taken("id or external id")));
+            }
+        }
+        Record::Membership { account, community, membership, since } => {
+            return restore_membership(store, (community, account), membership, since).await;
+        }
+        Record::FollowedHashtag { account, ref tag, since } => {
+            let Some(tag) = Hashtag::parse(tag) else { return Ok(Err(Skipped::Dangling("hashtag"))) };
+            return Ok(hashtags::follow(store, account, &tag, since).await?.map_err(|_| Skipped::Full));
+        }
+        Record::List(ref list) => return restore_list(store, list).await,
+        Record::Listed { list, account, since } => {
+            let Some(list) = user_lists::get(store, list).await? else {
+                return Ok(Err(Skipped::Dangling("list")));
+            };
+            return Ok(user_lists::members::add(store, (list.owner, list.id), account, since)
+                .await?
+                .map_err(|_| Skipped::Full));
+        }
+        Record::FollowedList { list, .. } if user_lists::get(store, list).await?.is_none() => {
+            return Ok(Err(Skipped::Dangling("list")));
+        }
+        Record::FollowedList { account, list } => user_lists::following::follow(store, account, list).await?,
         Record::MutedWords { account, ref words } => {
             let old = mutes::words::list(store, account).await?;
             if old.words.is_empty() {

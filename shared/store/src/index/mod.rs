@@ -2,8 +2,8 @@
 //!
 //! | `pk` | `sk` | Holds |
 //! |---|---|---|
-//! | a term's hash, then the shard | tweet id | a packed entry, and `s`: the [`Signature`] of all its terms |
-//! | `ledger#tweet` | `ledger` | `lists`: the `pk` of each posting that may have been written; `former`: [`former_digests`] |
+//! | a term's hash, then the shard | tweet id | a packed entry, and `s`: the [`Signature`] of all its terms; [`PRIVATE`] |
+//! | `ledger#tweet` | `ledger` | `lists`: the `pk` of each posting that may have been written; `former`: [`former_digests`]; `tags` |
 //! | `layout` | `layout` | `shards`: the most that were ever in use |
 //!
 //! Keys hold hashes, so a term's length does not matter and no text outlives its tweet. A collision costs a
@@ -14,7 +14,7 @@ mod candidates;
 use std::sync::{Arc, OnceLock};
 
 pub use candidates::{Sweep, candidates, sweep};
-use flockline_model::{Clock, Entry, Settings, Signature, TweetId, token};
+use flockline_model::{Clock, Entry, Settings, Signature, TagId, Tweet, TweetId, token};
 use flockline_text::Term;
 use itertools::Itertools;
 use jiff::SignedDuration;
@@ -22,9 +22,11 @@ use serde::Deserialize;
 
 use crate::Consistency::{Eventual, Strong};
 use crate::cache::FreshCache;
-use crate::dynamo::{Key, Page, Table, Write, binary, from_item, number, string_set};
+use crate::dynamo::{Key, Page, Table, Write, binary, boolean, from_item, number, string_set};
 use crate::{Result, Store, lists};
 
+/// Set on the postings of a tweet that was [tagged in private](Tweet::tagged_in_private).
+pub(crate) const PRIVATE: &str = "p";
 const DIGEST_BYTES: usize = 6;
 const DIGEST_LENGTH: usize = (DIGEST_BYTES * 4).div_ceil(3);
 /// A ledger outlives its tweet by longer than SQS keeps a message, since a repeat may yet write the postings again.
@@ -56,6 +58,8 @@ struct Ledger {
     lists: Vec<String>,
     #[serde(default)]
     former: Vec<String>,
+    #[serde(default)]
+    tags: Vec<TagId>,
 }
 
 impl Ledger {
@@ -92,14 +96,19 @@ fn partition(term: &Term, shard: u8) -> String {
     format!("{}{shard}", digest(term))
 }
 
+pub(crate) fn partition_of(tag: TagId, shard: u8) -> String {
+    format!("{tag}{shard}")
+}
+
 /// Writes the ledger first, so that no posting can exist that [`remove`] would not find.
 pub async fn add(store: &Store, entry: Entry, terms: &[Term]) -> Result<()> {
-    post(store, entry, terms).await.map(drop)
+    post(store, (entry, false), terms).await.map(drop)
 }
 
 /// As [`add`], and removes the tweet's other postings. Returns the digests of its terms and of the earlier ones.
-pub async fn replace(store: &Store, entry: Entry, terms: &[Term]) -> Result<Vec<String>> {
-    let (lists, ledger) = post(store, entry, terms).await?;
+pub async fn replace(store: &Store, tweet: &Tweet, terms: &[Term]) -> Result<Vec<String>> {
+    let entry = Entry::from(tweet);
+    let (lists, ledger) = post(store, (entry, tweet.tagged_in_private), terms).await?;
     let others = ledger.lists.iter().filter(|list| !lists.contains(list)).collect_vec();
     store
         .delete_all(
@@ -115,20 +124,27 @@ pub async fn replace(store: &Store, entry: Entry, terms: &[Term]) -> Result<Vec<
 }
 
 /// Gives the lists that it has written to, and the ledger.
-async fn post(store: &Store, entry: Entry, terms: &[Term]) -> Result<(Vec<String>, Ledger)> {
+async fn post(
+    store: &Store,
+    (entry, is_private): (Entry, bool),
+    terms: &[Term],
+) -> Result<(Vec<String>, Ledger)> {
     record_layout(store).await?;
     let shard = (entry.id.get() % u64::from(store.settings.search_shards.get())) as u8;
     let lists: Vec<_> = terms.iter().map(|term| partition(term, shard)).unique().collect();
-    let ledger = match former_digests(terms).as_slice() {
-        [] => Write::update(ledger_key(entry.id), "ADD #lists :lists"),
-        former => Write::update(ledger_key(entry.id), "ADD #lists :lists, #former :former")
-            .bind(":former", string_set(former)),
-    };
-    let ledger = ledger.bind(":lists", string_set(&lists)).apply(store).await?.item().unwrap_or_default();
+    let tags = terms.iter().filter_map(Term::tag).map(|tag| tag.to_string()).unique().collect();
+    let mut sets = vec![("lists", lists.clone()), ("former", former_digests(terms)), ("tags", tags)];
+    sets.retain(|(_, members)| !members.is_empty());
+    let additions = sets.iter().map(|(name, _)| format!("#{name} :{name}")).join(", ");
+    let ledger = Write::update(ledger_key(entry.id), format!("ADD {additions}"));
+    let ledger =
+        sets.into_iter().fold(ledger, |it, (name, members)| it.bind(format!(":{name}"), string_set(members)));
+    let ledger = ledger.apply(store).await?.item().unwrap_or_default();
 
     let hashes: Vec<_> = terms.iter().map(|term| token::hash(term.as_str())).collect();
     let mut posting = lists::row(&entry);
     posting.insert("s".into(), binary(Signature::pack(&hashes)));
+    posting.extend(is_private.then(|| (PRIVATE.into(), boolean(true))));
     let postings = lists.iter().map(|list| (Table::Index.key(list, entry.id.sortable()), posting.clone()));
     store.put_all(Table::Index, postings.collect()).await?;
     Ok((lists, from_item(ledger)?))
@@ -136,12 +152,20 @@ async fn post(store: &Store, entry: Entry, terms: &[Term]) -> Result<(Vec<String
 
 /// Returns the digests of the terms that the tweet had.
 pub async fn remove(store: &Store, tweet: TweetId) -> Result<Vec<String>> {
-    let Some(ledger) = store.get::<Ledger>(&ledger_key(tweet), Strong).await? else { return Ok(Vec::new()) };
+    Ok(withdraw(store, tweet).await?.0)
+}
+
+/// The same, and also the hashtags that any version of it had.
+pub async fn withdraw(store: &Store, tweet: TweetId) -> Result<(Vec<String>, Vec<TagId>)> {
+    let Some(mut ledger) = store.get::<Ledger>(&ledger_key(tweet), Strong).await? else {
+        return Ok(Default::default());
+    };
     let postings = ledger.lists.iter().map(|list| Table::Index.key(list, tweet.sortable()));
     store.delete_all(Table::Index, postings.collect()).await?;
     let expiry = number((store.now() + LEDGER_AFTERLIFE).as_second());
     Write::update(ledger_key(tweet), "SET #ttl = :expiry").bind(":expiry", expiry).apply(store).await?;
-    Ok(ledger.digests())
+    let tags = std::mem::take(&mut ledger.tags);
+    Ok((ledger.digests(), tags))
 }
 
 /// The digests of the terms under which the tweet really has a posting, read strongly.
@@ -153,7 +177,7 @@ pub async fn posted(store: &Store, tweet: TweetId) -> Result<Vec<String>> {
 }
 
 /// Lowering `SearchShards` leaves postings in the higher shards, so searches go on asking those.
-async fn shards_ever(store: &Store) -> Result<u8> {
+pub(crate) async fn shards_ever(store: &Store) -> Result<u8> {
     if let Some(shards) = store.index.shards.get(&()) {
         return Ok(shards);
     }

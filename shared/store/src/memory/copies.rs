@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use flockline_model::{Account, Fact, Standing, Tweet};
+use flockline_model::community::Community;
+use flockline_model::{Account, Fact, List, Standing, Tweet, UserId};
 use jiff::{SignedDuration, Timestamp};
 use moka::policy::EvictionPolicy;
 use moka::sync::Cache;
@@ -22,6 +23,8 @@ const PART_BYTES: usize = 160;
 pub enum Record {
     Tweet(Tweet),
     Account(Account),
+    Community(Community),
+    List(List),
 }
 
 pub struct Held {
@@ -165,6 +168,8 @@ impl Record {
         match self {
             Self::Tweet(tweet) => Fact::Tweet(tweet.id),
             Self::Account(account) => Fact::Account(account.id),
+            Self::Community(community) => Fact::Community(community.id),
+            Self::List(list) => Fact::List(list.id),
         }
     }
 
@@ -173,6 +178,7 @@ impl Record {
         match self {
             Self::Tweet(tweet) => !tweet.withheld.is_empty(),
             Self::Account(account) => account.standing == Standing::Suspended || !account.withheld.is_empty(),
+            Self::Community(_) | Self::List(_) => false,
         }
     }
 
@@ -188,6 +194,16 @@ impl Record {
                 Self::Account(Account { subject, profile: it, .. }) => {
                     texts(vec![subject, &it.name, &it.description, &it.profile_image_url, &it.custom])
                 }
+                Self::Community(it) => {
+                    texts(
+                        [&it.name, &it.description]
+                            .into_iter()
+                            .chain(&it.custom)
+                            .chain(&it.external_id)
+                            .collect(),
+                    ) + size_of::<UserId>() * (it.admins.len() + it.moderators.len())
+                }
+                Self::List(it) => texts(vec![&it.name, &it.description]),
             }
     }
 }

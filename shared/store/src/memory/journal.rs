@@ -16,7 +16,7 @@ use serde_bytes::{ByteArray, ByteBuf};
 
 use crate::Consistency::Strong;
 use crate::dynamo::{Item, Key, Query, Table, Write, binary, from_item, list, number};
-use crate::{Pending, Result, Store, accounts, each, tweets};
+use crate::{Pending, Result, Store, accounts, communities, each, tweets, user_lists};
 
 const SEGMENT: usize = 64;
 /// A seal leaves this many in `latest`, so that an environment in steady use needs no segment.
@@ -36,13 +36,21 @@ impl Name {
         match fact {
             Fact::Tweet(id) => Some(Self(id.get() as u32)),
             Fact::Account(id) => Some(Self(id.get() as u32)),
-            Fact::Edge(_) | Fact::EdgeBack(_) => None,
+            Fact::Community(id) => Some(Self(id.get() as u32)),
+            Fact::List(id) => Some(Self(id.get() as u32)),
+            Fact::Edge(_) | Fact::EdgeBack(_) | Fact::Listed(..) | Fact::Subscriptions => None,
         }
     }
 
     /// `None` unless the item is of a kind that environments keep.
     pub fn at(key: &Key) -> Option<Self> {
-        Self::of(tweets::id_in(key).map(Fact::Tweet).or_else(|| accounts::id_in(key).map(Fact::Account))?)
+        let records = [
+            tweets::id_in(key).map(Fact::Tweet),
+            accounts::id_in(key).map(Fact::Account),
+            communities::id_in(key).map(Fact::Community),
+            user_lists::id_in(key).map(Fact::List),
+        ];
+        records.into_iter().flatten().find_map(Self::of)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Each execution environment remembers the tweets and accounts that it has read. The [`journal`] keeps its
+//! Each execution environment remembers the tweets, accounts, communities and lists that it has read. The [`journal`] keeps its
 //! [`copies`] true, and a [`Recall`] decides for one request what may be taken from them.
 
 mod copies;
@@ -46,8 +46,7 @@ impl<'a> Reading<'a> {
 
     /// Whether only a strong read of it could be kept.
     pub fn must_be_strong(&self, fact: Fact) -> bool {
-        matches!(fact, Fact::Tweet(_) | Fact::Account(_))
-            && self.store.memory.copies.lock().is_unsettled(fact, self.store.now())
+        fact.is_record() && self.store.memory.copies.lock().is_unsettled(fact, self.store.now())
     }
 
     pub fn keep(&self, consistency: Consistency, record: Record) {

@@ -86,6 +86,8 @@ impl Recall {
         for held in self.held(store, &copies, wanted) {
             match &held.record {
                 Record::Tweet(tweet) => _ = facts.tweets.insert(tweet.id, Some(tweet.clone())),
+                Record::Community(it) => _ = facts.communities.insert(it.id, Some(it.clone())),
+                Record::List(it) => _ = facts.lists.insert(it.id, Some(it.clone())),
                 Record::Account(account) => {
                     self.accounts.insert(account.id, held.read_at);
                     facts.accounts.insert(account.id, Some(account.clone()));

@@ -2,12 +2,12 @@
 
 use flockline_model::Stamp;
 use flockline_model::moderation::{Case, Status};
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 
-use super::keys;
+use super::{Desk, keys};
 use crate::Consistency::Strong;
-use crate::dynamo::{Item, Transaction, Write, from_item, string, text};
-use crate::{Result, Store, outbox};
+use crate::dynamo::{Transaction, Write, from_item, string, text, to_item};
+use crate::{Result, Store, map, outbox};
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Refused {
@@ -29,13 +29,26 @@ pub async fn of_report(store: &Store, report: Stamp) -> Result<Option<Case>> {
 }
 
 /// Up to `limit` cases from `start` on: the open ones longest waiting first, and others newest first.
-pub async fn queue(store: &Store, status: Status, start: Option<Stamp>, limit: usize) -> Result<Vec<Stamp>> {
-    let between = |low, high| keys::between(keys::queued(status, low), keys::queued(status, high));
-    let query = match status {
-        Status::Open => between(start.unwrap_or(Stamp::MIN), Stamp::MAX).ascending(),
-        Status::Resolved | Status::Dismissed => between(Stamp::MIN, start.unwrap_or(Stamp::MAX)),
+pub async fn queue(
+    store: &Store,
+    desks: &[Desk],
+    status: Status,
+    start: Option<Stamp>,
+    limit: usize,
+) -> Result<Vec<Stamp>> {
+    let of_desk = |desk: &Desk| {
+        let between =
+            |low, high| keys::between(keys::queued(*desk, status, low), keys::queued(*desk, status, high));
+        let query = match status {
+            Status::Open => between(start.unwrap_or(Stamp::MIN), Stamp::MAX).ascending(),
+            Status::Resolved | Status::Dismissed => between(Stamp::MIN, start.unwrap_or(Stamp::MAX)),
+        };
+        async move { query.take(store, limit).await }
     };
-    query.take(store, limit).await?.iter().map(|row| Ok(text(row, "sk")?.parse()?)).collect()
+    let rows = map(keys::DESKS_AT_ONCE, desks.iter().map(of_desk)).await?.concat();
+    let ids =
+        rows.iter().map(|row| Ok(text(row, "sk")?.parse()?)).collect::<Result<Vec<Stamp>>>()?.into_iter();
+    Ok(if status == Status::Open { ids.k_smallest(limit).collect() } else { ids.k_largest(limit).collect() })
 }
 
 /// Those that exist, in the same order.
@@ -45,27 +58,33 @@ pub async fn get_all(store: &Store, ids: &[Stamp]) -> Result<Vec<Case>> {
     keys.iter().filter_map(|key| items.remove(key)).map(from_item).collect()
 }
 
-/// Moves a case to another queue, or changes only its note.
-pub async fn decide(
-    store: &Store,
-    case: &Case,
-    status: Status,
-    note: Option<&str>,
-) -> Result<Result<(), Refused>> {
-    let set = |rest| Write::update(keys::case(case.id), format!("SET #status = :status{rest}"));
-    let update =
-        note.map_or_else(|| set(" REMOVE #note"), |note| set(", #note = :note").bind(":note", string(note)));
-    let mut update = update
+/// Moves a case to the queues of its `new` statuses, or changes only a note.
+pub async fn decide(store: &Store, case: &Case, new: &Case) -> Result<Result<(), Refused>> {
+    let (mut stored, mut was) = (to_item(new)?, to_item(case)?);
+    let fields = ["status", "note", "staff_status", "staff_note"].map(|name| (name, stored.remove(name)));
+    let (set, removed): (Vec<_>, Vec<_>) = fields.into_iter().partition_map(|(name, value)| match value {
+        Some(value) => Either::Left((name, value)),
+        None => Either::Right(format!("#{name}")),
+    });
+    let removal = if removed.is_empty() { String::new() } else { format!(" REMOVE {}", removed.join(", ")) };
+    let expression =
+        format!("SET {}{removal}", set.iter().map(|(name, _)| format!("#{name} = :{name}")).join(", "));
+    let update = Write::update(keys::case(case.id), expression)
         .when("#status = :was")
-        .bind(":status", string(status.name()))
         .bind(":was", string(case.status.name()));
+    let mut update =
+        set.into_iter().fold(update, |update, (name, value)| update.bind(format!(":{name}"), value));
+    update = match was.remove("staff_status") {
+        Some(status) => update.and_when("#staff_status = :staff_was").bind(":staff_was", status),
+        None => update.and_when("attribute_not_exists(#staff_status)"),
+    };
+    let status = new.status;
     if status == Status::Open {
         update = update.and_when("attribute_not_exists(#superseded)");
     }
-    let transaction = Transaction::new()
-        .unless((), update)
-        .with(Write::put(keys::queued(status, case.id), keys::about(case.target, Item::new())))
-        .with_all((status != case.status).then(|| Write::delete(keys::queued(case.status, case.id))));
+    let left = keys::queues_of(case).filter(|old| !keys::queues_of(new).contains(old));
+    let transaction =
+        Transaction::new().unless((), update).with_all(keys::enqueue(new)).with_all(left.map(Write::delete));
     if outbox::commit(store, transaction, &[]).await?.is_ok() {
         return Ok(Ok(()));
     }

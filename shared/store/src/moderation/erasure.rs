@@ -3,7 +3,7 @@
 use flockline_model::moderation::Status;
 use flockline_model::{Stamp, UserId};
 
-use super::{keys, reports};
+use super::{cases, keys, reports};
 use crate::dynamo::{Key, Table, Write, text};
 use crate::{Result, Store};
 
@@ -17,9 +17,10 @@ pub async fn cases_against(store: &Store, account: UserId) -> Result<bool> {
     let case = text(&lead, "case")?.parse()?;
     let reports = reports::in_case(store, case, Stamp::MIN, ROWS_PER_STEP).await?;
     if reports.is_empty() {
-        let queued = Status::ALL.map(|status| keys::queued(status, case));
+        let desks = cases::get(store, case).await?.into_iter().flat_map(|case| keys::desks(case.target));
+        let queued = desks.flat_map(|desk| Status::ALL.map(|status| keys::queued(desk, status, case)));
+        store.delete_all(Table::Inbox, queued.collect()).await?;
         Write::delete(keys::case(case)).apply(store).await?;
-        store.delete_all(Table::Inbox, queued.into()).await?;
         return Write::delete(Key::of(Table::Inbox, &lead)?).apply(store).await.map(|_| true);
     }
     let beside = reports.iter().flat_map(|report| {

@@ -1,12 +1,14 @@
 use std::fmt::Display;
 
-use flockline_model::moderation::{Status, Target};
+use flockline_model::moderation::{Case, Status, Target};
 use flockline_model::{Stamp, UserId};
 
+use super::Desk;
 use crate::Consistency::Strong;
-use crate::dynamo::{Item, Key, Query, Table, string};
+use crate::dynamo::{Item, Key, Query, Table, Write, string};
 
 pub const PREFIX: &str = "moderation#";
+pub const DESKS_AT_ONCE: usize = 16;
 
 fn key(partition: impl Display, sk: impl ToString) -> Key {
     Table::Inbox.key(format!("{PREFIX}{partition}"), sk)
@@ -28,8 +30,17 @@ pub fn case_of(report: Stamp) -> Key {
     key(format_args!("report#{report}"), "case")
 }
 
-pub fn queued(status: Status, case: Stamp) -> Key {
-    key(format_args!("queue#{}", status.name()), case.sortable())
+/// Those that deal with a target.
+pub fn desks(target: Target) -> impl Iterator<Item = Desk> {
+    [None].into_iter().chain(target.community.map(Some))
+}
+
+fn suffix(desk: Desk) -> String {
+    desk.map(|community| format!("#{community}")).unwrap_or_default()
+}
+
+pub fn queued(desk: Desk, status: Status, case: Stamp) -> Key {
+    key(format_args!("queue#{}{}", status.name(), suffix(desk)), case.sortable())
 }
 
 pub fn against(target: Target, number: u32) -> Key {
@@ -43,8 +54,17 @@ pub fn by(reporter: UserId, case: Stamp) -> Key {
     key(format_args!("by#{reporter}"), case.sortable())
 }
 
-pub fn logged(id: Stamp) -> Key {
-    key("log", id.sortable())
+/// Its place at each desk that deals with it.
+pub fn queues_of(case: &Case) -> impl Iterator<Item = Key> {
+    desks(case.target).map(|desk| queued(desk, desk.and(case.staff_status).unwrap_or(case.status), case.id))
+}
+
+pub fn enqueue(case: &Case) -> impl Iterator<Item = Write> {
+    queues_of(case).map(|key| Write::put(key, about(case.target, Item::new())))
+}
+
+pub fn logged(desk: Desk, id: Stamp) -> Key {
+    key(format_args!("log{}", suffix(desk)), id.sortable())
 }
 
 /// The whole partition that `key` lies in, read strongly.

@@ -6,10 +6,10 @@
 //! | the same | `report#id` | a [`Report`](flockline_model::moderation::Report) |
 //! | the same | `evidence#id` | that report's [`Evidence`](flockline_model::moderation::Evidence), until it expires |
 //! | `report#id` | `case` | `case` |
-//! | `queue#status` | the case's id | nothing more |
+//! | `queue#status`, and for a community's, `queue#status#community` too | the case's id | nothing more |
 //! | `against#account` | the tweet's id or 0, then the case's number among its target's | `case` |
 //! | `by#reporter` | the case's id | `report` |
-//! | `log` | its id | a [`LogEntry`](flockline_model::moderation::LogEntry) |
+//! | `log`, and likewise `log#community` | its id | a [`LogEntry`](flockline_model::moderation::LogEntry) |
 //!
 //! Each row of a case names the reported account as `about`.
 
@@ -21,11 +21,21 @@ pub mod reports;
 
 use std::future::ready;
 
-use flockline_model::UserId;
+use flockline_model::moderation::Status;
+use flockline_model::{CommunityId, Stamp, UserId};
 use futures::{Stream, TryStreamExt};
 
 use crate::dynamo::{Item, Key, Table, text};
 use crate::{Result, Store};
+
+/// Whose queue or log it is: a community's, or with `None`, the whole site's.
+pub type Desk = Option<CommunityId>;
+
+/// Where a community's own queues and log are.
+pub(crate) fn partitions_of(community: CommunityId) -> impl Iterator<Item = (Table, String)> {
+    let queues = Status::ALL.map(|status| keys::queued(Some(community), status, Stamp::MIN));
+    queues.into_iter().chain([keys::logged(Some(community), Stamp::MIN)]).map(|key| (key.table, key.pk))
+}
 
 /// By a scan, for the operator's export.
 pub(crate) fn rows(store: &Store) -> impl Stream<Item = Result<Item>> + Send {

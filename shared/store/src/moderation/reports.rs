@@ -74,12 +74,20 @@ fn joining(case: Stamp) -> Transaction<Option<Erased>> {
 }
 
 fn opening(id: Stamp, target: Target, last: Option<(u32, Case)>) -> Result<Transaction<Option<Erased>>> {
-    let case = to_item(&Case { id, target, status: Status::Open, reports: 1, note: None })?;
+    let case = Case {
+        id,
+        target,
+        status: Status::Open,
+        reports: 1,
+        note: None,
+        staff_status: None,
+        staff_note: None,
+    };
     let place = keys::against(target, last.as_ref().map_or(0, |(number, _)| number + 1));
     let transaction = Transaction::new()
         .unless(None, Write::insert(place, keys::about(target, Item::from([("case".into(), string(id))]))))
-        .unless(None, Write::insert(keys::case(id), keys::about(target, case)))
-        .with(Write::put(keys::queued(Status::Open, id), keys::about(target, Item::new())));
+        .unless(None, Write::insert(keys::case(id), keys::about(target, to_item(&case)?)))
+        .with_all(keys::enqueue(&case));
     let Some((_, last)) = last else { return Ok(transaction) };
     let supersede = Write::update(keys::case(last.id), "SET #superseded = :true").when("#status = :closed");
     Ok(transaction

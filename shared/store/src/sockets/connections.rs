@@ -2,7 +2,7 @@ use std::collections::HashMap;
 
 use flockline_model::UserId;
 use flockline_model::allowance::Cost;
-use flockline_model::socket::{Connection, ConnectionId, HomeStream, Subscription};
+use flockline_model::socket::{Channel, Connection, ConnectionId, HomeStream, Streaming, Subscription};
 use serde::Deserialize;
 
 use super::{LIFETIME, expiry};
@@ -122,26 +122,52 @@ pub async fn expect_muted_words(store: &Store, id: &ConnectionId) -> Result<()> 
     flag.bind(":true", boolean(true)).apply(store).await.map(drop)
 }
 
-/// Applies `change` to the newest state, however many pushes are changing it at once.
+/// As [`update_stream`], for its subscription to home.
 pub async fn update_home(
     store: &Store,
     connection: &mut Connection,
     change: impl Fn(&mut HomeStream) + Send + Sync,
 ) -> Result<()> {
+    let Some(id) = connection.subscribed_home().map(|(home, _)| home.id.clone()) else { return Ok(()) };
+    update_stream(store, connection, &id, change).await
+}
+
+/// Applies `change` to the newest state of one subscription, however many pushes are changing it at once.
+pub async fn update_stream(
+    store: &Store,
+    connection: &mut Connection,
+    id: &str,
+    change: impl Fn(&mut HomeStream) + Send + Sync,
+) -> Result<()> {
     let mut patience = Patience::new("recording a push");
-    while let Some((old, mut home)) = connection.home.clone().zip(connection.home_stream()) {
-        change(&mut home);
-        let new = home.pack()?;
-        let swap = Write::update(key(&connection.id), "SET #home = :new").when("#home = :old");
+    while let Some(Streaming { subscription, mut stream, .. }) = connection.streaming(id)
+        && let Some(old) = connection.packed_stream(&subscription).cloned()
+    {
+        change(&mut stream);
+        let (new, name, is_home) =
+            (stream.pack()?, Subscription::key(id), subscription.channel == Channel::Home);
+        let path = if is_home { "#home".into() } else { format!("#subscriptions.#{name}.#stream") };
+        let swap =
+            Write::update(key(&connection.id), format!("SET {path} = :new")).when(format!("{path} = :old"));
         if new == old
             || swap.bind(":new", string(&new)).bind(":old", string(old)).apply(store).await?.is_applied()
         {
-            connection.home = Some(new);
+            match is_home {
+                true => connection.home = Some(new),
+                false => {
+                    _ = connection
+                        .subscriptions
+                        .insert(name, Subscription { stream: Some(new), ..subscription })
+                }
+            }
             break;
         }
         store.charge(cost_of_losing_a_race(connection)).await;
         patience.pause().await?;
-        connection.home = get(store, &connection.id).await?.and_then(|stored| stored.home);
+        (connection.home, connection.subscriptions) = get(store, &connection.id)
+            .await?
+            .map(|stored| (stored.home, stored.subscriptions))
+            .unwrap_or_default();
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use flockline_model::socket::{ConnectionId, Listener, Topic};
-use flockline_model::{UserId, token};
+use flockline_model::{Source, token};
 use itertools::Itertools;
 use serde::Deserialize;
 
@@ -33,7 +33,7 @@ struct Load {
 
 fn partition(topic: &Topic) -> String {
     match topic {
-        Topic::Feed(author) => format!("feed#{author}"),
+        Topic::Feed(source) => format!("feed#{source}"),
         Topic::Inbox(account) => format!("inbox#{account}"),
         Topic::Firehose => "firehose".into(),
         Topic::Term(digest) => format!("term#{digest}"),
@@ -119,9 +119,9 @@ pub fn parts_of_feeds(store: &Store) -> Range<u8> {
     0..store.settings.crowd_threshold.map_or(0, |_| FEED_PARTS)
 }
 
-pub async fn of_feed(store: &Store, author: UserId, part: u8) -> Result<Vec<Listener>> {
+pub async fn of_feed(store: &Store, source: Source, part: u8) -> Result<Vec<Listener>> {
     let shards = (part..crowd::SHARDS).step_by(FEED_PARTS.into());
-    let lists = shards.map(|shard| shard_of(&partition(&Topic::Feed(author)), shard.into()));
+    let lists = shards.map(|shard| shard_of(&partition(&Topic::Feed(source)), shard.into()));
     Ok(map(CALLS_AT_ONCE, lists.map(|list| listed_under(store, list))).await?.concat())
 }
 

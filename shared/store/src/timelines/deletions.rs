@@ -4,8 +4,8 @@
 use std::collections::HashMap;
 
 use aws_sdk_dynamodb::types::AttributeValue;
+use flockline_model::TweetId;
 use flockline_model::timeline::{Deletion, DeletionLog, TimelineId};
-use flockline_model::{TweetId, UserId};
 use itertools::Itertools;
 use jiff::Timestamp;
 use serde::Deserialize;
@@ -43,9 +43,9 @@ fn packed_set(deletions: &[Deletion]) -> AttributeValue {
     AttributeValue::Bs(deletions.iter().map(|deletion| deletion.pack().into()).collect())
 }
 
-/// Has the reader's home keep a log for as long as they may come back.
-pub async fn keep(store: &Store, reader: UserId) -> Result<()> {
-    let extend = Write::update(key(TimelineId::Home(reader)), "SET #ttl = :expiry");
+/// Has a home or a list keep a log for as long as its reader may come back.
+pub async fn keep(store: &Store, subscriber: impl Into<TimelineId>) -> Result<()> {
+    let extend = Write::update(key(subscriber.into()), "SET #ttl = :expiry");
     extend.bind(":expiry", number(latest_return(store))).apply(store).await.map(drop)
 }
 
@@ -66,9 +66,9 @@ pub async fn logs(store: &Store, ids: &[TimelineId]) -> Result<HashMap<TimelineI
 pub async fn note(store: &Store, id: TimelineId, tweets: &[TweetId]) -> Result<()> {
     let noted = store.now();
     let deletions: Vec<_> = tweets.iter().map(|tweet| Deletion { noted, tweet: *tweet }).collect();
-    let add = match id {
-        TimelineId::Home(_) => Write::update(key(id), "ADD #deleted :new").when("attribute_exists(pk)"),
-        TimelineId::Feed(_) => Write::update(key(id), "ADD #deleted :new SET #ttl = :expiry")
+    let add = match id.source() {
+        None => Write::update(key(id), "ADD #deleted :new").when("attribute_exists(pk)"),
+        Some(_) => Write::update(key(id), "ADD #deleted :new SET #ttl = :expiry")
             .bind(":expiry", number(latest_return(store))),
     };
     match add.bind(":new", packed_set(&deletions)).apply(store).await?.item() {

@@ -63,20 +63,20 @@ pub(crate) fn known_expiry(store: &Store, id: TimelineId) -> Option<Timestamp> {
 }
 
 fn remember(store: &Store, id: TimelineId, head: &Head) -> (Timestamp, bool) {
-    let hint = (
-        head.expires.unwrap_or(Timestamp::MAX),
-        !head.sockets.is_empty() || matches!(id, TimelineId::Feed(_)),
-    );
+    let hint = (head.expires.unwrap_or(Timestamp::MAX), !head.sockets.is_empty() || !id.is_subscriber());
     store.timelines.hints.insert(id, hint);
     hint
 }
 
 /// Appends to a timeline, if it takes deliveries, and folds it when that is due.
 pub async fn deliver(store: &Store, id: TimelineId, entries: &[Entry]) -> Result<Vec<Arrival>> {
-    let reader = if let TimelineId::Home(reader) = id { Some(reader) } else { None };
+    let (reader, list) = (id.reader(), if let TimelineId::List(list) = id { Some(list) } else { None });
     let mut arrivals = Vec::new();
     for entries in entries.chunks(Head::LARGEST_APPEND) {
-        let Some(head) = append(store, id, entries).await? else { break };
+        let Some(head) = append(store, id, entries).await? else {
+            store.timelines.hints.invalidate(&id);
+            break;
+        };
         remember(store, id, &head);
         if head.fold_falls_to(entries.len()) {
             // The entries are in. Failing the job would only deliver them again.
@@ -87,6 +87,8 @@ pub async fn deliver(store: &Store, id: TimelineId, entries: &[Entry]) -> Result
         let start = head.end().saturating_sub(entries.len() as u64);
         arrivals.push(Arrival {
             reader,
+            list,
+            echoes: entries.iter().filter(|entry| head.echoes(entry)).map(|entry| entry.id).collect(),
             epoch: head.epoch,
             start,
             entries: entries.to_vec(),

@@ -40,10 +40,7 @@ struct BodyItem {
 }
 
 pub(crate) fn partition(id: TimelineId) -> String {
-    match id {
-        TimelineId::Home(reader) => reader.to_string(),
-        TimelineId::Feed(author) => format!("feed#{author}"),
-    }
+    id.to_string()
 }
 
 pub(super) fn head_key(id: TimelineId) -> Key {

@@ -2,12 +2,14 @@
 //!
 //! | `pk` | `sk` | Holds |
 //! |---|---|---|
-//! | reader id, or `feed#author` | `head` | `epoch`, `base`, `e` (a list of packed entries), `o` (open sockets), `ttl` |
+//! | a [`TimelineId`] | `head` | `epoch`, `base`, `e` (a list of packed entries), `o` (open sockets), `ttl` |
 //! | the same | `body` | `epoch`, `version`, `upto`, `floor`, `lost`, `marks`, `build`, `e` (packed), `ttl` |
 //! | the same | `deletions` | `deleted` (a set of packed deletions), `lost`, `ttl` |
+//! | `lists#owner` | `active` | `lists`: those of the owner's that may have a head, oldest first; `version` |
 //!
 //! Only sign-up and a rebuild create heads. A delivery that finds none knows that a rebuild will see its tweet.
 
+mod active_lists;
 pub mod deletions;
 mod deliver;
 mod discard;
@@ -18,11 +20,12 @@ mod sockets;
 
 use std::sync::Arc;
 
+pub(crate) use active_lists::partition as partition_of_active_lists;
 pub use deliver::{Active, deliver, taking_deliveries};
 pub(crate) use deliver::{known_expiry, presume_active};
 pub use discard::discard;
 use flockline_model::timeline::{Head, Timeline, TimelineId};
-use flockline_model::{Clock, Settings, UserId};
+use flockline_model::{Clock, Settings, Source};
 pub(crate) use items::partition;
 use jiff::{SignedDuration, Timestamp};
 use moka::sync::Cache;
@@ -38,8 +41,8 @@ use crate::cache::FreshCache;
 const FEED_FRESHNESS: SignedDuration = SignedDuration::from_secs(1);
 
 pub(crate) struct Caches {
-    feeds: FreshCache<UserId, Arc<Timeline>>,
-    feed_heads: FreshCache<UserId, Head>,
+    feeds: FreshCache<Source, Arc<Timeline>>,
+    feed_heads: FreshCache<Source, Head>,
     /// When each head expires, and whether it had a socket. Expiries only move later, and an append checks
     /// both for itself, so this can be as old as it likes.
     hints: Cache<TimelineId, (Timestamp, bool)>,

@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use flockline_model::UserId;
+use flockline_model::Source;
 use flockline_model::timeline::{Head, Timeline, TimelineId};
 
 use super::items::{body_from, body_key, get_head, get_heads, head_from, head_key};
@@ -51,66 +51,71 @@ pub async fn head(store: &Store, id: TimelineId, consistency: Consistency) -> Re
     Ok(get_head(store, id, consistency).await?.filter(|head| head.is_current(store.now())))
 }
 
-/// The authors' feeds, in the same order. Unless read strongly, they may be a second old, or trail further.
+/// The sources' feeds, in the same order. Unless read strongly, they may be a second old, or trail further.
 pub async fn feeds(
     store: &Store,
-    authors: &[UserId],
+    sources: &[impl Into<Source> + Copy],
     consistency: Consistency,
 ) -> Result<Vec<Arc<Timeline>>> {
-    store.expect_authors(authors.len());
-    let cache = &store.timelines.feeds;
+    let sources: Vec<Source> = sources.iter().map(|source| (*source).into()).collect();
+    store.expect_authors(sources.len());
+    let (sources, cache) = (&sources, &store.timelines.feeds);
     let mut feeds: Vec<_> =
-        authors.iter().map(|author| cache.get(author).filter(|_| consistency == Eventual)).collect();
-    let missing: Vec<_> = (0..authors.len()).filter(|index| feeds[*index].is_none()).collect();
-    let ids: Vec<_> = missing.iter().map(|index| TimelineId::Feed(authors[*index])).collect();
+        sources.iter().map(|source| cache.get(source).filter(|_| consistency == Eventual)).collect();
+    let missing: Vec<_> = (0..sources.len()).filter(|index| feeds[*index].is_none()).collect();
+    let ids: Vec<_> = missing.iter().map(|index| sources[*index].feed()).collect();
     let loaded =
         missing.into_iter().zip(load_all(store, &ids, consistency).await?).map(|(index, feed)| async move {
             match feed {
                 Some(feed) => Ok((index, feed)),
-                None => Ok((index, rebuild(store, TimelineId::Feed(authors[index])).await?)),
+                None => Ok((index, rebuild(store, sources[index].feed()).await?)),
             }
         });
     for (index, feed) in map(REBUILDS_AT_ONCE, loaded).await? {
         let feed = Arc::new(feed);
-        cache.insert(authors[index], feed.clone());
-        store.timelines.feed_heads.insert(authors[index], feed.head.clone());
+        cache.insert(sources[index], feed.clone());
+        store.timelines.feed_heads.insert(sources[index], feed.head.clone());
         feeds[index] = Some(feed);
     }
     Ok(feeds.into_iter().flatten().collect())
 }
 
-/// The heads of the authors' feeds, in the same order. Unless read strongly, they may be a second old, or trail further.
-pub async fn feed_heads(store: &Store, authors: &[UserId], consistency: Consistency) -> Result<Vec<Head>> {
-    store.expect_authors(authors.len());
+/// The heads of the sources' feeds, in the same order. Unless read strongly, they may be a second old, or trail further.
+pub async fn feed_heads(
+    store: &Store,
+    sources: &[impl Into<Source> + Copy],
+    consistency: Consistency,
+) -> Result<Vec<Head>> {
+    let sources: Vec<Source> = sources.iter().map(|source| (*source).into()).collect();
+    store.expect_authors(sources.len());
     let cache = &store.timelines.feed_heads;
-    let cached: Vec<_> = authors
+    let cached: Vec<_> = sources
         .iter()
-        .map(|author| (*author, cache.get(author).filter(|_| consistency == Eventual)))
+        .map(|source| (*source, cache.get(source).filter(|_| consistency == Eventual)))
         .collect();
-    let missing =
-        cached.iter().filter(|(_, head)| head.is_none()).map(|(author, _)| TimelineId::Feed(*author));
+    let missing = cached.iter().filter(|(_, head)| head.is_none()).map(|(source, _)| source.feed());
     let mut stored = get_heads(store, &missing.collect::<Vec<_>>(), consistency).await?;
     let mut heads = Vec::new();
-    for (author, cached) in cached {
+    for (source, cached) in cached {
         if let Some(head) = cached {
             heads.push(head);
             continue;
         }
-        let head = match stored.remove(&TimelineId::Feed(author)) {
+        let head = match stored.remove(&source.feed()) {
             Some(head) => head,
-            None => rebuild(store, TimelineId::Feed(author)).await?.head,
+            None => rebuild(store, source.feed()).await?.head,
         };
-        cache.insert(author, head.clone());
+        cache.insert(source, head.clone());
         heads.push(head);
     }
     Ok(heads)
 }
 
 /// Records a visit, so that deliveries go on. It never revives a head that they may have passed by.
-pub async fn extend(store: &Store, reader: UserId, head: &Head) -> Result<()> {
+pub async fn extend(store: &Store, subscriber: impl Into<TimelineId>, head: &Head) -> Result<()> {
     let (now, period) = (store.now(), store.settings.active_period);
     if head.needs_extending(now, period) {
-        Write::update(head_key(TimelineId::Home(reader)), "SET #ttl = :expires")
+        Write::update(head_key(subscriber.into()), "SET #ttl = :expires")
             .when("#epoch = :epoch AND #ttl BETWEEN :now AND :expires")
             .bind(":expires", number(Head::expiry(now, period).as_second()))
             .bind(":epoch", number(head.epoch.0))

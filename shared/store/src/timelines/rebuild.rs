@@ -1,15 +1,17 @@
 use flockline_model::timeline::{Body, Build, Head, Timeline, TimelineId};
-use flockline_model::{UserId, Window};
+use flockline_model::{Entry, Source, UserId, Window};
 use jiff::SignedDuration;
 
+use super::active_lists;
 use super::deliver::trim;
 use super::items::{body_key, get_body, get_head, put_body, put_head};
 use crate::Consistency::Strong;
 use crate::concurrency::Patience;
 use crate::dynamo::{Write, number};
-use crate::{Error, Pending, Result, Store, authored, graph, marks};
+use crate::sources::{self, Taken};
+use crate::{Error, Pending, Result, Store, graph, marks, subscriptions};
 
-const AUTHORS_AT_ONCE: usize = 500;
+const SOURCES_AT_ONCE: usize = 500;
 /// Well within any function's timeout.
 const LONGEST_SHIFT: SignedDuration = SignedDuration::from_secs(4);
 
@@ -22,9 +24,9 @@ pub(crate) fn empty(store: &Store, id: TimelineId) -> Result<[Write; 2]> {
     ])
 }
 
-/// The timeline, read strongly, and rebuilt from its authors' own timelines if it is not whole.
+/// The timeline, read strongly, and rebuilt from what its sources have published if it is not whole.
 ///
-/// The head comes first and the authors are read after it, so a tweet posted meanwhile is either delivered
+/// The head comes first and the sources are read after it, so a tweet posted meanwhile is either delivered
 /// to that head or found here. A head left without its body by a crash is simply joined.
 /// If time or the allowance runs out, what has been read is saved, and the timeline [is not finished](Timeline::is_finished).
 pub fn rebuild(store: &Store, id: TimelineId) -> Pending<'_, Timeline> {
@@ -35,7 +37,7 @@ pub fn rebuild(store: &Store, id: TimelineId) -> Pending<'_, Timeline> {
         let body = match stored.filter(|body| body.continues_in(&head)) {
             Some(body) if body.build.unread.is_none() => body,
             begun => {
-                let body = read_authors(store, id, begun.unwrap_or_else(|| Body::rebuilt(&head, Vec::new())))
+                let body = read_sources(store, id, begun.unwrap_or_else(|| Body::rebuilt(&head, Vec::new())))
                     .await?;
                 // If another rebuild got there first, its body is as good as this one. If a fold did, this is done again.
                 put_body(store, id, &body, &head, replaces)?.apply(store).await?;
@@ -47,24 +49,34 @@ pub fn rebuild(store: &Store, id: TimelineId) -> Pending<'_, Timeline> {
     })
 }
 
-async fn read_authors(store: &Store, id: TimelineId, mut body: Body) -> Result<Body> {
+async fn read_sources(store: &Store, id: TimelineId, mut body: Body) -> Result<Body> {
     let (deadline, capacity) = (store.now() + LONGEST_SHIFT, store.settings.timeline_capacity);
-    let (mut authors, marks) = authors(store, id).await?;
-    let from = body.build.unread.take().unwrap_or(UserId::MIN);
-    authors.retain(|author| *author >= from);
-    authors.sort_unstable();
-    store.expect_authors(authors.len());
+    let (mut sources, marks) = sources_of(store, id).await?;
+    let from = Source::Author(body.build.unread.take().unwrap_or(UserId::MIN));
+    // Authors come first in this order. The others are few enough to be read again by a rebuild that goes on.
+    sources.retain(|source| *source >= from);
+    sources.sort_unstable();
+    store.expect_authors(sources.len());
     body.marks = marks;
-    for (number, shift) in authors.chunks(AUTHORS_AT_ONCE).enumerate() {
-        body.build.unread = shift.first().copied();
+    let taken = if id.is_subscriber() { Taken::BySubscriber } else { Taken::Whole };
+    for (number, shift) in sources.chunks(SOURCES_AT_ONCE).enumerate() {
+        body.build.unread = shift.first().map(|first| first.author().unwrap_or(UserId::MAX));
         if number > 0 && store.now() > deadline {
             break;
         }
         // Whatever one who is set aside has posted since is delivered.
-        let shift: Vec<_> = shift.iter().copied().filter(|it| body.build.floor_of(*it).is_none()).collect();
-        let window = Window::ALL.at_least(body.floor.next());
-        let mut tweets = authored::merged(store, &shift, window, capacity + 1, Strong);
-        match tweets.take(capacity + 1, |_| true).await {
+        let is_wanted = |it: &Source| it.author().is_none_or(|author| body.build.floor_of(author).is_none());
+        let (shift, window) = (
+            Vec::from_iter(shift.iter().copied().filter(is_wanted)),
+            Window::ALL.at_least(body.floor.next()),
+        );
+        let tweets = async {
+            let is_above_its_floor =
+                |it: &Entry| body.build.floor_of(it.author).is_none_or(|floor| it.id > floor);
+            let mut tweets = sources::published(store, &shift, (window, taken), capacity + 1, Strong).await?;
+            tweets.take(capacity + 1, is_above_its_floor).await
+        };
+        match tweets.await {
             Err(Error::Stopped(_)) if number > 0 => break,
             found => body = body.with_found(found?).cut_to(capacity),
         }
@@ -73,11 +85,11 @@ async fn read_authors(store: &Store, id: TimelineId, mut body: Body) -> Result<B
     Ok(body.with_found(Vec::new()))
 }
 
-/// Rebuilds a home that was `seen` to be full of hidden entries, without those of its `loud` authors.
+/// Rebuilds a timeline that was `seen` to be full of hidden entries, without those of its `loud` authors.
 ///
 /// It is emptied first, so that a follow's back-fill does not stop at a floor that is about to be lowered.
-pub async fn mend(store: &Store, reader: UserId, seen: &Build, loud: &[UserId]) -> Result<()> {
-    let id = TimelineId::Home(reader);
+pub async fn mend(store: &Store, id: impl Into<TimelineId>, seen: &Build, loud: &[UserId]) -> Result<()> {
+    let id = id.into();
     let Some(head) = get_head(store, id, Strong).await? else { return Ok(()) };
     let body = get_body(store, id).await?.filter(|body| body.continues_in(&head) && body.build.id == seen.id);
     let Some(body) = body else { return Ok(()) };
@@ -111,6 +123,9 @@ async fn current_head(store: &Store, id: TimelineId) -> Result<Head> {
             }
             None => put_head(id, &head)?.when("attribute_not_exists(pk)"),
         };
+        if let TimelineId::List(list) = id {
+            active_lists::admit(store, list).await?;
+        }
         if start.apply(store).await?.is_applied() {
             return Ok(head);
         }
@@ -119,21 +134,29 @@ async fn current_head(store: &Store, id: TimelineId) -> Result<Head> {
 }
 
 fn new_head(store: &Store, id: TimelineId) -> Head {
-    Head::new(
-        matches!(id, TimelineId::Home(_)).then(|| Head::expiry(store.now(), store.settings.active_period)),
-    )
+    Head::new(id.is_subscriber().then(|| Head::expiry(store.now(), store.settings.active_period)))
 }
 
-/// Whose tweets the timeline holds, and by which version of the marks: a marked author's are in a feed instead.
-async fn authors(store: &Store, id: TimelineId) -> Result<(Vec<UserId>, u32)> {
-    let reader = match id {
-        TimelineId::Feed(author) => return Ok((vec![author], 0)),
-        TimelineId::Home(reader) => reader,
+/// What the timeline holds, and by which version of the marks: a marked source's tweets are in a feed instead.
+async fn sources_of(store: &Store, id: TimelineId) -> Result<(Vec<Source>, u32)> {
+    if let Some(source) = id.source() {
+        return Ok((vec![source], 0));
+    }
+    let marks = marks::get(store, id, Strong).await?;
+    let mut sources = match id.reader() {
+        Some(reader) => {
+            let followed = graph::edges_from(store, reader, Strong)
+                .await?
+                .into_iter()
+                .filter(|(_, edge)| edge.follows());
+            let authors = followed.map(|(other, _)| other).chain([reader]).map(Source::Author);
+            authors.chain(marks.subscriptions().sources()).collect()
+        }
+        None => Vec::from_iter(
+            subscriptions::all_rows(store, id, Strong).await?.into_iter().map(|(source, _)| source),
+        ),
     };
-    let (edges, marks) =
-        tokio::try_join!(graph::edges_from(store, reader, Strong), marks::get(store, reader, Strong))?;
-    let followed = edges
-        .into_iter()
-        .filter(|(other, edge)| edge.follows() && marks.authors.binary_search(other).is_err());
-    Ok((followed.map(|(other, _)| other).chain([reader]).collect(), marks.version))
+    let merged = marks.merged();
+    sources.retain(|source| merged.binary_search(source).is_err());
+    Ok((sources, marks.version))
 }

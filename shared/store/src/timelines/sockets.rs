@@ -1,6 +1,5 @@
 //! A head names the sockets that are open on it, so a delivery learns of them from its own write.
 
-use flockline_model::UserId;
 use flockline_model::socket::ConnectionId;
 use flockline_model::timeline::TimelineId;
 
@@ -9,10 +8,15 @@ use crate::Consistency::Strong;
 use crate::dynamo::{Write, string_set};
 use crate::{Result, Store};
 
-/// False if the reader has no head.
-pub async fn set_socket(store: &Store, reader: UserId, socket: &ConnectionId, open: bool) -> Result<bool> {
+/// False if it has no head.
+pub async fn set_socket(
+    store: &Store,
+    subscriber: impl Into<TimelineId>,
+    socket: &ConnectionId,
+    open: bool,
+) -> Result<bool> {
     let change = if open { "ADD o :socket" } else { "DELETE o :socket" };
-    let write = Write::update(head_key(TimelineId::Home(reader)), change).when("attribute_exists(pk)");
+    let write = Write::update(head_key(subscriber.into()), change).when("attribute_exists(pk)");
     Ok(write.bind(":socket", string_set([&socket.0])).apply(store).await?.is_applied())
 }
 

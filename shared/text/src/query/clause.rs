@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use flockline_model::{EntityKind, TweetId, UserId};
+use flockline_model::{EntityKind, ListId, TweetId, UserId};
 
 use super::filter::Filter;
 use super::phrase::Phrase;
@@ -20,6 +20,8 @@ pub enum Clause {
     Relation(Term),
     /// A lower-cased username or an id. It matches nothing until it is resolved to a relation.
     Account(Role, String),
+    /// With its members in order, once they have been looked up.
+    List(ListId, Vec<UserId>),
     Conversation(TweetId),
     Filter(Filter),
     Not(Box<Clause>),
@@ -80,11 +82,36 @@ impl Clause {
         }
     }
 
+    pub fn lists(&mut self) -> Vec<(ListId, &mut Vec<UserId>)> {
+        match self {
+            Self::List(id, members) => vec![(*id, members)],
+            Self::Not(clause) => clause.lists(),
+            Self::All(clauses) | Self::Any(clauses) => clauses.iter_mut().flat_map(Self::lists).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The members of a list, if that is all there is to find its matches by.
+    pub fn sole_authors(&self) -> Option<&[UserId]> {
+        match self {
+            Self::List(_, members) => Some(members),
+            Self::All(clauses) => {
+                let mut anchors = clauses.iter().filter(|clause| clause.plan().is_some());
+                anchors.try_fold(None, |first, clause| {
+                    clause.sole_authors().map(|members| first.or(Some(members)))
+                })?
+            }
+            Self::Any(clauses) if let [only] = &clauses[..] => only.sole_authors(),
+            _ => None,
+        }
+    }
+
     pub fn matches(&self, document: &Document) -> bool {
         match self {
             Self::Phrase(_) | Self::Tag(_) | Self::Url(_) => self.frequencies(document) != [0],
             Self::Relation(relation) => document.relations.contains(relation),
             Self::Account(..) => false,
+            Self::List(_, members) => members.binary_search(&document.properties.author).is_ok(),
             Self::Conversation(root) => document.properties.conversation == *root,
             Self::Filter(filter) => filter.accepts(&document.properties),
             Self::Not(clause) => !clause.matches(document),
@@ -124,7 +151,15 @@ impl Clause {
                 Some(Plan::Any(vec![Plan::Tweet(*root), Plan::Term(Term::in_conversation(*root))]))
             }
             Self::Filter(_) | Self::Not(_) => None,
-            Self::All(clauses) => Plan::all(clauses.iter().filter_map(Self::plan)),
+            Self::List(_, members) => {
+                Some(Plan::Any(members.iter().map(|it| Plan::Term(Term::from_author(*it))).collect()))
+            }
+            Self::All(clauses) => {
+                // A list may have thousands of members, so anything else is a better way in.
+                let (lists, others): (Vec<_>, Vec<_>) =
+                    clauses.iter().partition(|it| matches!(it, Self::List(..)));
+                Plan::all(others.into_iter().filter_map(Self::plan)).or_else(|| lists.first()?.plan())
+            }
             Self::Any(clauses) => clauses.iter().map(Self::plan).collect::<Option<_>>().map(Plan::any),
         }
     }

@@ -59,6 +59,11 @@ pub fn operator(name: &str, operand: &str) -> Result<Clause, Cause> {
         "retweets_of" => return account(Role::Retweeted),
         "conversation_id" => return tweet().map(Clause::Conversation),
         "in_reply_to_tweet_id" => return tweet().map(Term::replies_to_tweet).map(Clause::Relation),
+        "community" => {
+            let community = operand.parse().map_err(|_| needs("a community's id"))?;
+            return Ok(Clause::Relation(Term::in_community(community)));
+        }
+        "list" => return Ok(Clause::List(operand.parse().map_err(|_| needs("a list's id"))?, Vec::new())),
         "category" => {
             let category = operand.to_ascii_lowercase();
             check_category(&category).map_err(|_| needs("up to 32 of a-z, 0-9, _ and -"))?;

@@ -14,7 +14,7 @@ mod strength;
 
 use std::collections::HashMap;
 
-use flockline_model::UserId;
+use flockline_model::{ListId, UserId};
 use itertools::Itertools;
 
 use clause::Clause;
@@ -49,6 +49,16 @@ impl Query {
         let mut resolved = self.clone();
         resolved.0.resolve(accounts);
         resolved
+    }
+
+    /// The lists that it names, each with a place for its members, in order of id. It matches none until then.
+    pub fn lists(&mut self) -> Vec<(ListId, &mut Vec<UserId>)> {
+        self.0.lists()
+    }
+
+    /// Set if a list is all that it can be found by. Its members' own timelines are then a shorter way than its plan.
+    pub fn sole_authors(&self) -> Option<&[UserId]> {
+        self.0.sole_authors()
     }
 
     pub fn matches(&self, document: &Document) -> bool {

@@ -1,4 +1,4 @@
-//! Nothing of a protected tweet reaches an outsider, by any operation of the OpenAPI document, any channel of a
+//! Nothing of a protected or members-only tweet reaches an outsider, by any operation of the OpenAPI document, any channel of a
 //! socket, or any message. A new route is covered as soon as it is declared.
 
 mod requests;
@@ -13,12 +13,13 @@ use flockline_testing::{TestApp, owned};
 use serde_json::json;
 
 use self::requests::{Operation, operations};
-use self::world::{MARKER, Viewer, World};
+use self::world::{Door, MARKER, Viewer, World};
 use crate::notifications::ALL_CHANNELS;
 
 /// It takes no tweet by an account that its reader follows.
 const DISCOVER: &str = "get /2/users/{id}/discover";
-const OUTLETS: [&str; 7] = ["home", "notifications", "search", "firehose", "email", "sms", "push"];
+const OUTLETS: [&str; 9] =
+    ["home", "list", "community", "notifications", "search", "firehose", "email", "sms", "push"];
 
 async fn shows_marker(world: &World, operation: &Operation<'_>, viewer: &Viewer) -> bool {
     let answers = operation.answers(&viewer.user, &world.names(viewer)).await;
@@ -58,11 +59,30 @@ fn parameters(more: &[(&str, &str)]) -> Options {
 }
 
 #[tokio::test]
-async fn no_outsider_gets_the_marker_by_any_way_and_a_follower_does() {
+async fn no_outsider_gets_a_protected_tweet_by_any_way_and_a_follower_does() {
+    assert_nothing_leaks(Door::ProtectedAccount).await;
+}
+
+#[tokio::test]
+async fn no_outsider_gets_a_members_only_post_by_any_way_and_a_member_does() {
+    assert_nothing_leaks(Door::MembersOnlyCommunity).await;
+}
+
+#[tokio::test]
+async fn the_same_search_finds_a_leak_on_any_one_surface_for_which_protection_is_off() {
+    assert_all_leaks_without(Door::ProtectedAccount, r#""protected":"#).await;
+}
+
+#[tokio::test]
+async fn the_same_search_finds_a_leak_on_any_one_surface_for_which_membership_is_not_asked() {
+    assert_all_leaks_without(Door::MembersOnlyCommunity, r#""access":"#).await;
+}
+
+async fn assert_nothing_leaks(door: Door) {
     let document = json!(flockline::openapi());
     let (mut world, operations) =
-        (World::in_the_open(TestApp::warm(3, parameters(&[])).await).await, operations(&document));
-    // Every environment now holds her tweets, and her account as a public one.
+        (World::in_the_open(TestApp::warm(3, parameters(&[])).await, door).await, operations(&document));
+    // Every environment now holds her tweets, and her account and community as public ones.
     for operation in operations.iter().filter(|it| it.reads_tweets()) {
         for viewer in &world.outsiders[..3] {
             shows_marker(&world, operation, viewer).await;
@@ -97,9 +117,8 @@ async fn no_outsider_gets_the_marker_by_any_way_and_a_follower_does() {
     }
 }
 
-/// The rule is switched off from outside the functions: they read every account as a public one.
-#[tokio::test]
-async fn the_same_search_finds_a_leak_on_any_one_surface_for_which_the_rule_is_off() {
+/// The rule is switched off from outside the functions: they read every record without its `attribute`.
+async fn assert_all_leaks_without(door: Door, attribute: &'static str) {
     let is_off = Arc::new(AtomicBool::new(false));
     let switch = Arc::clone(&is_off);
     let interceptor = Interceptor::new(move |call| {
@@ -107,16 +126,15 @@ async fn the_same_search_finds_a_leak_on_any_one_surface_for_which_the_rule_is_o
         async move {
             let mut reply = call.send().await?;
             if is_off {
-                reply.body = String::from_utf8_lossy(&reply.body)
-                    .replace(r#""protected":"#, r#""overlooked":"#)
-                    .into();
+                reply.body =
+                    String::from_utf8_lossy(&reply.body).replace(attribute, r#""overlooked":"#).into();
             }
             Ok(reply)
         }
     });
     let options = Options { interceptor: Some(interceptor), ..parameters(&[("CacheMegabytes", "0")]) };
     let (mut world, document) =
-        (World::in_the_open(TestApp::launch(options).await).await, json!(flockline::openapi()));
+        (World::in_the_open(TestApp::launch(options).await, door).await, json!(flockline::openapi()));
     world.lock().await;
 
     is_off.store(true, Ordering::SeqCst);

@@ -9,6 +9,8 @@ pub struct Names {
     pub tweets: Vec<String>,
     pub accounts: Vec<String>,
     pub own: String,
+    pub list: String,
+    pub community: String,
     pub sync_token: String,
 }
 
@@ -89,16 +91,24 @@ impl<'a> Operation<'a> {
             "pagination_token" | "next_token" | "note" => vec![None],
             "id" if is_about_tweets => all(&names.tweets),
             "id" if self.path.starts_with("/2/reports") => each(&["1"]),
+            "id" if self.path.starts_with("/2/communities") => each(&[&names.community]),
+            "id" if self.path.starts_with("/2/lists") => each(&[&names.list]),
+            "list_id" => each(&[&names.list]),
+            "tag" => each(&["walrus"]),
             "id" if self.method == "get" => {
                 all(&[&names.accounts[..], std::slice::from_ref(&names.own)].concat())
             }
             "id" => each(&[&names.own]),
             "tweet_id" => all(&names.tweets),
-            "target" => all(&names.accounts),
+            "target" | "user_id" => all(&names.accounts),
             "ids" => each(&[&if is_about_tweets { &names.tweets } else { &names.accounts }.join(",")]),
             "username" | "usernames" | "subject" => each(&["ada"]),
             "external_id" => each(&["run-7"]),
-            "query" if is_about_tweets => each(&["walrus", "from:ada", "from:friend", "from:host"]),
+            "query" if is_about_tweets => {
+                let [list, community] =
+                    [format!("list:{}", names.list), format!("community:{}", names.community)];
+                each(&["walrus", "from:ada", "from:friend", "from:host", &list, &community])
+            }
             "query" => each(&["ada"]),
             "sync_token" => vec![None, Some(names.sync_token.clone())],
             "max_results" => each(&[&schema["maximum"].to_string()]),
@@ -139,6 +149,8 @@ impl<'a> Operation<'a> {
         let is = |kind: &str| schema["type"].to_string().contains(kind);
         vec![match name {
             _ if is_id && (name.contains("user") || name.contains("actor")) => return all(&names.accounts),
+            "list_id" => json!(names.list),
+            "community_id" => json!(names.community),
             _ if is_id => return all(&names.tweets),
             "category" => json!("spam"),
             "status" => json!("open"),

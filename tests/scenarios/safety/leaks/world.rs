@@ -1,6 +1,6 @@
-//! A protected account with a marker in every part of its tweets, and those who have every reason to be shown them.
+//! An account with a marker in every part of its private tweets, and those who have every reason to be shown them.
 
-use flockline_testing::{Socket, TestApp, Tweet, User};
+use flockline_testing::{Group, Socket, TestApp, Tweet, User};
 use reqwest::Method;
 use serde_json::{Value, json};
 
@@ -8,6 +8,13 @@ use super::requests::Names;
 
 pub const MARKER: &str = "zqmarker";
 const OUTSIDERS: [&str; 5] = ["stranger", "requester", "removed", "blocked", "moderator"];
+
+/// What keeps her tweets private.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Door {
+    ProtectedAccount,
+    MembersOnlyCommunity,
+}
 
 pub struct Viewer {
     pub name: &'static str,
@@ -18,6 +25,10 @@ pub struct Viewer {
 
 pub struct World {
     pub app: TestApp,
+    door: Door,
+    /// She is on the one, and posts to the other, whose admin she is.
+    list: Group,
+    community: Group,
     ada: User,
     /// A public follower of hers, whom everyone follows.
     friend: User,
@@ -30,7 +41,7 @@ pub struct World {
 }
 
 impl Viewer {
-    async fn join(app: &TestApp, name: &'static str) -> Self {
+    async fn join(app: &TestApp, name: &'static str, groups: [&Group; 2]) -> Self {
         let is_moderator = ["moderator", "follower"].contains(&name);
         let user =
             User::sign_up(app.sign_in(json!({"subject": name, "moderator": is_moderator})).await, name).await;
@@ -44,6 +55,9 @@ impl Viewer {
         socket
             .subscribe("search", json!({"channel": "search", "query": "walrus OR from:friend OR from:host"}))
             .await;
+        for group in groups {
+            socket.watch(group).await;
+        }
         if is_moderator {
             socket.subscribe("firehose", json!({"channel": "firehose"})).await;
         }
@@ -53,17 +67,24 @@ impl Viewer {
 
 impl World {
     /// She is still public, and everyone has been told of her tweets, and has kept them.
-    pub async fn in_the_open(app: TestApp) -> Self {
+    pub async fn in_the_open(app: TestApp, door: Door) -> Self {
         let [ada, friend, host] = app.accounts(["ada", "friend", "host"]).await;
-        let (mut outsiders, follower) = (Vec::new(), Viewer::join(&app, "follower").await);
+        let (list, community) = (host.make_list(false, &[&ada, &friend]).await, ada.found(json!({})).await);
+        let (mut outsiders, follower) =
+            (Vec::new(), Viewer::join(&app, "follower", [&list, &community]).await);
         for name in OUTSIDERS {
-            outsiders.push(Viewer::join(&app, name).await);
+            outsiders.push(Viewer::join(&app, name, [&list, &community]).await);
         }
         let tweets = vec![host.post("a walrus in the open").await];
-        let mut world = Self { app, ada, friend, host, outsiders, follower, tweets };
+        let mut world = Self { app, door, list, community, ada, friend, host, outsiders, follower, tweets };
+        world.friend.join(&world.community).await.success();
         world.friend.follow_all(&[&world.ada, &world.host]).await;
         for Viewer { name, user, .. } in world.everyone() {
             user.follow(&world.friend).await;
+            if *name != "stranger" {
+                user.follow_tag("walrus").await;
+                user.join(&world.community).await.success();
+            }
             if ["follower", "removed", "blocked"].contains(name) {
                 user.follow(&world.ada).await;
                 user.hear_all_of(&world.ada).await.success();
@@ -84,13 +105,25 @@ impl World {
         world
     }
 
-    /// Locks her account and turns the outsiders away. What they have been sent until now is dropped.
+    /// Shuts the door and turns the outsiders away. What they have been sent until now is dropped.
     pub async fn lock(&mut self) {
-        let [_, requester, removed, blocked, _] = &self.outsiders[..] else { unreachable!() };
-        self.ada.lock(true).await;
-        requester.user.follow(&self.ada).await;
-        self.ada.undo("followers", &removed.user.id).await;
-        self.ada.block(&blocked.user).await;
+        let [_, requester, removed, blocked, moderator] =
+            [0, 1, 2, 3, 4].map(|place| &self.outsiders[place].user);
+        let Self { ada, community, .. } = &self;
+        if self.door == Door::ProtectedAccount {
+            ada.lock(true).await;
+            requester.follow(ada).await;
+            ada.undo("followers", &removed.id).await;
+            ada.block(blocked).await;
+        } else {
+            let closed = json!({"access": "members", "join_policy": "approval"});
+            ada.send_json(Method::PATCH, &community.path(""), closed).await.success();
+            for (by, leaver) in [(requester, requester), (ada, removed), (moderator, moderator)] {
+                by.dismiss(community, leaver).await.success();
+            }
+            requester.join(community).await.success();
+            ada.ban(community, blocked).await.success();
+        }
         self.app.settle().await;
         for viewer in self.outsiders.iter_mut().chain([&mut self.follower]) {
             viewer.socket.events().await;
@@ -99,9 +132,13 @@ impl World {
 
     /// She and those around her do all that sends a tweet anywhere.
     pub async fn carry_on(&mut self) {
-        let reply = self.post(json!({"reply": {"in_reply_to_tweet_id": self.tweets[0].id}})).await;
-        let shares = [self.ada.retweet(&reply).await, self.friend.reply(&reply, "indeed").await];
-        self.tweets.extend(shares);
+        let parent = &self.tweets[usize::from(self.door == Door::MembersOnlyCommunity)];
+        let reply = self.post(json!({"reply": {"in_reply_to_tweet_id": parent.id}})).await;
+        self.tweets.push(self.friend.reply(&reply, "indeed").await);
+        match self.door {
+            Door::ProtectedAccount => self.tweets.push(self.ada.retweet(&reply).await),
+            Door::MembersOnlyCommunity => drop(self.post(json!({})).await),
+        }
         self.host.quote(&self.tweets[3], "a quote of a quote").await;
         self.friend.edit(&self.tweets[3], "look again").await;
         self.ada.edit(&self.tweets[1], &self.text("once more")).await;
@@ -118,6 +155,8 @@ impl World {
             tweets: self.tweets.iter().map(|tweet| tweet.id.clone()).collect(),
             accounts: [&self.ada, &self.friend, &self.host].map(|it| it.id.clone()).into(),
             own: viewer.user.id.clone(),
+            list: self.list.id.clone(),
+            community: self.community.id.clone(),
             sync_token: viewer.sync_token.clone(),
         }
     }
@@ -128,7 +167,7 @@ impl World {
 
     fn text(&self, version: &str) -> String {
         let mentions = OUTSIDERS.join(" @");
-        format!("{MARKER} walrus {version} #{MARKER} https://example.com/{MARKER} @follower @{mentions}")
+        format!("{MARKER} #walrus {version} #{MARKER} https://example.com/{MARKER} @follower @{mentions}")
     }
 
     /// With an earlier version.
@@ -137,6 +176,9 @@ impl World {
             json!({"type": "photo", "url": format!("https://example.com/{MARKER}.png"), "alt_text": MARKER});
         (body["text"], body["media"]) = (self.text("first").into(), json!({"items": [photo]}));
         (body["custom"], body["category"]) = (json!({MARKER: MARKER}), MARKER.into());
+        if body["reply"].is_null() {
+            (body["community_id"], body["share_with_followers"]) = (json!(self.community.id), true.into());
+        }
         let tweet = self.ada.publish(body).await;
         self.ada.edit(&tweet, &self.text("second")).await;
         self.tweets.push(tweet.clone());

@@ -64,6 +64,7 @@ fn name(timeline: TimelineId) -> String {
     match timeline {
         TimelineId::Home(reader) => format!("the home of {reader}"),
         TimelineId::Feed(author) => format!("the feed of {author}"),
+        other => format!("the timeline {other}"),
     }
 }
 

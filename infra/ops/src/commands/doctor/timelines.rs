@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use flockline_engine::read::Reader;
 use flockline_model::timeline::{CAPACITY, Timeline, TimelineId};
 use flockline_model::visibility::{Surface, Viewer};
-use flockline_model::{Account, UserId, Window};
+use flockline_model::{Account, Tweet, UserId, Window};
 use flockline_store::Consistency::Strong;
 use flockline_store::{Error, Result, Store, accounts, authored, graph, marks, timelines};
 
@@ -14,6 +14,7 @@ use super::fault::Fault;
 pub async fn examine(store: &Store, id: TimelineId) -> Result<Vec<Fault>> {
     let (authors, mut faults) = match id {
         TimelineId::Feed(author) => (vec![author], Vec::new()),
+        TimelineId::List(_) | TimelineId::Community(_) | TimelineId::Tag(_) => return Ok(Vec::new()),
         TimelineId::Home(reader) => {
             let unmarked = followed_without_mark(store, reader).await?.into_iter();
             let (delivered, celebrities): (Vec<_>, Vec<_>) = unmarked.partition(|it| it.reach.fans_out());
@@ -51,12 +52,13 @@ async fn undelivered(
         .take(CAPACITY, |entry| entry.id > timeline.floor_of(entry.author) && !held.contains(&entry.id))
         .await?;
 
-    let (surface, viewer) = match id {
-        TimelineId::Home(reader) => (Surface::Home, Some(reader)),
-        TimelineId::Feed(_) => (Surface::Requested, None),
-    };
+    let (surface, viewer) =
+        (if id.is_subscriber() { Surface::Home } else { Surface::Requested }, id.reader());
     let viewer = Viewer { id: viewer, country: store.settings.default_country.clone() };
-    let visible = Reader::strong(store, &viewer).visible(surface, &entries).await?;
-    entries.retain(|entry| visible.contains(&entry.id));
+    let mut reader = Reader::strong(store, &viewer);
+    let visible = reader.visible(surface, &entries).await?;
+    // A post that stays in its community is not its author's to deliver.
+    let is_due = |id| reader.facts.tweet(id).is_some_and(Tweet::reaches_followers);
+    entries.retain(|entry| visible.contains(&entry.id) && is_due(entry.id));
     Ok(Fault::undelivered(id, entries))
 }

@@ -27,6 +27,7 @@ pub const KEYS: &[&str] = &[
     "in_reply_to_author",
     "media",
     "custom",
+    "community",
 ];
 
 pub fn read<'a>(source: &'a Source, naming: &'a Naming) -> anyhow::Result<impl Iterator<Item = Line<Post>>> {

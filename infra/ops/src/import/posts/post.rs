@@ -1,6 +1,6 @@
 //! A post that is ready to be sent.
 
-use flockline_model::TweetId;
+use flockline_model::{CommunityId, TweetId};
 use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::Value;
@@ -39,6 +39,8 @@ struct Body {
     custom: Option<Box<RawValue>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reply: Option<Reply>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    community_id: Option<CommunityId>,
     import: Import,
 }
 
@@ -80,9 +82,14 @@ impl Record for Post {
             }
             None => (None, None),
         };
+        let community_id = match &row.community {
+            Some(external_id) => Some(destination.community(external_id).await?),
+            None => None,
+        };
         let Row { author, text, lang, external_id, media, custom, .. } = row;
         let import = Import { created_at, key, lang };
-        let body = Body { text: text.unwrap_or_default(), external_id, media, custom, reply, import };
+        let body =
+            Body { text: text.unwrap_or_default(), external_id, media, custom, reply, community_id, import };
         destination.post(&author, &body).await.map(|()| remark)
     }
 }

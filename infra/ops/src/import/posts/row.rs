@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::import::json::{self, optional_text};
 use crate::import::name::PostName;
-use crate::import::subject::Subject;
+use crate::import::subject::{Subject, optional_subject};
 
 const LONGEST_ID: usize = 255;
 
@@ -28,6 +28,9 @@ pub struct Row {
     #[serde(default, deserialize_with = "optional_media")]
     pub media: Option<Value>,
     pub custom: Option<Box<RawValue>>,
+    /// Its external id.
+    #[serde(default, deserialize_with = "optional_text")]
+    pub community: Option<String>,
 }
 
 impl Row {
@@ -65,10 +68,6 @@ fn optional_time<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Ti
     json::optional(deserializer, |text| {
         text.parse().map_err(|_| format!("`{text}` is not an RFC 3339 time, such as 2021-09-22T16:37:29Z"))
     })
-}
-
-fn optional_subject<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Subject>, D::Error> {
-    json::optional(deserializer, Subject::new)
 }
 
 fn optional_media<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Value>, D::Error> {

@@ -1,4 +1,4 @@
-//! The home timeline: pages by id, and polls by order of arrival.
+//! The home timeline: pages by id, and polls by order of arrival. A list's and a community's are read the same way.
 
 mod explain;
 mod mending;

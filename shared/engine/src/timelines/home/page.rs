@@ -1,50 +1,91 @@
-use flockline_model::{TweetId, UserId};
+use flockline_model::timeline::TimelineId;
+use flockline_model::{Stamp, TweetId};
 use flockline_store::{marks, timelines};
 
 use super::mending;
 use super::place::Place;
 use super::source::Home;
-use crate::read::{Found, Page, Reader, ShownTweet};
+use crate::read::{Found, Page, Reader, ShownTweet, Unavailable};
 use crate::timelines::TimelineRequest;
 use crate::use_case::ReadHome;
 use crate::{Actor, Result};
 
 pub struct HomePage {
     pub tweets: Found<ShownTweet>,
-    /// A poll with it gives what has been delivered since.
-    pub sync_token: String,
+    /// A poll with it gives what has been delivered since. There is none for a timeline that is unavailable.
+    pub sync_token: Option<String>,
     /// Some of what was delivered since the last sync token is no longer cached.
     pub gap: bool,
     /// A poll has left some for the next.
     pub more: bool,
 }
 
-pub async fn page(actor: &Actor<ReadHome>, request: TimelineRequest) -> Result<HomePage> {
-    actor.fit(request, async |request| read(actor.account()?, request, &mut actor.reader()).await).await
+impl From<Unavailable> for HomePage {
+    fn from(unavailable: Unavailable) -> Self {
+        Self { tweets: unavailable.into(), sync_token: None, gap: false, more: false }
+    }
 }
 
-pub(super) async fn read(owner: UserId, request: TimelineRequest, reader: &mut Reader) -> Result<HomePage> {
+/// Of the actor's home, a list or a community.
+pub async fn page(actor: &Actor<ReadHome>, id: TimelineId, request: TimelineRequest) -> Result<HomePage> {
+    let read = async |request| {
+        let reader = &mut actor.reader();
+        match admit(actor, id, reader).await? {
+            Ok(unhidden_by_viewer) => read((id, unhidden_by_viewer), request, reader).await,
+            Err(unavailable) => Ok(unavailable.into()),
+        }
+    };
+    actor.fit(request, read).await
+}
+
+/// Lets the actor read a timeline. Unless it is their home, which says so itself, this also tells when they last undid
+/// something that had hidden tweets.
+pub(super) async fn admit(
+    actor: &Actor<ReadHome>,
+    id: TimelineId,
+    reader: &mut Reader,
+) -> Result<Result<Option<Stamp>, Unavailable>> {
+    if let Some(owner) = id.reader() {
+        return actor.must_own(owner).map(|_| Ok(None));
+    }
+    let outlook = reader.outlook().await?;
+    reader.heed_words_of(outlook.muted_words).await?;
+    Ok(reader.unavailable_timeline(id).await?.map_or(Ok(outlook.unhidden), Err))
+}
+
+pub(super) async fn read(
+    admitted @ (id, _): (TimelineId, Option<Stamp>),
+    request: TimelineRequest,
+    reader: &mut Reader,
+) -> Result<HomePage> {
     let TimelineRequest { page, window, exclude } = request;
-    let place = Place::of(&page, owner)?;
+    let place = Place::of(&page, id)?;
     let is_first = place.is_none() && window.newest == TweetId::MAX;
-    let mut home = Home::open(owner, place, window, exclude, reader).await?;
-    let sync_token = home.place.cursor.first_page.encode(owner)?;
+    let mut home = Home::open(admitted, place, window, exclude, reader).await?;
+    let sync_token = Some(home.place.cursor.first_page.encode(id)?);
+
     let (tweets, next_token) = if home.timeline.is_finished() {
-        let Page { tweets, rest } = Page::fill(&mut home, page.limit, reader).await?;
+        let has_tags = id.reader().is_some()
+            && reader.facts.subscriptions.as_ref().is_some_and(|it| !it.tags.is_empty());
+        let Page { tweets, rest } = match has_tags {
+            true => Page::fill_up_to_what_shows(&mut home, page.limit, reader).await?,
+            false => Page::fill(&mut home, page.limit, reader).await?,
+        };
         if is_first {
             mend(&home, &tweets, rest, reader).await;
         }
         let mut place = home.place;
         let retweets = tweets.iter().filter_map(|id| reader.facts.tweet(*id)?.retweet_of);
         retweets.for_each(|original| place.shown.add_retweet_of(original.id));
-        (tweets, rest.map(|rest| place.into_token(rest, owner)).transpose()?)
+        (tweets, rest.map(|rest| place.into_token(rest, id)).transpose()?)
     } else {
         // The next request goes on with the rebuild.
-        let again = page.token.map_or_else(|| Place::token_of_the_start(owner), Ok)?;
+        let again = page.token.map_or_else(|| Place::token_of_the_start(id), Ok)?;
         (Vec::new(), Some(again))
     };
     let tweets = reader.show_tweets(&tweets, page.expansions).await?.paged(next_token);
-    if reader.facts.ties.is_none()
+    if let Some(owner) = id.reader()
+        && reader.facts.ties.is_none()
         && let Err(error) = marks::fill_in_ties(&reader.store, owner, Vec::new()).await
     {
         tracing::warn!(%error, "a reader's ties are left to be filled in later");
@@ -54,13 +95,13 @@ pub(super) async fn read(owner: UserId, request: TimelineRequest, reader: &mut R
 
 /// The page is right whether this succeeds or not.
 async fn mend(home: &Home, shown: &[TweetId], rest: Option<TweetId>, reader: &Reader) {
-    let Home { owner, timeline, exclude, store, .. } = home;
+    let Home { id, timeline, exclude, store, .. } = home;
     let was_dear = home.below_floor.is_some() || home.selected.len() >= shown.len() + mending::MANY_HIDDEN;
     let rest = rest.unwrap_or(home.window.oldest).max(home.view.floor);
     if was_dear
-        && let Some(loud) = mending::loud_authors(*owner, timeline, exclude, shown, rest, &reader.facts)
-        && let Err(error) = timelines::mend(store, *owner, &timeline.build, &loud).await
+        && let Some(loud) = mending::loud_authors(*id, timeline, exclude, shown, rest, &reader.facts)
+        && let Err(error) = timelines::mend(store, *id, &timeline.build, &loud).await
     {
-        tracing::warn!(%error, "a home is left to be mended later");
+        tracing::warn!(%error, "a timeline is left to be mended later");
     }
 }

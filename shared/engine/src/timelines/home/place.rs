@@ -1,7 +1,7 @@
 //! What a page token of home holds.
 
-use flockline_model::timeline::{Timeline, Watermark};
-use flockline_model::{Stamp, TweetId, TweetRef, UserId, token};
+use flockline_model::timeline::{Timeline, TimelineId, Watermark};
+use flockline_model::{Stamp, TweetId, TweetRef, Via, token};
 use flockline_store::home::Cached;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
@@ -45,15 +45,27 @@ pub struct Shown {
 }
 
 impl Place {
-    pub fn start(Cached { timelines, unhidden, .. }: &Cached, now: Timestamp) -> Self {
-        let newest = timelines.iter().filter_map(|timeline| Some(timeline.entries.first()?.entry.id));
+    /// `unhidden_by_viewer` is for a timeline that is not the viewer's home.
+    pub fn start(
+        Cached { timelines, outlook, .. }: &Cached,
+        unhidden_by_viewer: Option<Stamp>,
+        now: Timestamp,
+    ) -> Self {
+        // A hashtag brings no retweets, and the id of a private tweet would tell that it has that tag.
+        let newest = timelines.iter().map(|timeline| {
+            let entries = timeline.entries.iter().map(|placed| placed.entry);
+            entries
+                .filter(|entry| entry.via != Via::Tag)
+                .take(1)
+                .fold(timeline.floor, |top, entry| top.max(entry.id))
+        });
         let set_aside = timelines.iter().flat_map(|it| &it.build.set_aside).map(|(_, floor)| *floor);
         let ends = timelines.iter().map(|timeline| (timeline.head.epoch, timeline.end()));
         let cursor = Cursor {
             at_most: TweetId::MAX,
             began: Stamp::first_at(now + SignedDuration::from_millis(1)),
             top: newest.chain(set_aside).max().unwrap_or_default(),
-            first_page: Watermark::new(ends).after(*unhidden),
+            first_page: Watermark::new(ends).after(outlook.unhidden).after(unhidden_by_viewer),
             anticipated: Vec::new(),
         };
         let floor = timelines.first().map(|home| home.floor);
@@ -61,24 +73,23 @@ impl Place {
     }
 
     /// `None` at the start.
-    pub fn of(page: &PageRequest, owner: UserId) -> Result<Option<Self>> {
-        if page.cursor::<()>(&starting_again(owner)).is_ok() {
+    pub fn of(page: &PageRequest, id: TimelineId) -> Result<Option<Self>> {
+        if page.cursor::<()>(&starting_again(id)).is_ok() {
             return Ok(None);
         }
-        page.cursor(&scope(owner)).or_else(|_| {
-            Ok(page.cursor(&scope(owner))?.map(|cursor| Self { cursor, shown: Shown::default() }))
-        })
+        page.cursor(&scope(id))
+            .or_else(|_| Ok(page.cursor(&scope(id))?.map(|cursor| Self { cursor, shown: Shown::default() })))
     }
 
-    pub fn into_token(mut self, at_most: TweetId, owner: UserId) -> flockline_store::Result<String> {
+    pub fn into_token(mut self, at_most: TweetId, id: TimelineId) -> flockline_store::Result<String> {
         self.cursor.at_most = at_most;
         self.cursor.anticipated.retain(|parent| parent.id <= at_most);
         self.cursor.anticipated.truncate(MOST_ANTICIPATED);
-        Ok(token::encode(&scope(owner), &self)?)
+        Ok(token::encode(&scope(id), &self)?)
     }
 
-    pub fn token_of_the_start(owner: UserId) -> flockline_store::Result<String> {
-        Ok(token::encode(&starting_again(owner), &())?)
+    pub fn token_of_the_start(id: TimelineId) -> flockline_store::Result<String> {
+        Ok(token::encode(&starting_again(id), &())?)
     }
 }
 
@@ -111,10 +122,10 @@ fn end_of(id: TweetId) -> [u8; 6] {
     end
 }
 
-fn scope(owner: UserId) -> String {
-    format!("home of {owner}")
+fn scope(id: TimelineId) -> String {
+    format!("home of {id}")
 }
 
-fn starting_again(owner: UserId) -> String {
-    format!("start of the home of {owner}")
+fn starting_again(id: TimelineId) -> String {
+    format!("start of the home of {id}")
 }

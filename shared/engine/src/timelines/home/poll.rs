@@ -1,7 +1,6 @@
 use std::collections::BTreeSet;
 
-use flockline_model::timeline::{Arrivals, Watermark};
-use flockline_model::visibility::Surface::Home;
+use flockline_model::timeline::{Arrivals, TimelineId, Watermark};
 use flockline_model::{TweetId, Window};
 use flockline_store::Consistency::Eventual;
 use flockline_store::home;
@@ -20,31 +19,46 @@ const MOST_ROUNDS: usize = 20;
 const FEWEST_PARENTS: usize = 10;
 
 /// What has been delivered since `sync_token`, whatever its id.
-pub async fn poll(actor: &Actor<ReadHome>, sync_token: String, request: TimelineRequest) -> Result<HomePage> {
-    actor.fit(request, |request| read(actor, sync_token.clone(), request)).await
+pub async fn poll(
+    actor: &Actor<ReadHome>,
+    id: TimelineId,
+    sync_token: String,
+    request: TimelineRequest,
+) -> Result<HomePage> {
+    actor.fit(request, |request| read(actor, id, sync_token.clone(), request)).await
 }
 
-async fn read(actor: &Actor<ReadHome>, sync_token: String, request: TimelineRequest) -> Result<HomePage> {
-    let (owner, reader) = (actor.account()?, &mut actor.strong_reader());
+async fn read(
+    actor: &Actor<ReadHome>,
+    id: TimelineId,
+    sync_token: String,
+    request: TimelineRequest,
+) -> Result<HomePage> {
+    let reader = &mut actor.strong_reader();
     if request.page.token.is_some() || request.window != Window::ALL {
         return Err(Refusal::SyncTokenWithBounds(sync_token));
     }
-    let Ok(since) = Watermark::decode(owner, &sync_token) else {
+    let Ok(since) = Watermark::decode(id, &sync_token) else {
         return Err(Refusal::ForeignSyncToken(sync_token));
     };
-    let Some(mut arrivals) = home::arrivals(&actor.store, owner, &since, Eventual).await? else {
-        // The timeline has been rebuilt, so the token's positions mean nothing. The first page is the best answer.
-        return Ok(HomePage { gap: true, ..page::read(owner, request, reader).await? });
+    let unhidden_by_viewer = match page::admit(actor, id, reader).await? {
+        Ok(unhidden) => unhidden,
+        Err(unavailable) => return Ok(unavailable.into()),
     };
-    let mut tweets = take(&mut arrivals, request.page.limit, &request.exclude, reader).await?;
-    if request.exclude.keeps_any_parent() {
+    let Some(mut arrivals) = home::arrivals(&actor.store, id, &since, Eventual).await? else {
+        // The timeline has been rebuilt, so the token's positions mean nothing. The first page is the best answer.
+        return Ok(HomePage { gap: true, ..page::read((id, unhidden_by_viewer), request, reader).await? });
+    };
+    arrivals.unhidden_by_viewer = unhidden_by_viewer;
+    let mut tweets = take(id, &mut arrivals, request.page.limit, &request.exclude, reader).await?;
+    if let Some(owner) = id.reader().filter(|_| request.exclude.keeps_any_parent()) {
         parents::add_to_poll(&mut tweets, request.page.limit.max(FEWEST_PARENTS), owner, &since, reader)
             .await?;
     }
     let watermark = arrivals.watermark();
     Ok(HomePage {
         tweets: reader.show_tweets(&tweets, request.page.expansions).await?,
-        sync_token: watermark.encode(owner)?,
+        sync_token: Some(watermark.encode(id)?),
         gap: arrivals.gap || since.misses_arrivals_before(&watermark),
         more: !arrivals.is_empty(),
     })
@@ -52,24 +66,26 @@ async fn read(actor: &Actor<ReadHome>, sync_token: String, request: TimelineRequ
 
 /// Up to `limit` visible arrivals, newest first. It never takes more than it can return.
 async fn take(
+    id: TimelineId,
     arrivals: &mut Arrivals,
     limit: usize,
     exclude: &Exclude,
     reader: &mut Reader,
 ) -> Result<Vec<TweetId>> {
-    let mut shown = BTreeSet::new();
-    reader.adopt(arrivals.ties.take());
-    if !arrivals.is_empty() {
-        reader.heed_words_of(arrivals.muted_words).await?;
+    let (mut shown, surface, outlook) = (BTreeSet::new(), id.into(), std::mem::take(&mut arrivals.outlook));
+    if id.reader().is_some() && !arrivals.is_empty() {
+        reader.adopt(&outlook);
+        reader.heed_words_of(outlook.muted_words).await?;
     }
     for _ in 0..MOST_ROUNDS {
-        let wanted = arrivals.by_ref().filter(|entry| exclude.keeps(entry) && !reader.rules_out(Home, entry));
+        let wanted =
+            arrivals.by_ref().filter(|entry| exclude.keeps(entry) && !reader.rules_out(surface, entry));
         let batch: Vec<_> = wanted.take(limit - shown.len()).collect();
         if batch.is_empty() {
             break;
         }
-        reader.note_delivered(batch.iter().map(|entry| entry.author));
-        shown.extend(reader.visible(Home, &batch).await?);
+        reader.vouch_for(id, outlook.ties.as_ref(), batch.iter());
+        shown.extend(reader.visible(surface, &batch).await?);
         if reader.store.is_running_low() {
             break;
         }

@@ -5,8 +5,8 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use flockline_model::visibility::Surface;
-use flockline_model::{Entry, Fact, Facts, Tweet, TweetId};
+use flockline_model::timeline::TimelineId;
+use flockline_model::{Entry, Fact, Facts, Stamp, Tweet, TweetId};
 use flockline_store::{Result, map, retweets};
 
 use super::place::{Cursor, Place};
@@ -38,7 +38,7 @@ impl Home {
             }
             let tried: Vec<_> =
                 undecided.iter().flat_map(|(_, rivals)| rivals.iter().take(wave)).copied().collect();
-            let mut visible = reader.visible(Surface::Home, &tried).await?;
+            let mut visible = reader.visible(self.id.into(), &tried).await?;
             self.keep_counted_on_first_page(&mut visible, reader).await?;
             for (id, rivals) in &mut undecided {
                 let winner = rivals.drain(..wave.min(rivals.len())).find(|rival| visible.contains(&rival.id));
@@ -48,7 +48,7 @@ impl Home {
         }
     }
 
-    /// Takes out the retweets by accounts that were followed or unmuted after the first page. One may lie above the
+    /// Takes out the retweets by accounts that were followed, listed or unmuted after the first page. One may lie above the
     /// cursor without having been shown, so it takes no tweet's place, and gets none of its own.
     pub(super) async fn keep_counted_on_first_page(
         &self,
@@ -58,13 +58,25 @@ impl Home {
         let retweeter = |id: &TweetId, facts: &Facts| {
             facts.tweet(*id).filter(|tweet| tweet.retweet_of.is_some()).map(|tweet| tweet.author)
         };
+        let list = if let TimelineId::List(list) = self.id { Some(list) } else { None };
         if !self.is_first_page {
+            let retweeters: Vec<_> = ids.iter().filter_map(|id| retweeter(id, &reader.facts)).collect();
+            // Ties tell that an account is listed, but not since when.
             reader
-                .load(ids.iter().filter_map(|id| retweeter(id, &reader.facts)).map(Fact::Edge).collect())
-                .await?;
+                .facts
+                .listed
+                .retain(|(_, member), since| *since != Some(Stamp::MIN) || !retweeters.contains(member));
+            let rows = |account| {
+                list.map(|list| Fact::Listed(list, account)).into_iter().chain([Fact::Edge(account)])
+            };
+            reader.load(retweeters.into_iter().flat_map(rows).collect()).await?;
         }
-        let heard_since =
-            |id: &TweetId| reader.facts.edges.get(&retweeter(id, &reader.facts)?)?.heard_since();
+        let heard_since = |id: &TweetId| {
+            let retweeter = retweeter(id, &reader.facts)?;
+            let edge = reader.facts.edges.get(&retweeter).copied().unwrap_or_default();
+            let Some(list) = list else { return edge.heard_since() };
+            edge.unmuted.max(*reader.facts.listed.get(&(list, retweeter))?)
+        };
         ids.retain(|id| heard_since(id).is_none_or(|since| since < self.place.cursor.began));
         Ok(())
     }
@@ -77,7 +89,7 @@ impl Home {
             && let Some(original) = facts.tweet(tweet.content_id())
         {
             let uncached_authors = if tweet.id <= self.view.floor {
-                self.followed().await?.heard.clone()
+                self.subscribed().await?.heard.clone()
             } else {
                 let floors = self.view.higher_floors.iter();
                 floors.filter(|(_, floor)| **floor > tweet.id).map(|(author, _)| *author).collect()

@@ -1,18 +1,18 @@
-//! The candidates for a page of home: the cache down to its floor, then the authors' own timelines.
+//! The candidates for a page: the cache down to its floor, then what its sources have published.
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use flockline_model::timeline::{HomeView, Position, Timeline, Watermark};
+use flockline_model::timeline::{HomeView, Position, Timeline, TimelineId, Watermark};
 use flockline_model::visibility::{Reason, Surface};
-use flockline_model::{Entry, EntryKind, Tweet, TweetId, UserId, Window};
-use flockline_store::{Lists, Result, Store, home};
+use flockline_model::{Entry, EntryKind, Stamp, Tweet, TweetId, Window};
+use flockline_store::{Consistency, Lists, Result, Store, home};
 use jiff::SignedDuration;
 use tokio::sync::OnceCell;
 
 use super::parents;
 use super::place::{Cursor, Place};
-use super::uncached::Followed;
+use super::uncached::Subscribed;
 use crate::read::{Exclude, Reader, Source};
 
 /// Far longer than a replica lags.
@@ -24,10 +24,14 @@ const VOUCHED: usize = 300;
 
 pub struct Home {
     pub(super) store: Store,
-    pub(super) owner: UserId,
+    /// The reader's, by which it finds out whom it subscribes to.
+    pub(super) consistency: Consistency,
+    pub(super) id: TimelineId,
     pub(super) exclude: Exclude,
-    /// The owner's own timeline, without the feeds.
+    /// Without the feeds that it merges.
     pub(super) timeline: Arc<Timeline>,
+    /// The communities and hashtags whose feeds it merges.
+    pub(super) large_sources: Vec<flockline_model::Source>,
     pub(super) view: HomeView,
     /// Where this page began.
     pub(super) place: Place,
@@ -40,29 +44,35 @@ pub struct Home {
     /// Tweets that are known to show in a newer place than any that is left.
     already_shown: HashSet<TweetId>,
     pub(super) selected: Vec<Entry>,
-    pub(super) followed: OnceCell<Followed>,
+    pub(super) subscribed: OnceCell<Subscribed>,
     pub(super) filling_in: Option<Lists>,
     pub(super) below_floor: Option<Lists>,
 }
 
 impl Home {
+    /// `unhidden_by_viewer` is what [`admit`](super::page::admit) has found.
     pub async fn open(
-        owner: UserId,
+        (id, unhidden_by_viewer): (TimelineId, Option<Stamp>),
         place: Option<Place>,
         window: Window,
-        exclude: Exclude,
+        mut exclude: Exclude,
         reader: &mut Reader,
     ) -> Result<Self> {
         let store = reader.store.clone();
         let (seen, is_first_page) = (place.as_ref().map(|place| &place.cursor.first_page), place.is_none());
-        let mut cached = home::cached(&store, owner, seen, reader.eventual_recall()).await?;
-        reader.adopt(cached.ties.take());
-        reader.heed_words_of(cached.muted_words).await?;
+        let cached = home::cached(&store, id, seen, reader.eventual_recall()).await?;
+        if id.reader().is_some() {
+            reader.adopt(&cached.outlook);
+            reader.heed_words_of(cached.outlook.muted_words).await?;
+        }
+        // A community holds none, so none is looked for.
+        exclude.retweets |= !id.is_subscriber();
         // The sync token will say that this page showed what was unhidden.
-        if cached.unhidden.is_some_and(|at| store.now().duration_since(at.time()) < JUST_UNHIDDEN) {
+        let unhidden = cached.outlook.unhidden.max(unhidden_by_viewer);
+        if unhidden.is_some_and(|at| store.now().duration_since(at.time()) < JUST_UNHIDDEN) {
             reader.read_strongly();
         }
-        let mut place = place.unwrap_or_else(|| Place::start(&cached, store.now()));
+        let mut place = place.unwrap_or_else(|| Place::start(&cached, unhidden_by_viewer, store.now()));
         let is_rebuilt_since_first_page = place.shown.is_from_before_a_rebuild_of(&cached.timelines);
         let Cursor { at_most, top, first_page, anticipated, .. } = &mut place.cursor;
         let timelines: Vec<_> = cached.timelines.iter().map(AsRef::as_ref).collect();
@@ -76,22 +86,28 @@ impl Home {
         let counted = rebuilt.as_ref().unwrap_or(first_page);
         let mut view = HomeView::merge(&timelines, counted, *top, |entry| exclude.keeps(entry));
         // Of those further down, an edge is read if a page gets that far.
-        reader.note_delivered(view.within(window.at_most(*at_most)).take(VOUCHED).map(|entry| entry.author));
+        reader.vouch_for(
+            id,
+            cached.outlook.ties.as_ref(),
+            view.within(window.at_most(*at_most)).take(VOUCHED),
+        );
         anticipated.retain(|parent| view.anticipate((*parent).into()));
         Ok(Self {
             store,
-            owner,
+            consistency: reader.consistency,
+            id,
             exclude,
             is_first_page,
             timeline: Arc::clone(&cached.timelines[0]),
-            complete_above: view.higher_floors.values().copied().fold(view.floor, TweetId::max),
+            complete_above: view.highest_floor(),
+            large_sources: cached.large_sources,
             view,
             window: window.at_most(*at_most),
             is_rebuilt_since_first_page,
             place,
             already_shown: HashSet::new(),
             selected: Vec::new(),
-            followed: OnceCell::new(),
+            subscribed: OnceCell::new(),
             filling_in: None,
             below_floor: None,
         })
@@ -99,21 +115,23 @@ impl Home {
 
     /// False if the entry alone shows that its tweet has no place on this page.
     pub(super) fn wants(&self, entry: &Entry, reader: &Reader) -> bool {
-        let answers_stranger = |followed: &Followed| match entry.kind {
-            EntryKind::ReplyTo(other) if ![other, entry.author].contains(&self.owner) => {
-                !reader.facts.edges.contains_key(&other) && followed.all.binary_search(&other).is_err()
+        let answers_stranger = |subscribed: &Subscribed| match (entry.kind, self.id.reader()) {
+            (EntryKind::ReplyTo(other), Some(owner)) if ![other, entry.author].contains(&owner) => {
+                !reader.facts.may_come_by_subscription(entry.kind)
+                    && !reader.facts.edges.contains_key(&other)
+                    && subscribed.authors.binary_search(&other).is_err()
             }
             _ => false,
         };
         self.exclude.keeps(entry)
             && !self.already_shown.contains(&entry.content_id())
-            && !reader.rules_out(Surface::Home, entry)
-            && !self.followed.get().is_some_and(answers_stranger)
+            && !reader.rules_out(self.surface(), entry)
+            && !self.subscribed.get().is_some_and(answers_stranger)
     }
 
     fn meets_many_strangers(&self, reader: &Reader) -> bool {
         let is_hidden =
-            |it: &&Entry| reader.judge(Surface::Home, it.id) == Err(Reason::ReplyToStranger.into());
+            |it: &&Entry| reader.judge(self.surface(), it.id) == Err(Reason::ReplyToStranger.into());
         let answered = self.selected.iter().filter(is_hidden).filter_map(|entry| match entry.kind {
             EntryKind::ReplyTo(other) => Some(other),
             _ => None,
@@ -143,7 +161,7 @@ impl Home {
         if let Some(window) = self.below_the_floor() {
             let mut lists = match self.below_floor.take() {
                 Some(lists) => lists,
-                None => self.tweets_of(&self.followed().await?.heard, window, count),
+                None => self.all_published(window, count, reader).await?,
             };
             selected.extend(lists.take(count - selected.len(), |entry| self.wants(entry, reader)).await?);
             self.below_floor = Some(lists);
@@ -155,7 +173,7 @@ impl Home {
     /// turn has passed. Feeds are written and cached apart, so a reply can outrun the tweet that it answers.
     async fn anticipate_parents(&mut self, visible: &mut Vec<TweetId>, reader: &mut Reader) -> Result<()> {
         let mut replies = visible.clone();
-        while !replies.is_empty() && self.exclude.keeps_any_parent() {
+        while !replies.is_empty() && self.id.reader().is_some() && self.exclude.keeps_any_parent() {
             let mut missing = parents::in_home(&replies, reader);
             missing
                 .retain(|parent| parent.id >= self.window.oldest && self.view.anticipate((*parent).into()));
@@ -172,12 +190,12 @@ impl Home {
 
 impl Source for Home {
     fn surface(&self) -> Surface {
-        Surface::Home
+        self.id.into()
     }
 
     async fn select(&mut self, count: usize, reader: &mut Reader) -> Result<Vec<Entry>> {
         if self.meets_many_strangers(reader) {
-            self.followed().await?;
+            self.subscribed().await?;
         }
         let selected = self.next_entries(count, reader).await?;
         self.selected.extend(&selected);
