@@ -15,6 +15,8 @@ CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,re
 # For a long run: SCHEMA_EXAMPLES=200 SCHEMA_PHASES=examples,coverage,fuzzing
 PHASES = os.environ.get("SCHEMA_PHASES", "examples,fuzzing")
 EXAMPLES = os.environ.get("SCHEMA_EXAMPLES", "10")
+# These go last, in this order, since they end what the other operations would then only be refused.
+ENDINGS = ["delete_list|delete_community", "erase|erase_account|suspend"]
 CHANNELS = [
     "EmailSender=flock@example.com",
     "Sms=on",
@@ -32,7 +34,14 @@ def configuration(server):
     tweets = {"path.id": tweet, "query.ids": tweet, "query.query": "#SkyWatch", "body.text": "Hello @lumi"}
     complaint = {"tweet_id": tweet, "category": "spam", "comment": "Twice a day"}
     report = server.call_as("otto_w", "/2/reports", complaint)["data"]["id"]
+    owls = server.call_as("wren", "/2/users/me/owned_lists")["data"][0]["id"]
+    users |= {"path.list_id": owls, "body.list_id": owls, "path.tag": "Rust", "body.tag": "Rust"}
+    party = server.call_as("wren", "/2/communities?external_id=demo-party")["data"]["id"]
+    member = {"path.user_id": friend, "body.user_id": friend}
+    communities = {"path.id": party, "query.external_id": "demo-party", "query.query": "Balcony"}
     by_path = {
+        "^/2/lists": member | {"path.id": owls},
+        "^/2/communities": member | communities,
         "^/2/tweets": tweets,
         "^/2/reports": {"path.id": report, "body.tweet_id": tweet},
         "^/2/users/.*/blocking": users | {"body.target_user_id": foe},
@@ -68,19 +77,28 @@ def operations_that_succeeded(document, exchanges):
     }
 
 
+def operations_about(document, words):
+    items = (item for path, item in document["paths"].items() if re.search(words, path))
+    return {operation["operationId"] for item in items for operation in item.values()}
+
+
 def test_no_answer_is_a_5xx_or_outside_the_schema(binary, tmp_path):
     with serve(binary, "--demo", *(f"--parameter={channel}" for channel in CHANNELS)) as server:
         (tmp_path / "schemathesis.toml").write_text(configuration(server))
         token = server.token("wren", moderator=True, service=True)
-        # These refuse a moderator who acts for someone.
-        exchanges = schemathesis(server, tmp_path, token, "--include-path-regex", "^/2/(reports|moderation)")
-        # These two end the account, after which every other route would only refuse it.
-        for choice in ("--exclude-operation-id", "--include-operation-id"):
-            options = ["--header", "X-Act-As: wren", choice, "erase", choice, "suspend"]
-            exchanges += schemathesis(server, tmp_path, token, *options)
+        # These need a moderator or a service that acts for no one.
+        in_person = ["--include-path-regex", "^/2/(reports|moderation)"]
+        in_person += ["--include-operation-id", "set_community_members"]
+        exchanges = schemathesis(server, tmp_path, token, *in_person)
+        choices = [["--exclude-operation-id-regex", f"^({'|'.join(ENDINGS)})$"]]
+        choices += [["--include-operation-id-regex", f"^({ending})$"] for ending in ENDINGS]
+        for choice in choices:
+            exchanges += schemathesis(server, tmp_path, token, "--header", "X-Act-As: wren", *choice)
         server.settle()
 
-        succeeded = operations_that_succeeded(server.call("/openapi.json"), exchanges)
+        document = server.call("/openapi.json")
+        succeeded = operations_that_succeeded(document, exchanges)
         print(f"{len(succeeded)} operations got a 2xx")
         assert {"create_tweet", "list_cases", "get_case", "decide_case", "read_log"} <= succeeded
-        assert len(succeeded) >= 45, "refusals alone say little about the schema"
+        assert operations_about(document, "list|communities|hashtags") - succeeded == set()
+        assert len(succeeded) >= 100, "refusals alone say little about the schema"

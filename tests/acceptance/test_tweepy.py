@@ -122,6 +122,63 @@ def test_limiting_and_hiding_replies(server):
         ] == shown
 
 
+def names(answer):
+    return [it.name for it in answer.data or []]
+
+
+def test_making_reading_and_deleting_a_list(server):
+    (ada_id, ada), (ben_id, ben) = sign_up(server, "ada"), sign_up(server, "ben")
+    texts = [ben.create_tweet(text=f"note {n}", **BEARER).data["text"] for n in range(5)][::-1]
+    owls = ada.create_list("Owls", description="Up late", **BEARER).data["id"]
+    assert ada.add_list_member(owls, ben_id, **BEARER).data == {"is_member": True}
+    assert ada.update_list(owls, name="Night owls", **BEARER).data == {"updated": True}
+    server.settle()
+
+    fields = ["created_at", "description", "follower_count", "member_count", "owner_id", "private"]
+    answer = ben.get_list(owls, list_fields=fields, expansions="owner_id", user_fields="created_at")
+    shown, [owner] = answer.data, answer.includes["users"]
+    assert (shown.name, shown.description, shown.private) == ("Night owls", "Up late", False)
+    assert (shown.member_count, shown.follower_count, int(shown.owner_id)) == (1, 0, ada_id)
+    assert owner.created_at <= shown.created_at
+    assert paged(ada.get_list_tweets, owls) == texts
+    assert [user.id for user in ada.get_list_members(owls).data] == [ben_id]
+    assert names(ben.get_owned_lists(ada_id)) == names(ben.get_list_memberships(ben_id)) == ["Night owls"]
+
+    assert ada.remove_list_member(owls, ben_id, **BEARER).data == {"is_member": False}
+    assert ada.get_list_tweets(owls).data is None
+    ada.update_list(owls, private=True, **BEARER)
+    assert (ada.get_list(owls).data.id, ben.get_list(owls).data) == (owls, None)
+    assert ada.delete_list(owls, **BEARER).data == {"deleted": True}
+    assert names(ada.get_owned_lists(ada_id)) == []
+
+
+def test_following_and_pinning_a_list(server):
+    (_, ada), (ben_id, ben) = sign_up(server, "ada"), sign_up(server, "ben")
+    owls = ada.create_list("Owls", **BEARER).data["id"]
+    assert ben.follow_list(owls, **BEARER).data == {"following": True}
+    assert ben.pin_list(owls, **BEARER).data == {"pinned": True}
+    assert [user.id for user in ada.get_list_followers(owls).data] == [ben_id]
+    assert names(ada.get_followed_lists(ben_id)) == names(ben.get_pinned_lists(**BEARER)) == ["Owls"]
+
+    assert ben.unpin_list(owls, **BEARER).data == {"pinned": False}
+    assert names(ben.get_pinned_lists(**BEARER)) == []
+    assert ben.unfollow_list(owls, **BEARER).data == {"following": False}
+    assert names(ada.get_followed_lists(ben_id)) == []
+
+
+def test_posting_to_a_community(server):
+    (_, ada), (_, ben) = sign_up(server, "ada"), sign_up(server, "ben")
+    club = server.call_as("ada", "/2/communities", {"name": "Chess"})["data"]["id"]
+    with pytest.raises(tweepy.Forbidden):
+        ben.create_tweet(text="Let me in", community_id=club, **BEARER)
+    server.call_as("ben", f"/2/communities/{club}/members", {})
+    ada.create_tweet(text="e4", community_id=club, **BEARER)
+    server.settle()
+
+    [post] = ben.get_home_timeline(tweet_fields="community_id", **BEARER).data
+    assert (post.text, post["community_id"]) == ("e4", club)
+
+
 def test_errors_become_tweepys_exceptions(binary):
     with serve(binary, "--parameter", "RateLimits=on") as server:
         (ada_id, ada), (_, ben) = sign_up(server, "ada"), sign_up(server, "ben")

@@ -15,6 +15,7 @@ export function openAccountMenu({ me }) {
   const profile = nameLink(me);
   const lists = [
     h("a", { href: place.followRequests }, "Follow requests"),
+    h("a", { href: place.hashtags }, "Followed hashtags"),
     h("a", { href: place.mutedWords }, "Muted words"),
   ];
   for (const link of [profile, ...lists]) link.onclick = () => dialog.close();

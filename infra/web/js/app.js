@@ -1,6 +1,7 @@
 /** @import { Api } from "./api/client.js" */
 /** @import { Post } from "./api/posts.js" */
 /** @import { SocketEvent, User } from "./api/types.js" */
+import { Communities } from "./api/communities.js";
 import { postOf } from "./api/posts.js";
 import { Live } from "./api/socket.js";
 import { Conversations } from "./conversations.js";
@@ -24,10 +25,11 @@ export class App extends EventTarget {
     this.maxLength = maxLength;
     this.live = new Live(api);
     this.tweets = new Tweets(api);
+    this.communities = new Communities(api);
     this.conversations = new Conversations(api, me.id);
   }
 
-  /** A follow, a mute or a block changes what every column may show. */
+  /** A follow, a mute, a block or a membership changes what every column may show. */
   reloadColumns() {
     this.dispatchEvent(new Event("reload"));
   }

@@ -2,13 +2,13 @@
 import { openAccountMenu } from "./account-menu.js";
 import { discoverColumn } from "./columns/discover.js";
 import { homeColumn } from "./columns/home.js";
+import { firstColumns, keepColumns } from "./columns/kept.js";
 import { notificationsColumn } from "./columns/notifications.js";
 import { reportsColumn } from "./columns/reports.js";
-import { askForSearch, searchColumn } from "./columns/search.js";
+import { askForSearch } from "./columns/search.js";
 import { showShortcuts } from "./keyboard.js";
 import { meter } from "./local/meter.js";
 import { local } from "./local/stack.js";
-import * as saved from "./saved.js";
 import { followTheAddress } from "./sheets/router.js";
 import { toggleTheme } from "./theme.js";
 import { idsInView } from "./tweets.js";
@@ -16,7 +16,6 @@ import { avatar } from "./ui/account.js";
 import { openComposer } from "./ui/composer.js";
 import { button, iconButton, toast } from "./ui/controls.js";
 import { fill, h, reveal } from "./ui/dom.js";
-import { keepingFocus } from "./ui/focus.js";
 import { place } from "./ui/text.js";
 
 const RECHECK_EVERY_MS = 60_000;
@@ -24,6 +23,7 @@ const RECHECK_EVERY_MS = 60_000;
 /** @param {App} app */
 export async function showDeck(app) {
   const demo = app.isLocal ? await local.demo() : undefined;
+  const kept = await firstColumns(app, demo);
   // The meter goes first, to see what the first pages cost.
   const footer = app.isLocal && meter(app.api);
   const unread = h("span", "badge");
@@ -32,7 +32,7 @@ export async function showDeck(app) {
   const discover = discoverColumn(app);
   const reports = app.isModerator && reportsColumn(app);
   const columns = h("main", "columns", home, notifications, reports, discover);
-  const addSearch = keepSearches(app, columns, demo?.started ? demo.searches : []);
+  const addColumn = keepColumns(app, columns, kept);
 
   const bell = iconButton("notifications", "Go to notifications", () => reveal(notifications));
   bell.append(unread);
@@ -51,8 +51,10 @@ export async function showDeck(app) {
     bell,
     reports && iconButton("report", "Go to reports", () => reveal(reports)),
     iconButton("discover", "Go to Discover", () => reveal(discover)),
-    iconButton("search", "New search", () => askForSearch(app, addSearch)),
+    iconButton("search", "New search", () => askForSearch(app, addColumn)),
     iconButton("people", "Find people", () => location.assign(place.people(""))),
+    iconButton("list", "Lists", () => location.assign(place.lists)),
+    iconButton("community", "Communities", () => location.assign(place.communities)),
     iconButton("bookmark", "Bookmarks", () => location.assign(place.bookmarks)),
     h("span", "grow"),
     iconButton("keyboard", "Keyboard shortcuts", showShortcuts),
@@ -60,37 +62,10 @@ export async function showDeck(app) {
     account,
   );
   fill(document.body, h("div", "deck", rail, connectionBanner(app), columns, footer));
-  followTheAddress(app, addSearch);
+  followTheAddress(app, addColumn);
   app.live.addEventListener("reconnected", () => app.tweets.recheck().catch(toast));
   // A failure shows in the connection's banner, and the next turn tries again.
   setInterval(() => document.hidden || app.tweets.recheck(idsInView()).catch(() => {}), RECHECK_EVERY_MS);
-}
-
-/**
- * Opens the account's saved searches, and gives the way to add one.
- * @param {App} app
- * @param {HTMLElement} columns
- * @param {string[]} defaults
- */
-function keepSearches(app, columns, defaults) {
-  const searches = saved.searches(app.me.id);
-  /** @type {Map<string, HTMLElement>} */
-  const open = new Map();
-  const save = () => searches.set([...open.keys()]);
-  const add = (/** @type {string} */ query) => {
-    const column = searchColumn(app, query, () => {
-      keepingFocus(column, () => column.remove());
-      open.delete(query);
-      save();
-    });
-    open.set(query, column);
-    return columns.appendChild(column);
-  };
-  for (const query of searches.get() ?? defaults) add(query);
-  return (/** @type {string} */ query) => {
-    reveal(open.get(query) ?? add(query));
-    save();
-  };
 }
 
 /** @param {App} app */

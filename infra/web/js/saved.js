@@ -1,5 +1,7 @@
 // What the page remembers. Who is signed in belongs to the tab, so that two tabs can be two accounts.
 
+/** @import { Kept } from "./columns/kept.js" */
+
 /** @typedef {{ subject: string, country?: string, moderator?: boolean }} LocalIdentity */
 /** @typedef {LocalIdentity | { url: string, token: string }} Identity */
 
@@ -21,7 +23,10 @@ export const identity = saved(sessionStorage, "identity", /** @type {Identity | 
 export const subjects = saved(localStorage, "subjects", /** @type {string[]} */ ([]));
 export const theme = saved(localStorage, "theme", "");
 
-/** @param {string} accountId */
-export function searches(accountId) {
-  return saved(localStorage, `searches.${accountId}`, /** @type {string[] | null} */ (null));
+/**
+ * The name is from when searches were the only columns to keep.
+ * @param {string} accountId
+ */
+export function columns(accountId) {
+  return saved(localStorage, `searches.${accountId}`, /** @type {Kept[] | null} */ (null));
 }

@@ -38,6 +38,14 @@ class Deck:
         self.press("Sign in")
         return self.wait_until_live(self.subscriptions + 2)
 
+    def connect(self, server, token):
+        """As to a deployed stack."""
+        self.page.get_by_text("Use a deployed stack").click()
+        self.page.get_by_label("API URL").fill(server.url)
+        self.page.get_by_label("Access token").fill(token)
+        self.press("Connect")
+        return self.wait_until_live(2)
+
     def become_moderator(self):
         """Gives the column of reports."""
         before = self.subscriptions

@@ -19,6 +19,8 @@ def test_switching_account_and_country(binary, visit):
         deck = visit(server)
         deck.press("Wren Alder")
         expect(deck.column("#SkyWatch")).to_be_visible()
+        expect(tweet(deck.column("Night owls"), "Saturno")).to_have_count(1)
+        expect(tweet(deck.column("Surprise Committee"), "The cake for Otto")).to_have_count(1)
         expect(tweet(deck.home, "Spoiler")).to_have_count(1)
 
         deck.press("Account")

@@ -90,9 +90,5 @@ def test_a_reported_account_is_dismissed_reopened_and_suspended(server, visit):
 
 def test_a_deployed_stack_is_asked_whether_the_token_is_a_moderators(server, visit):
     for name, moderator in [("ada", False), ("mo", True)]:
-        deck = visit(server)
-        deck.page.get_by_text("Use a deployed stack").click()
-        deck.page.get_by_label("API URL").fill(server.url)
-        deck.page.get_by_label("Access token").fill(server.token(name, moderator=moderator))
-        deck.press("Connect")
-        expect(deck.wait_until_live(2).column("Reports")).to_have_count(int(moderator))
+        deck = visit(server).connect(server, server.token(name, moderator=moderator))
+        expect(deck.column("Reports")).to_have_count(int(moderator))

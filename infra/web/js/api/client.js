@@ -13,7 +13,7 @@ export const TWEET_SHAPE = {
   expansions:
     "author_id,attachments.media_keys,referenced_tweets.id.author_id,referenced_tweets.id.attachments.media_keys",
   "tweet.fields":
-    "created_at,conversation_id,entities,in_reply_to_user_id,lang,public_metrics,viewer,category,edited_at,edit_controls,conversation_count,reply_settings",
+    "created_at,conversation_id,entities,in_reply_to_user_id,lang,public_metrics,viewer,category,edited_at,edit_controls,conversation_count,reply_settings,community_id",
   "user.fields": "profile_image_url,protected",
   "media.fields": "url,alt_text,width,height",
 };
@@ -77,13 +77,25 @@ export class Api {
   }
 
   /**
+   * @template {User} Item
    * @param {string} action
    * @param {string} path
    * @param {Query} query
-   * @returns {Promise<Page<User>>}
+   * @returns {Promise<Page<Item>>}
    */
-  async users(action, path, query) {
-    return pageOf(await this.get(action, path, { max_results: PAGE_SIZE, ...USER_SHAPE, ...query }));
+  users(action, path, query) {
+    return this.page(action, path, { ...USER_SHAPE, ...query });
+  }
+
+  /**
+   * @template Item
+   * @param {string} action
+   * @param {string} path
+   * @param {Query} query
+   * @returns {Promise<Page<Item>>}
+   */
+  async page(action, path, query) {
+    return pageOf(await this.get(action, path, { max_results: PAGE_SIZE, ...query }));
   }
 
   /**

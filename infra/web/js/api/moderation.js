@@ -6,19 +6,24 @@ import { ApiError } from "./http.js";
 import { found } from "./unavailable.js";
 
 const LOG = "/2/moderation/log";
+/** An id holds the time at which it was made, so no account has this one. */
+const NO_ONE = "1";
 
 /** @typedef {{ people: Map<string, User> }} Named The accounts that it names, by id, unless they are gone. */
 
 /**
- * No route tells a token's roles, and which claim grants them is the stack's choice.
+ * No route tells a token's roles, and which claim grants them is the stack's choice. The log also answers a
+ * community's staff, so whoever may read it goes on to lift the suspension of an account that cannot exist.
+ * Only the site's moderators get as far as being told so.
  * @param {Api} api
  */
 export async function holdsModeratorRole(api) {
   try {
     await api.get("Sign in", LOG, { max_results: "1" });
+    await api.send("Sign in", "PUT", `/2/users/${NO_ONE}/suspended`, { suspended: false });
     return true;
   } catch (error) {
-    if (error instanceof ApiError && error.status === 403) return false;
+    if (error instanceof ApiError && [403, 404].includes(error.status)) return error.status === 404;
     throw error;
   }
 }

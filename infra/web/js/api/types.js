@@ -39,6 +39,7 @@
  * @property {Counts} public_metrics
  * @property {Viewer} [viewer]
  * @property {string} [category]
+ * @property {string} [community_id]
  * @property {string} [edited_at]
  * @property {{ edits_remaining: number, editable_until: string }} [edit_controls]
  * @property {number} [conversation_count] Only in a tweet that answers none.
@@ -79,6 +80,32 @@
 
 /** @typedef {{ id: string, phrase: string, expires_at?: string }} MutedWord */
 
+/**
+ * @typedef {object} List
+ * @property {string} id
+ * @property {string} name
+ * @property {string} description
+ * @property {boolean} private
+ * @property {string} owner_id
+ * @property {number} member_count
+ * @property {number} follower_count
+ */
+
+/** @typedef {"admin" | "moderator" | "member" | "pending" | "outsider" | "banned"} Membership */
+
+/**
+ * @typedef {object} Community
+ * @property {string} id
+ * @property {string} name
+ * @property {string} description
+ * @property {"public" | "members"} access
+ * @property {"open" | "approval" | "invite"} join_policy
+ * @property {number} [member_count]
+ * @property {Membership} [membership] The caller's.
+ */
+
+/** @typedef {User & { role: Membership }} Member */
+
 /** @typedef {{ user: User, tweet?: Tweet, media?: Media[] }} ReportedCopy */
 
 /**
@@ -98,6 +125,7 @@
  * @property {"open" | "resolved" | "dismissed"} status
  * @property {string} user_id
  * @property {string} [tweet_id]
+ * @property {string} [community_id]
  * @property {string} created_at
  * @property {number} report_count
  * @property {string} [note]
@@ -108,7 +136,7 @@
  * @typedef {object} LogEntry
  * @property {string} id
  * @property {string} action
- * @property {string} moderator_subject
+ * @property {string} [moderator_subject] A community's admins and moderators are not told.
  * @property {string} [moderator_id]
  * @property {string} user_id
  * @property {string} [tweet_id]

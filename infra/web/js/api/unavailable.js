@@ -12,6 +12,18 @@ const CAUSES = {
     blocking: "you block its author",
     blocked_by: "its author blocks you",
     protected: "only its author's approved followers see it",
+    members_only: "only the members of its community see it",
+  },
+  list: {
+    not_found: "it does not exist, or is private",
+    deleted: "it was deleted",
+    author_suspended: "its owner is suspended",
+    blocking: "you block its owner",
+    blocked_by: "its owner blocks you",
+  },
+  community: {
+    not_found: "it does not exist",
+    deleted: "it was deleted",
   },
   account: {
     not_found: "it does not exist",
@@ -25,8 +37,10 @@ const CAUSES = {
 
 /** @param {Missing} [missing] */
 export function whyUnavailable(missing) {
-  const thing = missing?.resource_type === "user" ? "account" : "tweet";
-  // The account itself is still there to see.
+  const thing = missing?.resource_type === "user" ? "account" : (missing?.resource_type ?? "tweet");
+  // The account or the community itself is still there to see.
+  if (thing === "community" && missing?.reason === "members_only")
+    return "This community is for its members. Only they see its posts, and who is in it.";
   if (thing === "account" && missing?.reason === "protected")
     return "This account is protected. Only the followers it has approved see its tweets, likes and follows.";
   const cause = missing && CAUSES[thing]?.[missing.reason];

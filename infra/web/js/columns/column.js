@@ -2,7 +2,7 @@
 /** @import { App } from "../app.js" */
 /** @import { Child } from "../ui/dom.js" */
 /** @import { IconName } from "../ui/icons.js" */
-import { h } from "../ui/dom.js";
+import { all, fill, h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { newPostsMarker } from "./new-posts.js";
 
@@ -40,6 +40,15 @@ export function column(
     marksNewPosts && newPostsMarker(scroller),
     scroller,
   );
+}
+
+/**
+ * @param {HTMLElement} element A column.
+ * @param {string} title
+ */
+export function retitle(element, title) {
+  element.ariaLabel = title;
+  for (const heading of all(":scope > header bdi", element)) fill(heading, title);
 }
 
 /**

@@ -14,11 +14,20 @@ const VIEWS = { open: "Open", resolved: "Resolved", dismissed: "Dismissed", log:
 /** No socket channel tells of reports. */
 const REFRESH_EVERY_MS = 60_000;
 
+/** @param {App} app */
+export function reportsColumn(app) {
+  const { list, tool } = reportsView(app);
+  // An open dialog may be about one of the cases.
+  const isUndisturbed = () => list.isAtRest && !document.querySelector("dialog");
+  setInterval(() => !document.hidden && isUndisturbed() && list.reload(), REFRESH_EVERY_MS);
+  return column(app, { symbol: "report", title: "Reports", tool, lists: [list] }, list.element);
+}
+
 /**
- * The moderators' queue, and the log of what they have done.
+ * The moderators' queue, and the log of what they have done. A community's staff get its part of each.
  * @param {App} app
  */
-export function reportsColumn(app) {
+export function reportsView(app) {
   const view = select(VIEWS, { ariaLabel: "Show", onchange: () => list.reload() });
   /** @type {(token?: string) => Promise<Page<(Case | LogEntry) & Named>>} */
   const fetchPage = (token) =>
@@ -30,10 +39,6 @@ export function reportsColumn(app) {
       view.value === "log" ? "No moderator has done anything yet." : `No ${view.value} cases.`,
     ],
   });
-  // An open dialog may be about one of the cases.
-  const isUndisturbed = () => list.isAtRest && !document.querySelector("dialog");
-  setInterval(() => !document.hidden && isUndisturbed() && list.reload(), REFRESH_EVERY_MS);
   const refresh = iconButton("refresh", "Refresh reports", () => list.reload());
-  const tool = h("div", "row", view, refresh);
-  return column(app, { symbol: "report", title: "Reports", tool, lists: [list] }, list.element);
+  return { list, tool: h("div", "row", view, refresh) };
 }

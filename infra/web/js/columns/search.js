@@ -3,6 +3,7 @@
 import { form, iconButton } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
+import { hashtagButton } from "../ui/hashtag.js";
 import { PagedList } from "../ui/paged-list.js";
 import { tweetCard } from "../ui/tweet.js";
 import { catchingUp, column } from "./column.js";
@@ -32,10 +33,11 @@ export function searchColumn(app, query, onRemoved) {
         life.signal,
       ),
   });
-  const tool = iconButton("close", "Remove this search", () => {
+  const close = iconButton("close", "Remove this search", () => {
     life.abort();
     onRemoved();
   });
+  const tool = h("div", "row tools", hashtagButton(app, query, life.signal), close);
   return column(
     app,
     { symbol: "search", title: query, tool, marksNewPosts: true, lists: [list], until: life.signal },

@@ -13,16 +13,22 @@ const DEEDS = {
   erase: "erased",
   resolve: "resolved the reports of",
   dismiss: "dismissed the reports of",
+  ban: "banned",
+  remove: "removed",
+  dissolve: "deleted the community of",
   reopen: "reopened the reports of",
 };
 
 /** @param {LogEntry & Named} entry */
 export function logCard(entry) {
   const { action, moderator_id, moderator_subject, country_codes, note, created_at } = entry;
-  const who = moderator_id ? accountLink(entry, moderator_id) : h("bdi", {}, moderator_subject);
+  const who = moderator_id
+    ? accountLink(entry, moderator_id)
+    : h("bdi", {}, moderator_subject ?? "A moderator");
   const deed = country_codes?.length === 0 ? "stopped withholding" : (DEEDS[action] ?? action);
   const where = !!country_codes?.length && ` in ${country_codes.join(", ")}`;
-  const what = h("p", "grow", who, ` ${deed} `, ...target(entry), where);
+  const from = ["ban", "remove"].includes(action) && " from a community";
+  const what = h("p", "grow", who, ` ${deed} `, ...target(entry), where, from);
   return h(
     "article",
     { className: "logged stack", tabIndex: -1 },

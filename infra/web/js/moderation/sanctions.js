@@ -16,8 +16,11 @@ import { remarkField } from "../ui/report.js";
  * @param {App} app
  * @param {Case} about
  */
-export function openSanctions(app, { user_id, tweet_id }) {
-  const sanctions = [...(tweet_id ? onTweet(app, tweet_id) : []), ...onAccount(app, user_id)];
+export function openSanctions(app, { user_id, tweet_id, community_id }) {
+  const sanctions = [
+    ...(tweet_id ? onTweet(app, tweet_id) : []),
+    ...(app.isModerator ? onAccount(app, user_id) : onMember(app, community_id, user_id)),
+  ];
   const choice = select({ "": "Choose one" }, { required: true });
   choice.append(...sanctions.map(({ label }) => h("option", {}, label)));
   const chosen = () => sanctions.find(({ label }) => label === choice.value);
@@ -59,7 +62,22 @@ function onTweet(app, id) {
     await app.api.send("Delete", "DELETE", note ? `${path}?${new URLSearchParams({ note })}` : path);
     app.tweets.markDeleted(id);
   };
-  return [{ label: "Delete the tweet, for good", apply: remove }, ...withholding(app, "tweet", path)];
+  const others = app.isModerator ? withholding(app, "tweet", path) : [];
+  return [{ label: "Delete the tweet, for good", apply: remove }, ...others];
+}
+
+/**
+ * @param {App} app
+ * @param {string | undefined} community
+ * @param {string} id
+ * @returns {Sanction[]}
+ */
+function onMember(app, community, id) {
+  const path = `/2/communities/${community}/members/${id}`;
+  /** @type {Sanction["apply"]} */
+  const apply = (note = "") =>
+    app.api.send("Ban", "DELETE", `${path}?${new URLSearchParams({ ban: "true", note })}`);
+  return community ? [{ label: "Ban the author from the community", apply }] : [];
 }
 
 /**

@@ -6,6 +6,7 @@ import { button } from "../ui/controls.js";
 import { confirmThen } from "../ui/dialog.js";
 import { openReportForm } from "../ui/report.js";
 import { requestButtons } from "./follow-requests.js";
+import { openListChooser } from "./lists.js";
 
 /**
  * The buttons on another's profile. They come and go, so each has a name by which the focus finds it again.
@@ -34,6 +35,7 @@ export function profileActions(app, user, onChange) {
   return {
     ...(is("follow_request_received") && requestButtons(app, user, onChange)),
     follow: !is("blocking") && change("following"),
+    lists: !is("blocking") && button("Add to lists", () => openListChooser(app, user)),
     mute: change("muting"),
     block: change("blocking"),
     retweets: is("following") && button(retweetsVerb, toggleRetweets),

@@ -7,7 +7,9 @@ import { all, fill, h } from "../ui/dom.js";
 import { keepingFocus } from "../ui/focus.js";
 import { accountList, postList } from "../ui/lists.js";
 import { nounFor } from "../ui/plural.js";
+import { tabs } from "../ui/tabs.js";
 import { tweetCard } from "../ui/tweet.js";
+import { shelf } from "./lists.js";
 import { profileActions } from "./profile-actions.js";
 import { openProfileEditor } from "./profile-editor.js";
 
@@ -34,7 +36,7 @@ export async function profileSheet(app, id, until) {
         pinnedCard && h("ol", "items pinned", h("li", {}, pinnedCard)),
         isBlocked
           ? h("p", "notice", "You block this account, so neither sees the other's tweets.")
-          : tabs(app, user),
+          : panels(app, user),
       );
       all(`[data-action="${focused}"]`, element)[0]?.focus();
     });
@@ -72,31 +74,21 @@ function summary(user) {
  * @param {App} app
  * @param {User} user
  */
-function tabs(app, user) {
+function panels(app, user) {
   const path = `/2/users/${user.id}`;
   /** @type {(action: string, list: string) => HTMLElement} */
   const posts = (action, list) => postList(app, { action, path: `${path}/${list}` });
   /** @type {(action: string, list: string, relation?: Relation) => HTMLElement} */
   const users = (action, list, relation) => accountList(app, { action, path: `${path}/${list}` }, relation);
-  const lists = {
+  return tabs({
     Tweets: () => posts("Tweets", "tweets"),
     Likes: () => posts("Likes", "liked_tweets"),
     Following: () => users("Following", "following"),
     Followers: () => users("Followers", "followers"),
+    Lists: () => shelf(app, `${user.id}/owned_lists`, "No lists here."),
     ...(user.id === app.me.id && {
       Muted: () => users("Muted", "muting", "muting"),
       Blocked: () => users("Blocked", "blocking", "blocking"),
     }),
-  };
-
-  const panel = h("div");
-  const buttons = Object.entries(lists).map(([title, open]) => {
-    const choose = () => {
-      for (const tab of buttons) tab.ariaPressed = String(tab.textContent === title);
-      fill(panel, open());
-    };
-    return button(title, choose, "quiet");
   });
-  buttons[0]?.click();
-  return h("div", {}, h("div", "tabs row", ...buttons), panel);
 }

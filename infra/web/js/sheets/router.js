@@ -1,4 +1,5 @@
 /** @import { App } from "../app.js" */
+/** @import { Kept } from "../columns/kept.js" */
 import { iconButton } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { SHEETS } from "./sheets.js";
@@ -6,17 +7,17 @@ import { SHEETS } from "./sheets.js";
 /**
  * Shows the sheet that the address names, so that each can be linked to and Back works.
  * @param {App} app
- * @param {(query: string) => void} addSearch
+ * @param {(kept: Kept) => void} addColumn
  */
-export function followTheAddress(app, addSearch) {
+export function followTheAddress(app, addColumn) {
   let shown = new AbortController();
   const leave = () => {
     history.replaceState(null, "", location.pathname);
     shown.abort();
   };
-  const keepSearch = (/** @type {string} */ query) => {
+  const keep = (/** @type {Kept} */ kept) => {
     leave();
-    addSearch(query);
+    addColumn(kept);
   };
 
   const show = (/** @type {boolean} */ canGoBack) => {
@@ -28,7 +29,7 @@ export function followTheAddress(app, addSearch) {
     const [, encoded = ""] = sheet.address.exec(location.hash) ?? [];
     // Unlike decodeURIComponent, this accepts a stray %.
     const about = new URLSearchParams(`about=${encoded}`).get("about") ?? "";
-    const dialog = openDialog(sheet.title, sheet.content(about, { app, until: signal, keepSearch }));
+    const dialog = openDialog(sheet.title, sheet.content(about, { app, until: signal, keep }));
     if (canGoBack) dialog.querySelector("header")?.prepend(iconButton("back", "Back", () => history.back()));
     signal.onabort = () => dialog.close();
     dialog.addEventListener("close", leave, { signal });

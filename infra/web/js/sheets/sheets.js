@@ -1,10 +1,18 @@
 /** @import { App } from "../app.js" */
+/** @import { Kept } from "../columns/kept.js" */
+import { reportsView } from "../columns/reports.js";
 import { SEARCH_PATH } from "../columns/search.js";
 import { button, eventually } from "../ui/controls.js";
 import { all, h, reveal } from "../ui/dom.js";
+import { hashtagButton } from "../ui/hashtag.js";
 import { accountList, postList } from "../ui/lists.js";
+import { communitiesSheet } from "./communities.js";
+import { communitySheet } from "./community.js";
 import { followRequestsSheet } from "./follow-requests.js";
+import { hashtagsSheet } from "./hashtags.js";
 import { historySheet } from "./history.js";
+import { listSheet } from "./list.js";
+import { listsSheet } from "./lists.js";
 import { mutedWordsSheet } from "./muted-words.js";
 import { peopleSheet } from "./people.js";
 import { profileSheet } from "./profile.js";
@@ -14,7 +22,7 @@ import { threadSheet } from "./thread.js";
  * @typedef {object} Visit
  * @property {App} app
  * @property {AbortSignal} until The sheet's closing.
- * @property {(query: string) => void} keepSearch Closes the sheet, and adds a column.
+ * @property {(kept: Kept) => void} keep Closes the sheet, and adds a column.
  */
 
 /**
@@ -75,18 +83,39 @@ export const SHEETS = [
   },
   { address: /^#muted-words$/, title: "Muted words", content: (_, { app }) => mutedWordsSheet(app) },
   { address: /^#search\/(.+)$/, title: "Search", content: searchSheet },
+  { address: /^#hashtags$/, title: "Followed hashtags", content: (_, { app }) => hashtagsSheet(app) },
+  { address: /^#lists$/, title: "Lists", content: (_, { app }) => listsSheet(app) },
+  {
+    address: /^#list\/(\d+)$/,
+    title: "List",
+    content: (id, visit) => eventually(() => listSheet(id, visit)),
+  },
+  { address: /^#communities$/, title: "Communities", content: (_, { app }) => communitiesSheet(app) },
+  {
+    address: /^#community\/(\d+)$/,
+    title: "Community",
+    content: (id, visit) => eventually(() => communitySheet(id, visit)),
+  },
+  {
+    address: /^#reports$/,
+    title: "Reports",
+    content(_, { app }) {
+      const { list, tool } = reportsView(app);
+      return h("div", {}, h("div", "filter", tool), list.element);
+    },
+  },
 ];
 
 /**
  * @param {string} query
  * @param {Visit} visit
  */
-function searchSheet(query, { app, keepSearch }) {
-  const keep = button("Add column", () => keepSearch(query));
+function searchSheet(query, { app, keep, until }) {
+  const buttons = [hashtagButton(app, query, until), button("Add column", () => keep(query))];
   return h(
     "div",
     {},
-    h("div", "filter row", h("b", { className: "text grow", dir: "auto" }, query), keep),
+    h("div", "filter row", h("b", { className: "text grow", dir: "auto" }, query), ...buttons),
     postList(app, { action: "Search", path: SEARCH_PATH, query: { query }, whenEmpty: "No tweet matches." }),
   );
 }

@@ -33,9 +33,19 @@ export function openComposer(app, about = {}) {
  * @param {() => void} [onPosted]
  */
 export function composer(app, about = {}, onPosted) {
-  const { parent, quoted, edited } = about;
-  const name = [parent?.tweet.id, quoted?.tweet.id, edited?.tweet.id, onPosted ? "dialog" : "inline"].join();
-  const placeholder = parent ? "Write your reply" : "What is going on?";
+  const { parent, quoted, edited, community } = about;
+  const name = [
+    parent?.tweet.id,
+    quoted?.tweet.id,
+    edited?.tweet.id,
+    community?.id,
+    onPosted ? "dialog" : "inline",
+  ].join();
+  const placeholder = parent
+    ? "Write your reply"
+    : community
+      ? "Post to this community"
+      : "What is going on?";
   const text = h("textarea", { placeholder, ariaLabel: "Your tweet", dir: "auto" });
   const completion = mentionCompletion(app, text);
   const photoFields = new PhotoFields(() => {
@@ -62,6 +72,8 @@ export function composer(app, about = {}, onPosted) {
   });
   // It is chosen once, with a conversation's first tweet.
   limitReplies.hidden = (parent ?? edited) !== undefined;
+  const share = h("input", { type: "checkbox" });
+  const mayShare = community?.access === "public";
 
   const draw = () => {
     const room = app.maxLength - weightedLength(text.value);
@@ -74,7 +86,7 @@ export function composer(app, about = {}, onPosted) {
     const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
     const { photos } = photoFields;
     const choices = { category: category.value.toLowerCase(), replySettings: repliers.value };
-    drafts.set(name, { text: text.value, photos, ...choices, key });
+    drafts.set(name, { text: text.value, photos, ...choices, isShared: share.checked, key });
     draw();
   };
   const restore = () => {
@@ -85,11 +97,12 @@ export function composer(app, about = {}, onPosted) {
     category.hidden = !category.value;
     repliers.value = draft?.replySettings ?? "";
     repliers.hidden = !repliers.value;
+    share.checked = mayShare && !!draft?.isShared;
     draw();
   };
   const setLocked = (/** @type {boolean} */ isLocked) => {
     text.readOnly = isLocked;
-    for (const part of [photoFields.element, category, repliers, addPhoto, addCategory, limitReplies])
+    for (const part of [photoFields.element, category, repliers, share, addPhoto, addCategory, limitReplies])
       part.inert = isLocked;
   };
   const post = async () => {
@@ -107,7 +120,9 @@ export function composer(app, about = {}, onPosted) {
 
   const tools = h("div", "row", addPhoto, addCategory, limitReplies, left, send);
   const limit = parent && replyLimit(parent.tweet);
-  const element = form(post, limit, text, photoFields.element, category, repliers, tools, completion.list);
+  const sharing = mayShare && h("label", "row faint", share, "Share with followers");
+  const fields = [text, photoFields.element, category, repliers, sharing];
+  const element = form(post, limit, ...fields, tools, completion.list);
   element.classList.add("composer");
   element.oninput = keepDraft;
   text.onkeydown = (event) => {

@@ -1,4 +1,5 @@
 /** @import { Child } from "./dom.js" */
+import { Unavailable } from "../api/http.js";
 import { isOlder } from "../api/posts.js";
 import { failure, spinner } from "./controls.js";
 import { all, fill, h } from "./dom.js";
@@ -95,14 +96,17 @@ export class PagedList {
     this.hasFailed = false;
     this.#nearEnd.disconnect();
     keepingFocus(this.#end, () => fill(this.#end, spinner()));
-    const page = await this.#source
-      .fetchPage(token)
-      .catch((error) => failure(error, () => this.#load(token)));
+    let isGone = false;
+    const page = await this.#source.fetchPage(token).catch((error) => {
+      isGone = error instanceof Unavailable;
+      return failure(error, () => this.#load(token));
+    });
     const isOvertaken = this.#meanwhile !== meanwhile;
     if (isOvertaken) return;
     this.#meanwhile = undefined;
     if (page instanceof HTMLElement) {
       this.hasFailed = true;
+      if (isGone) keepingFocus(this.#list, () => fill(this.#list));
       fill(this.#end, page);
       return;
     }

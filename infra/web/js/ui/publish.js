@@ -1,4 +1,5 @@
 /** @import { Post } from "../api/posts.js" */
+/** @import { Community } from "../api/types.js" */
 /** @import { App } from "../app.js" */
 /** @import { Photo } from "./photo-fields.js" */
 import { showEdit } from "./tweet-body.js";
@@ -9,18 +10,19 @@ import { showEdit } from "./tweet-body.js";
  * @property {Photo[]} photos
  * @property {string} category
  * @property {string} replySettings Empty for everyone.
+ * @property {boolean} isShared Whether a post to a community also goes to the author's followers.
  * @property {string} key New with each change. Sent again after a lost answer, a draft makes one tweet.
  */
 
-/** @typedef {{ parent?: Post, quoted?: Post, edited?: Post }} About */
+/** @typedef {{ parent?: Post, quoted?: Post, edited?: Post, community?: Community }} About */
 
 /**
  * @param {App} app
  * @param {Draft} draft
  * @param {About} about
  */
-export async function publish(app, { text, photos, category, replySettings, key }, about) {
-  const { parent, quoted, edited } = about;
+export async function publish(app, { text, photos, category, replySettings, isShared, key }, about) {
+  const { parent, quoted, edited, community } = about;
   if (edited) return showEdit(await app.api.edit(edited.tweet.id, { text, media: { items: photos } }));
   const body = {
     text,
@@ -29,6 +31,8 @@ export async function publish(app, { text, photos, category, replySettings, key 
     reply: parent && { in_reply_to_tweet_id: parent.tweet.id },
     reply_settings: replySettings || undefined,
     quote_tweet_id: quoted?.tweet.id,
+    community_id: community?.id,
+    share_with_followers: isShared || undefined,
   };
   await app.api.send(verbFor(about), "POST", "/2/tweets", body, { "idempotency-key": key });
   if (parent) app.tweets.count(parent.tweet.id, "reply_count", 1);

@@ -1,5 +1,6 @@
 /** @import { Post } from "../api/posts.js" */
 /** @import { App } from "../app.js" */
+import { staffChoices } from "./community.js";
 import { openComposer } from "./composer.js";
 import { button, toast } from "./controls.js";
 import { conversationChoices } from "./conversation-choices.js";
@@ -35,7 +36,8 @@ export function openTweetMenu(app, post) {
   dialog.classList.add("menu");
   buttons[0]?.focus();
   // These may take a request, so they come last, where they move nothing.
-  conversationChoices(app, post.tweet).then((late) => menu.append(...late.map(buttonFor)), toast);
+  const late = Promise.all([conversationChoices(app, post.tweet), staffChoices(app, post.tweet)]);
+  late.then((groups) => menu.append(...groups.flat().map(buttonFor)), toast);
 }
 
 /**

@@ -2,6 +2,7 @@
 /** @import { App } from "../app.js" */
 import { avatar } from "./account.js";
 import { actionBar } from "./actions.js";
+import { communityLabel } from "./community.js";
 import { h } from "./dom.js";
 import { replyLimit } from "./reply-settings.js";
 import { place } from "./text.js";
@@ -21,6 +22,7 @@ export function tweetCard(app, post, { context = post.tweet.reason_text, footer 
     "article",
     { className: "entry tweet", tabIndex: -1, onclick: openOnClick(tweet.id) },
     retweeter && h("p", "context faint", h("bdi", {}, retweeter.name), " retweeted"),
+    communityLabel(app, tweet),
     context && h("p", "context faint", context),
     h("a", { href: place.user(author.id), tabIndex: -1, ariaHidden: "true" }, avatar(author)),
     h("div", {}, ...tweetContent(post), quotation(post), limit, actionBar(app, post), footer),
