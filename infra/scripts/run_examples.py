@@ -16,7 +16,14 @@ from tempfile import TemporaryDirectory
 from harness import BINARY, ONLY_LOOPBACK, ROOT, WITHOUT_AWS
 from local_stack import CheckError, Server, serve
 
-PAGES = ["README.md", "docs/clients.md", "docs/existing-app.md", "docs/privacy.md", "docs/moderation.md"]
+PAGES = [
+    "README.md",
+    "docs/clients.md",
+    "docs/existing-app.md",
+    "docs/privacy.md",
+    "docs/moderation.md",
+    "docs/sources.md",
+]
 USUAL_URL = "http://127.0.0.1:8080"
 START = "cargo run"
 # Too slow to run twice, or meant for AWS. Each must stand in the file that does run it.
