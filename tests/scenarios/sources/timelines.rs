@@ -190,3 +190,23 @@ async fn a_member_who_is_removed_is_pushed_nothing_more_of_a_members_only_commun
     app.settle().await;
     assert_eq!(socket.summary().await, [""; 0]);
 }
+
+#[tokio::test]
+async fn a_followed_celebritys_post_is_found_below_the_floor_of_its_communitys_feed() {
+    let scene = Scene::with_threshold("1").await;
+    let Scene { app, author, reader, groups: [_, club], .. } = &scene;
+    let member = app.account("member").await;
+    member.join(club).await.success();
+    reader.follow(author).await;
+    app.settle().await;
+    // The author's feed ends before the post, and the community's after it.
+    let mut tweets = author.post_many(12).await;
+    tweets.insert(0, author.post_in(club, "inside").await);
+    for _ in 0..12 {
+        tweets.insert(0, member.post_in(club, "later").await);
+        app.settle().await;
+    }
+    remove_all(app, "TimelinesTable").await;
+    app.settle_cold().await;
+    assert_eq!(reader.home_by(3).await, tweets);
+}

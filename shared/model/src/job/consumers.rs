@@ -115,7 +115,7 @@ mod tests {
                 "followers": 1, "shard": FollowerShard::WHOLE, "entries": [], "arrivals": [], "sockets": [],
                 "listeners": [], "fans": [], "medium": "sms", "to": {"contact": "sms"},
                 "of": {"tweet": "1"}, "round": 1, "part": 1, "retracted": [],
-                "subscriber": "1", "source": "1", "tags": [], "community": "1", "list": "1", "owner": "1", "member": "1",
+                "subscriber": "1", "source": "1", "tags": [], "community": "1", "list": "1", "owner": "1", "member": "1", "at": "1",
                 "edit": 1, "tidings": "new_names", "accounts": [],
                 "platform": "fcm", "token": "a", "address": "a",
                 "event": {"id": "1", "actor": "1", "action": {"like": "1"}},

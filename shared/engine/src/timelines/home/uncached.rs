@@ -85,8 +85,10 @@ impl Home {
         let wanted = |entry: &_| self.wants(entry, reader);
         let cached = self.view.within(self.window).filter(|entry| wanted(entry)).nth(count.saturating_sub(1));
         let oldest = cached.map_or(TweetId::MIN, |entry| entry.id);
-        let floor_of = |it: &Entry| {
-            if it.via.is_author() { self.view.floor_of(it.author) } else { self.view.floor_of_feeds }
+        // A post that is in its author's list and its community's comes as either.
+        let floor_of = |it: &Entry| match it.is_retweet() {
+            true => self.view.floor_of(it.author),
+            false => self.view.floor_of(it.author).max(self.view.floor_of_feeds),
         };
         let found = lists.take_down_to(oldest, count, |it| it.id <= floor_of(it) && wanted(it)).await?;
         // A flood is mostly answers to a few accounts, whose edges rule out the rest of it unfetched.
