@@ -22,11 +22,17 @@ LOTS = {
     "short": (120_000, {"text": "Hello, measured world #memory"}),
     "long": (20_000, {"text": "#long " * 20 + "word " * 30, "custom": {"notes": "n" * 1900}}),
 }
+# The emulator asks for a signature's form, and checks nothing.
+DUMMY_SIGNATURE = {
+    "x-amz-date": "20200101T000000Z",
+    "authorization": "AWS4-HMAC-SHA256 Credential=dummy/20200101/us-east-1/dynamodb/aws4_request, "
+    "SignedHeaders=host, Signature=0",
+}
 
 
 def dynamodb(endpoint: str, action: str, **parameters: object) -> Any:
     headers = {"content-type": "application/x-amz-json-1.0", "x-amz-target": f"DynamoDB_20120810.{action}"}
-    return call(endpoint, parameters, headers)
+    return call(endpoint, parameters, headers | DUMMY_SIGNATURE)
 
 
 def chunks(ids: Sequence[str], size: int) -> list[Sequence[str]]:
