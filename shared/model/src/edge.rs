@@ -15,8 +15,10 @@ pub struct Edge {
     /// Whether the follow leaves that account's retweets out.
     pub without_retweets: bool,
     pub muting: Option<Stamp>,
-    /// When the last mute ended, or retweets were last let in again.
+    /// When the last mute ended.
     pub unmuted: Option<Stamp>,
+    /// When retweets were last let in again. Unlike a mute, that concerns home alone.
+    pub retweets_since: Option<Stamp>,
     pub blocking: Option<Stamp>,
     pub blocked_by: bool,
     /// Whether both accounts' counters include the follow.
@@ -35,7 +37,7 @@ impl Edge {
 
     /// When the account's tweets last began to show in the viewer's home.
     pub fn heard_since(&self) -> Option<Stamp> {
-        self.following.max(self.unmuted)
+        self.following.max(self.unmuted).max(self.retweets_since)
     }
 
     pub fn is_blocked_either_way(&self) -> bool {

@@ -189,7 +189,7 @@ pub async fn leave_out_retweets(store: &Store, follower: UserId, followee: UserI
 }
 
 pub async fn let_in_retweets(store: &Store, follower: UserId, followee: UserId) -> Result<()> {
-    unhide(store, follower, followee, "without_retweets").await
+    unhide(store, follower, followee, ["without_retweets", "retweets_since"]).await
 }
 
 pub async fn mute(store: &Store, muter: UserId, muted: UserId, since: Stamp) -> Result<()> {
@@ -199,11 +199,12 @@ pub async fn mute(store: &Store, muter: UserId, muted: UserId, since: Stamp) -> 
 }
 
 pub async fn unmute(store: &Store, muter: UserId, muted: UserId) -> Result<()> {
-    unhide(store, muter, muted, "muting").await
+    unhide(store, muter, muted, ["muting", "unmuted"]).await
 }
 
-async fn unhide(store: &Store, reader: UserId, other: UserId, attribute: &str) -> Result<()> {
-    let remove = Write::update(edge_key(reader, other), format!("SET #unmuted = :now REMOVE #{attribute}"))
+/// Removes one attribute, and notes when in the other.
+async fn unhide(store: &Store, reader: UserId, other: UserId, [attribute, stamp]: [&str; 2]) -> Result<()> {
+    let remove = Write::update(edge_key(reader, other), format!("SET #{stamp} = :now REMOVE #{attribute}"))
         .when(format!("attribute_exists(#{attribute})"))
         .bind(":now", string(Stamp::mint(store.now()).sortable()));
     outbox::commit(store, Transaction::new().unless((), remove), &[Job::Unhidden { account: reader }])

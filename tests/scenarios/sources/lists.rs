@@ -153,3 +153,20 @@ async fn an_account_is_on_at_most_fifty_of_one_owners_lists() {
     }
     ada.enlist(&ada.make_list(false, &[]).await, &ben).await.assert_problem(409, "at most 50");
 }
+
+#[tokio::test]
+async fn turning_a_members_retweets_on_between_two_pages_of_a_list_skips_none() {
+    let app = TestApp::start().await;
+    let [ada, ben, cy] = app.accounts(["ada", "ben", "cy"]).await;
+    let follow =
+        async |retweets| ada.add("following", json!({"target_user_id": ben.id, "retweets": retweets})).await;
+    follow(false).await.success();
+    let (list, retweet) = (ada.make_list(false, &[&ben]).await, ben.retweet(&cy.post("hello").await).await);
+    ben.post("newer").await;
+    app.settle().await;
+
+    let first = ada.page_of(&list, "max_results=1").await;
+    follow(true).await.success();
+    let next = format!("pagination_token={}", first["meta"]["next_token"].as_str().unwrap());
+    assert_eq!(ada.page_of(&list, &next).await["data"][0]["id"], retweet.id);
+}

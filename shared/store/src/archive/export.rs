@@ -41,6 +41,7 @@ pub async fn export<E: From<crate::Error>>(
                 muting,
                 blocking,
                 unmuted: _,
+                retweets_since: _,
                 blocked_by: _,
                 counted: _,
             } = edge;
