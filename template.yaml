@@ -112,6 +112,11 @@ Parameters:
     Type: Number
     Default: 0
     MinValue: 0
+  Trends:
+    Description: Whether there are trends. They cost a write unit for each public tweet.
+    Type: String
+    Default: "on"
+    AllowedValues: ["on", "off"]
   RateLimits:
     Description: Whether each account's writes and searches are limited, and it is held to AccountAllowance.
     Type: String
@@ -350,6 +355,7 @@ Globals:
         TRAIL_SECONDS: !Ref TrailSeconds
         JOURNAL_SHARDS: !Ref JournalShards
         CROWD_THRESHOLD: !Ref CrowdThreshold
+        TRENDS: !Ref Trends
         RATE_LIMITS: !Ref RateLimits
         ACCOUNT_ALLOWANCE: !Ref AccountAllowance
         MODERATORS: !Ref Moderators
@@ -867,6 +873,11 @@ Resources:
                 Action: dynamodb:Query
                 Resource: [*Inbox, *InboxIndexes, *Graph, *GraphIndexes, *Likes, *Index, *Sockets, *Outbox]
               - Effect: Allow
+                Action: dynamodb:Query
+                Resource: [*Accounts]
+                Condition:
+                  ForAllValues:StringEquals: {dynamodb:LeadingKeys: [rankings]}
+              - Effect: Allow
                 Action: dynamodb:PutItem
                 Resource: [*Accounts, *Graph, *Inbox, *Timelines, *Sockets, *Outbox]
               - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Accounts, *Graph, *Inbox, *Sockets]}
@@ -955,6 +966,16 @@ Resources:
               - Effect: Allow
                 Action: dynamodb:Query
                 Resource: [*Accounts, *Authored, *Graph, *GraphIndexes, *Likes, *LikesIndexes, *Index]
+              - Effect: Allow # It makes the chart of trends, and reads which of them moderators have removed.
+                Action: dynamodb:PutItem
+                Resource: [*Index]
+                Condition:
+                  ForAllValues:StringEquals: {dynamodb:LeadingKeys: [trends]}
+              - Effect: Allow
+                Action: dynamodb:Query
+                Resource: [*Inbox]
+                Condition:
+                  ForAllValues:StringEquals: {dynamodb:LeadingKeys: [moderation#trends]}
               - *limit
               - *make-wait
 
@@ -991,7 +1012,7 @@ Resources:
               - *log
               - *read-journal
               - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Index, *Sockets]}
-              - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Graph, *Sockets]}
+              - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph, *Sockets]}
               - {Effect: Allow, Action: dynamodb:Query, Resource: [*Sockets]}
               - {Effect: Allow, Action: dynamodb:UpdateItem, Resource: [*Index]}
               - {Effect: Allow, Action: dynamodb:BatchWriteItem, Resource: [*Index]}
@@ -1326,12 +1347,16 @@ Resources:
     Type: AWS::ApiGatewayV2::Route
     DependsOn: HideReply
     Properties: {<<: *post, RouteKey: "POST /2/users/{id}/clicks"}
+  RecordImpressions:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: Click
+    Properties: {<<: *post, RouteKey: "POST /2/users/{id}/impressions"}
 
   # ---- Routes to accounts ----
 
   AccountsIntegration:
     Type: AWS::ApiGatewayV2::Integration
-    DependsOn: Click
+    DependsOn: RecordImpressions
     Properties: {<<: *integration, IntegrationUri: !GetAtt AccountsFunction.Arn}
   AccountsPermission:
     Type: AWS::Lambda::Permission
@@ -1667,12 +1692,40 @@ Resources:
     Type: AWS::ApiGatewayV2::Route
     DependsOn: EraseAccount
     Properties: {<<: *accounts, RouteKey: "DELETE /2/users/{id}"}
+  ListRankings:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: EraseAccountById
+    Properties: {<<: *accounts, RouteKey: "GET /2/rankings"}
+  GetRanking:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: ListRankings
+    Properties: {<<: *accounts, RouteKey: "GET /2/rankings/{name}"}
+  PutRanking:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: GetRanking
+    Properties: {<<: *accounts, RouteKey: "PUT /2/rankings/{name}"}
+  DeleteRanking:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: PutRanking
+    Properties: {<<: *accounts, RouteKey: "DELETE /2/rankings/{name}"}
+  RemoveTrend:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: DeleteRanking
+    Properties: {<<: *accounts, RouteKey: "POST /2/trends/removed"}
+  ListRemovedTrends:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: RemoveTrend
+    Properties: {<<: *accounts, RouteKey: "GET /2/trends/removed"}
+  RestoreTrend:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: ListRemovedTrends
+    Properties: {<<: *accounts, RouteKey: "DELETE /2/trends/removed/{trend_name}"}
 
   # ---- Routes to read-timeline ----
 
   ReadTimelineIntegration:
     Type: AWS::ApiGatewayV2::Integration
-    DependsOn: EraseAccountById
+    DependsOn: RestoreTrend
     Properties: {<<: *integration, IntegrationUri: !GetAtt ReadTimelineFunction.Arn}
   ReadTimelinePermission:
     Type: AWS::Lambda::Permission
@@ -1752,12 +1805,16 @@ Resources:
     Type: AWS::ApiGatewayV2::Route
     DependsOn: GetCommunityTweets
     Properties: {<<: *read-timeline, RouteKey: "GET /2/tweets/{id}/liking_users"}
+  GetRankedHome:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: ListLikers
+    Properties: {<<: *read-timeline, RouteKey: "GET /2/users/{id}/timelines/ranked"}
 
   # ---- Routes to search ----
 
   SearchIntegration:
     Type: AWS::ApiGatewayV2::Integration
-    DependsOn: ListLikers
+    DependsOn: GetRankedHome
     Properties: {<<: *integration, IntegrationUri: !GetAtt SearchFunction.Arn}
   SearchPermission:
     Type: AWS::Lambda::Permission
@@ -1789,6 +1846,14 @@ Resources:
     Type: AWS::ApiGatewayV2::Route
     DependsOn: Discover
     Properties: {<<: *search, RouteKey: "GET /2/users/{id}/suggestions"}
+  CountRecent:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: SuggestAccounts
+    Properties: {<<: *search, RouteKey: "GET /2/tweets/counts/recent"}
+  ListTrends:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: CountRecent
+    Properties: {<<: *search, RouteKey: "GET /2/trends/by/woeid/{woeid}"}
 
   # ---- The WebSocket API. It has no JWT authorizer: push checks a ticket instead. ----
 

@@ -15,11 +15,13 @@ mod output;
 mod padding;
 mod postings;
 mod push;
+mod ranking;
 mod report;
 mod rig;
 mod screens;
 mod search;
 mod suggestions;
+mod trends;
 
 use std::process::ExitCode;
 
@@ -72,6 +74,10 @@ enum Section {
     Postings,
     /// How many hidden follows the suggestions bring back
     Suggestions,
+    /// Ranked homes against a brute-force sort, and what their pages cost
+    Ranking,
+    /// Planted bursts and campaigns among three days of posts, beside two simpler ways to find trends
+    Trends,
     /// How soon a tweet reaches a socket, and what live searches cost
     Push,
 }
@@ -95,6 +101,8 @@ async fn main() -> ExitCode {
             Section::Screens => screens::measure().await,
             Section::Postings => postings::measure(&cli.data.posts()),
             Section::Suggestions => suggestions::measure(cli.data.graph(), cli.most_follows).await,
+            Section::Ranking => ranking::measure(&cli.data).await,
+            Section::Trends => trends::measure(cli.data.posts()).await,
             Section::Push => push::measure(cli.data.graph(), &cli.load).await,
         };
         println!("{table}");

@@ -144,6 +144,8 @@ impl World {
             "ids" => self.authors.iter().map(|author| &author.id).join(",").into(),
             "usernames" => (0..100).map(|number| format!("fan{number}")).join(",").into(),
             "tweet_id" => any_tweet.clone().into(),
+            "woeid" => "1".into(),
+            "explain" => random.random::<bool>().into(),
             "query" if !is_about_tweets => ["f", "fan1", "𠀋"].choose(random).copied().into(),
             "query" => query(random).into(),
             "max_results" if random.random_bool(0.7) => schema["maximum"].clone(),
@@ -184,11 +186,14 @@ fn size(answer: Response) -> usize {
 fn budget_of(path: &str, parameters: &[&Value]) -> Budget {
     match path {
         _ if path.contains("/timelines/")
+            || path.contains("/counts/")
             || path.ends_with("s/{id}/tweets") && !path.starts_with("/2/users") =>
         {
             Budget::HOME
         }
-        _ if path.ends_with("/discover") || path.ends_with("/suggestions") => Budget::DISCOVER,
+        _ if path.ends_with("/discover") || path.ends_with("/suggestions") || path.contains("/woeid/") => {
+            Budget::DISCOVER
+        }
         _ if parameters.iter().any(|parameter| parameter["name"] == "max_results") => Budget::PAGE,
         _ => Budget::LOOKUP,
     }
@@ -197,9 +202,12 @@ fn budget_of(path: &str, parameters: &[&Value]) -> Budget {
 async fn reads(world: &World) {
     let document: Value = serde_json::from_str(OPENAPI).unwrap();
     let paths = document["paths"].as_object().unwrap();
-    // The link in an email needs no token, and reads nothing. Only a service may look up a subject or an external id.
+    // The link in an email needs no token, and reads nothing. Only a service may look up a subject, an external id or a ranking.
     let is_open = |path: &str| {
-        !path.contains("unsubscribe") && !path.contains("/by/subject") && path != "/2/communities"
+        !path.contains("unsubscribe")
+            && !path.contains("/by/subject")
+            && path != "/2/communities"
+            && !path.starts_with("/2/rankings")
     };
     for (path, methods) in paths.iter().filter(|(path, it)| it["get"].is_object() && is_open(path)) {
         let resolve = |it: &Value| document.pointer(it["$ref"].as_str()?.strip_prefix('#')?);

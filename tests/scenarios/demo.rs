@@ -34,6 +34,7 @@ async fn the_demo_has_a_celebrity_many_languages_and_accounts_that_say_they_are_
         .success();
     assert!(pin["includes"]["tweets"][0]["edited_at"].is_string());
     assert_eq!(wren.search("category:sighting").await.len(), 3);
+    assert_eq!(wren.get("/2/trends/by/woeid/1").await.success()["data"][0]["trend_name"], "#SkyWatch");
 
     let [sanna, otto] = app.accounts(["sanna_l", "otto_w"]).await;
     assert_eq!([wren.search("swan").await.len(), otto.search("swan").await.len()], [1, 0]);

@@ -25,7 +25,10 @@ pub async fn listings(people: &People<'_>, world: &World) -> Result<()> {
             Listing::Word(viewer % WORDS),
             Listing::From((viewer + 1) % ACTORS),
         ] {
-            listing(people, world, viewer, kind).await?;
+            let items = listing(people, world, viewer, kind).await?;
+            if matches!(kind, Listing::Home) {
+                ranked(people, world, viewer, &items).await?;
+            }
         }
     }
     Ok(())
@@ -61,6 +64,18 @@ async fn listing(
         );
     }
     Ok(items)
+}
+
+/// `home` is known to be right.
+async fn ranked(people: &People<'_>, world: &World, viewer: Account, home: &[Value]) -> Result<()> {
+    let mut expected: Vec<_> = home.iter().take(150).map(|item| people.number(id_in(item))).try_collect()?;
+    expected.sort_by_key(|tweet| Reverse(world.counts_of_tweet(world.original(*tweet))[3]));
+    let shown = people.ranked(viewer).await?;
+    ensure!(
+        shown == expected,
+        "the ranked home of {viewer} differs from the model: {shown:?} for {expected:?}"
+    );
+    Ok(())
 }
 
 /// Each author's newest one that goes deeper than direct replies.

@@ -52,6 +52,7 @@ impl<'a> People<'a> {
         moderator.post("/2/users", json!({})).await?;
         let (mut lists, mut communities) = (Vec::new(), Vec::new());
         let back_end = anyone.sign_in(json!({"subject": "app", "service": true})).await?;
+        back_end.send(Method::PUT, "/2/rankings/liked", &json!({"score": "likes"}), "ranking").await?;
         for group in 0..GROUPS {
             let community =
                 json!({"name": "club", "access": if group == MEMBERS_ONLY { "members" } else { "public" }});
@@ -268,6 +269,12 @@ impl<'a> People<'a> {
             Listing::Word(word) => format!("/2/tweets/search/all?query=word{word}&"),
             Listing::From(author) => format!("/2/tweets/search/all?query=from:user{author}&"),
         }
+    }
+
+    /// Home, with the most liked first.
+    pub async fn ranked(&self, viewer: Account) -> Result<Vec<Number>> {
+        let pages = self.pages(viewer, "/2/users/me/timelines/ranked?ranking=liked&max_results=40").await?;
+        pages.items.iter().map(|it| self.number(id_in(it))).collect()
     }
 
     /// With their depths.

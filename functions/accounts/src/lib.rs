@@ -15,6 +15,7 @@ mod muted_conversations;
 mod muted_words;
 mod notifications;
 mod profile;
+mod rankings;
 mod standing;
 mod target;
 mod ticket;
@@ -60,6 +61,8 @@ pub fn routes() -> Routes {
         .routes(routes!(muted_conversations::unmute_conversation))
         .routes(routes!(hashtags::follow_hashtag, hashtags::list_followed_hashtags))
         .routes(routes!(hashtags::unfollow_hashtag))
+        .routes(routes!(rankings::list_rankings))
+        .routes(routes!(rankings::put_ranking, rankings::get_ranking, rankings::delete_ranking))
         .merge(lists::routes())
         .merge(communities::routes())
         .merge(notifications::routes())

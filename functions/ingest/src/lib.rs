@@ -1,9 +1,10 @@
-//! Makes the search index and the threads agree with the tweets, and hands each change to the live searches and
+//! Makes the search index, the threads and the trends agree with the tweets, and hands each change to the live searches and
 //! the followed hashtags that it may concern.
 
 mod agree;
 mod hashtags;
 mod live_searches;
+mod sightings;
 
 use flockline_lambda::{Environment, Error, Handler};
 use flockline_model::IngestJob;
@@ -36,7 +37,8 @@ async fn consume(store: Store, jobs: Vec<IngestJob>) -> Result<()> {
         let searched = if is_heard { &changes[..] } else { &[] };
         tokio::try_join!(
             live_searches::announce(&store, searched, &indexed),
-            hashtags::announce(&store, &changes, &indexed)
+            hashtags::announce(&store, &changes, &indexed),
+            sightings::write(&store, &tweets)
         )?;
         tweets = agree::changed_since(&store, &tweets, &related).await?;
         changes.retain(|(id, _)| tweets.iter().any(|tweet| tweet.id == *id && tweet.deleted));

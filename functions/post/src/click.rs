@@ -14,7 +14,7 @@ pub struct Clicked {
 
 /// Record that the caller opened a tweet
 ///
-/// Only the caller's own Discover uses it.
+/// Only the caller's own Discover and ranked home use it.
 #[utoipa::path(post, path = "/2/users/{id}/clicks", tag = "search", request_body = TargetTweet, responses((status = OK, body = Answer<Clicked>)))]
 pub async fn click(
     Acting(actor): Acting<Click>,

@@ -6,6 +6,7 @@ mod create;
 mod delete;
 mod edit;
 mod hide;
+mod impressions;
 mod like;
 mod new_tweet;
 mod retweet;
@@ -35,4 +36,5 @@ pub fn routes() -> Routes {
         .routes(routes!(withhold::withhold_tweet))
         .routes(routes!(withhold::withhold_account))
         .routes(routes!(click::click))
+        .routes(routes!(impressions::record_impressions))
 }

@@ -6,6 +6,7 @@ mod history;
 mod home;
 mod likes;
 mod lookup;
+mod ranked;
 mod references;
 mod thread;
 mod user_timeline;
@@ -21,6 +22,7 @@ pub fn handler(environment: &Environment) -> Result<Handler, Error> {
 pub fn routes() -> Routes {
     Routes::new()
         .routes(routes!(home::get_home))
+        .routes(routes!(ranked::get_ranked_home))
         .routes(routes!(home::get_list_tweets))
         .routes(routes!(home::get_community_tweets))
         .routes(routes!(user_timeline::get_user_timeline))

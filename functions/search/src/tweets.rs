@@ -37,13 +37,19 @@ pub struct Sought<const LONGEST: usize>(Search);
 
 impl<const LONGEST: usize> FromQuery for Sought<LONGEST> {
     fn from_query(raw: &mut RawQuery) -> Result<Self> {
-        let bounded = || describe::text().min_length(Some(1)).max_length(Some(LONGEST));
-        let text = raw.parameter("query", "In the search language.").required(bounded);
+        let sought = read_query(raw, LONGEST);
         let orders = [("recency", Order::Recency), ("relevancy", Order::Relevancy)];
         let order = raw.parameter("sort_order", "Newest first, unless `relevancy`.").one_of(&orders);
-        let text: String = text?;
-        let query = Query::parse(&text, LONGEST)
-            .map_err(|error| Problem::invalid_parameter("query", &text, error))?;
+        let (text, query) = sought?;
         Ok(Self(Search { text, query, order: order?.unwrap_or_default() }))
     }
+}
+
+/// As it was written, and parsed.
+pub fn read_query(raw: &mut RawQuery, longest: usize) -> Result<(String, Query)> {
+    let bounded = || describe::text().min_length(Some(1)).max_length(Some(longest));
+    let text: String = raw.parameter("query", "In the search language.").required(bounded)?;
+    let query =
+        Query::parse(&text, longest).map_err(|error| Problem::invalid_parameter("query", &text, error))?;
+    Ok((text, query))
 }

@@ -51,6 +51,7 @@ fn complete(operation: &mut Operation, path: &str) {
                 describe::text().pattern(Some("^([0-9]{1,19}|me|subject:.+)$")).into()
             }
             "id" | "target" | "tweet_id" | "word_id" | "list_id" => Id::schema(),
+            "woeid" => describe::text().enum_values(Some(["1"])).into(),
             "channel" => describe::text().enum_values(Some(["email", "sms"])).into(),
             _ => text(),
         };

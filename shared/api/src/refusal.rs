@@ -34,6 +34,7 @@ impl From<Refusal> for Problem {
             | NoSuchReport(_)
             | NoSuchList(_)
             | NoSuchCommunity(_)
+            | NoSuchRanking(_)
             | UnknownLink
             | TweetHidden { reason: Reason::NotFound | Reason::Deleted, .. } => Self::not_found(refusal),
 
@@ -65,6 +66,7 @@ impl From<Refusal> for Problem {
             | NoEditsLeft
             | NotEntitledToPin
             | NotEntitledToErase
+            | FeatureOff { .. }
             | ChannelOff { .. } => Self::forbidden(refusal),
 
             UsernameTaken(_)
@@ -74,6 +76,7 @@ impl From<Refusal> for Problem {
             | CaseSuperseded
             | TooMany { .. }
             | LastAdmin
+            | BuiltInRanking
             | StaysMembersOnly
             | ClaimedByOtherCommunity(_)
             | TooManyDevices { .. } => Self::conflict(refusal),

@@ -98,6 +98,12 @@ pub enum Refusal {
     NoSuchReport(Stamp),
     #[error("This case cannot be opened again: its target has been reported since.")]
     CaseSuperseded,
+    #[error("There is no ranking named {0:?}.")]
+    NoSuchRanking(String),
+    #[error("The ranking `default` is built in. Give yours another name.")]
+    BuiltInRanking,
+    #[error("{feature} are off. The operator turns them on with {parameter}.")]
+    FeatureOff { feature: &'static str, parameter: &'static str },
     #[error("There is no tweet {0}.")]
     NoSuchTweet(TweetId),
     #[error("You cannot {action} tweet {tweet}: {reason}.")]
@@ -214,6 +220,14 @@ pub enum Invalid {
     TooManyMembers { count: usize, most: usize },
     #[error("`phrase` is not valid: {0}.")]
     Phrase(#[from] flockline_text::InvalidKeyword),
+    #[error("A ranking's name is 1 to {most} letters, digits, underscores or hyphens.")]
+    RankingName { most: usize },
+    #[error("`score` is not valid: {0}.")]
+    Formula(#[from] flockline_model::ranking::InvalidFormula),
+    #[error("`{what}` has {count} items; the most is {most}.")]
+    TooManyItems { what: &'static str, count: usize, most: usize },
+    #[error("`trend_name` is not valid: {0}.")]
+    TrendName(flockline_text::InvalidKeyword),
     #[error("`expires_at` must lie in the future.")]
     Expiry,
     #[error("`pinned_tweet_id` must be a tweet's id, or \"\" for none.")]

@@ -42,16 +42,18 @@ use_cases! {
         SetContact, ConfirmContact, RemoveContact, RegisterDevice, RemoveDevice,
         ChooseChannels, StartNotifying, StopNotifying, NotifyAccount,
         HideReply, MuteWord, UnmuteWord, MuteConversation, UnmuteConversation,
-        UnfollowHashtag, UnfollowList, UnpinList, ChangeCommunity,
+        UnfollowHashtag, UnfollowList, UnpinList, ChangeCommunity, ChangeRanking, RemoveTrend,
     ];
     Some(100), BULK => [SetMembers];
     Some(300), WRITE => [CreateList, ChangeList, AddToList, RemoveFromList, JoinCommunity, LeaveCommunity];
-    Some(300), HOME => [SearchRecent, SearchAll];
-    Some(900), WRITE => [Click, MarkRead, ApproveFollower, RemoveFollower, DecideCase];
+    Some(300), HOME => [SearchRecent, SearchAll, CountRecent];
+    Some(900), WRITE => [Click, NoteImpressions, MarkRead, ApproveFollower, RemoveFollower, DecideCase];
     // Counting one of these would cost more than a poll does. The account's allowance bounds them.
     None, LOOKUP => [LookUpAccounts, LookUpTweets, ReadNotificationSettings, LookUpLists, LookUpCommunities];
+    None, LOOKUP => [ReadRankings, ListRemovedTrends];
     None, PAGE => [ListRelations, ListLikes, ReadUserTimeline, ListReferences, ReadInbox];
     None, PAGE => [ListBookmarks, ReadThread, ReadHistory, SearchAccounts];
     None, PAGE => [ListMutes, ReadCases, ReadModerationLog, ListLists, ListCommunities, ListHashtags];
-    None, HOME => [ReadHome, ExplainHome];
+    None, HOME => [ReadHome, ReadRankedHome, ExplainHome];
+    None, DISCOVER => [ReadTrends];
 }

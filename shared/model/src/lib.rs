@@ -30,6 +30,7 @@ mod source;
 mod ties;
 pub mod timeline;
 pub mod token;
+pub mod trends;
 mod tweet;
 pub mod visibility;
 mod window;

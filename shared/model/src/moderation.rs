@@ -15,6 +15,10 @@ pub struct Target {
     pub community: Option<CommunityId>,
 }
 
+impl Target {
+    pub const NONE: Self = Self { account: UserId::MIN, tweet: None, community: None };
+}
+
 impl From<UserId> for Target {
     fn from(account: UserId) -> Self {
         Self { account, tweet: None, community: None }
@@ -139,4 +143,7 @@ pub enum Measure {
         case: Stamp,
         status: Status,
     },
+    /// These two have no target.
+    RemoveTrend(String),
+    RestoreTrend(String),
 }

@@ -89,6 +89,7 @@ pub struct Settings {
     pub trail: SignedDuration,
     /// From this much engagement, or this many followers, a tweet or an account is crowded.
     pub crowd_threshold: Option<NonZeroU64>,
+    pub trends: bool,
     pub moderators: Vec<ClaimRule>,
     pub services: Vec<ClaimRule>,
     pub default_country: Option<String>,
@@ -124,6 +125,7 @@ impl Settings {
             staleness: variables.seconds("STALE_SECONDS")?,
             trail: variables.seconds("TRAIL_SECONDS")?,
             crowd_threshold: NonZeroU64::new(variables.unless_unset("CROWD_THRESHOLD", 0)?),
+            trends: variables.optional("TRENDS").is_some_and(|switch| switch == "on"),
             moderators: variables.claim_rules("MODERATORS")?,
             services: variables.claim_rules("SERVICES")?,
             default_country: variables.optional("DEFAULT_COUNTRY"),

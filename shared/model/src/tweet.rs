@@ -52,6 +52,9 @@ record! {
         /// Whether the author of its root has taken this reply out of the thread.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         pub hidden: bool => Lasting,
+        /// Whether it was first posted elsewhere, and so makes no trend.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub imported: bool => Lasting,
         /// The number of this version, from 0.
         #[serde(default, skip_serializing_if = "is_zero")]
         pub edits: u32 => Lasting,

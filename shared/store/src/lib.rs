@@ -23,6 +23,7 @@ pub mod followers;
 pub mod graph;
 pub mod hashtags;
 pub mod home;
+pub mod impressions;
 pub mod index;
 pub mod likes;
 pub mod limits;
@@ -38,6 +39,7 @@ pub mod people;
 mod personal;
 pub mod popular;
 pub mod queues;
+pub mod rankings;
 mod released;
 pub mod requests;
 pub mod retweets;
@@ -49,6 +51,7 @@ pub mod subscriptions;
 pub mod tally;
 pub mod threads;
 pub mod timelines;
+pub mod trends;
 pub mod tweets;
 pub mod user_lists;
 pub mod viewer_state;
@@ -90,6 +93,8 @@ pub struct Resources {
     timelines: timelines::Caches,
     index: index::Caches,
     popular: popular::Caches,
+    rankings: rankings::Caches,
+    trends: trends::Caches,
     memory: memory::Memory,
     crowds: crowd::Caches,
     muted_words: mutes::words::Caches,
@@ -123,6 +128,8 @@ impl Store {
             timelines: timelines::Caches::new(&settings, &clock),
             index: index::Caches::new(&settings, &clock),
             popular: popular::Caches::new(&clock),
+            rankings: rankings::Caches::new(&settings, &clock),
+            trends: trends::Caches::new(&settings, &clock),
             memory: memory::Memory::new(&settings),
             crowds: crowd::Caches::new(&clock),
             muted_words: mutes::words::Caches::default(),

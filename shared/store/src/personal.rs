@@ -3,7 +3,7 @@
 use flockline_model::UserId;
 
 use crate::dynamo::Table;
-use crate::{bookmarks, claims, clicks, edits, notifications, user_lists};
+use crate::{bookmarks, claims, clicks, edits, impressions, notifications, user_lists};
 
 /// The partitions that hold nothing but one account's own rows, each with a key of its own.
 pub(crate) fn partitions(account: UserId) -> Vec<(Table, String)> {
@@ -11,6 +11,7 @@ pub(crate) fn partitions(account: UserId) -> Vec<(Table, String)> {
     let inbox = notifications::partitions(account).map(|partition| (Table::Inbox, partition));
     let others = [
         (Table::Likes, clicks::partition(account)),
+        (Table::Likes, impressions::partition(account)),
         (Table::Likes, bookmarks::partition(account)),
         (Table::Graph, user_lists::following::partition_of_pins(account)),
         (Table::Authored, edits::partition(account)),

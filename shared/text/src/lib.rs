@@ -15,6 +15,7 @@ mod query;
 mod term;
 mod token;
 mod topics;
+pub mod trends;
 
 pub use document::Document;
 pub use entities::entities;

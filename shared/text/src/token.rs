@@ -102,7 +102,7 @@ fn is_han(c: char) -> bool {
 }
 
 /// Korean has spaces, but joins its particles to the word before them.
-fn is_unspaced(c: char) -> bool {
+pub fn is_unspaced(c: char) -> bool {
     match script(c) {
         Script::Han => true,
         Script::Hiragana | Script::Katakana | Script::Bopomofo | Script::Hangul => is_letter_or_mark(c),

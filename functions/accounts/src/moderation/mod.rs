@@ -3,6 +3,7 @@
 mod cases;
 mod log;
 mod report;
+mod trends;
 
 use flockline_api::Routes;
 use utoipa_axum::routes;
@@ -12,4 +13,6 @@ pub fn routes() -> Routes {
         .routes(routes!(report::report, cases::list_cases))
         .routes(routes!(cases::get_case, cases::decide_case))
         .routes(routes!(log::read_log))
+        .routes(routes!(trends::remove_trend, trends::list_removed_trends))
+        .routes(routes!(trends::restore_trend))
 }

@@ -93,7 +93,15 @@ history:
      text: "流れ星を待っていたら、ラーメンがのびた。願い事は「替え玉」。🍜 #SkyWatch"}
   - {key: moon, by: layla_h, category: sighting, minutes_ago: 24, lang: ar, liked_by: [noam_b, tomas_v, lumi],
      text: "القمر الليلة يشبه حرف النون، ولا ينقصه إلا نجمة فوقه. #SkyWatch"}
-  - {key: harbour, by: lumi, minutes_ago: 9, lang: en,
+  # An import makes no trend, so these are posted now.
+  - {key: blanket, by: amelie_d, text: "Une couverture, un thé, le balcon. Je suis prête. #SkyWatch"}
+  - {key: roof, by: tomas_v, liked_by: [wren], text: "Azotea abierta a las diez. Hay sillas para seis. #SkyWatch #BringAFlask"}
+  - {key: flask, by: wren, text: "The bees are in bed, so I am free. #SkyWatch #BringAFlask"}
+  - {key: lamp, by: otto_w, text: "Heute bleibt sogar mein Fahrradlicht aus. #SkyWatch #BringAFlask"}
+  - {key: thermos, by: mei_lin, liked_by: [haruto_k], text: "保温壶已经灌满了。 #SkyWatch #BringAFlask"}
+  - {key: hill, by: jisoo_p, text: "언덕 위에 자리 잡았어요. #SkyWatch #BringAFlask"}
+  - {key: dark, by: noam_b, text: "כיביתי את כל האורות בספרייה. #SkyWatch"}
+  - {key: harbour, by: lumi,
      liked_by: [wren, layla_h, haruto_k, tomas_v, ines_r, mei_lin, noam_b, amelie_d, jisoo_p],
      photo: {file: harbour.svg, alt_text: "A sailing boat in a harbour at sunset"},
      text: "Sound check done. The gulls were a little flat. #HarbourTour"}

@@ -125,6 +125,11 @@ impl Parameter<'_> {
         count.ok_or_else(|| self.invalid(&value, format!("[{value}] is not between 1 and {most}")))
     }
 
+    /// False unless it is given.
+    pub fn flag(self) -> Result<bool> {
+        Ok(self.optional(|| ObjectBuilder::new().schema_type(Type::Boolean))?.unwrap_or(false))
+    }
+
     pub fn one_of<T: Copy>(mut self, known: &[(&str, T)]) -> Result<Option<T>> {
         let names = || known.iter().map(|(name, _)| *name);
         let value = self.value(|name, description| {

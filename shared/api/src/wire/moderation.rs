@@ -77,10 +77,11 @@ pub struct LogEntryJson {
     #[schema(value_type = Option<Id>)]
     moderator_id: Option<UserId>,
     /// `suspend`, `unsuspend`, `withhold`, `delete`, `erase`, `resolve`, `dismiss` or `reopen`, and in a community,
-    /// `ban`, `remove` or `dissolve`.
+    /// `ban`, `remove` or `dissolve`. `remove_trend` and `restore_trend` have a `trend_name` and no `user_id`.
     action: &'static str,
-    #[schema(value_type = Id)]
-    user_id: UserId,
+    #[schema(value_type = Option<Id>)]
+    user_id: Option<UserId>,
+    trend_name: Option<String>,
     #[schema(value_type = Option<Id>)]
     tweet_id: Option<TweetId>,
     #[schema(value_type = Option<Id>)]
@@ -145,7 +146,13 @@ impl Render for LogEntry {
 
     fn render(&self, _: &Shape) -> LogEntryJson {
         let Self { id, subject, moderator, measure, target, note } = self.clone();
+        let trend_name = match &measure {
+            Measure::RemoveTrend(name) | Measure::RestoreTrend(name) => Some(name.clone()),
+            _ => None,
+        };
         let (action, report_id, country_codes) = match measure {
+            Measure::RemoveTrend(_) => ("remove_trend", None, None),
+            Measure::RestoreTrend(_) => ("restore_trend", None, None),
             Measure::Suspend => ("suspend", None, None),
             Measure::Unsuspend => ("unsuspend", None, None),
             Measure::Withhold(countries) => ("withhold", None, Some(countries)),
@@ -163,7 +170,8 @@ impl Render for LogEntry {
             moderator_subject: Some(subject).filter(|it| !it.is_empty()),
             moderator_id: moderator,
             action,
-            user_id: target.account,
+            user_id: trend_name.is_none().then_some(target.account),
+            trend_name,
             tweet_id: target.tweet,
             community_id: target.community,
             report_id,

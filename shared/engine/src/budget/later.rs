@@ -17,6 +17,8 @@ const NOTIFYING: Cost = Cost { calls: 0, read_units: 8.0, write_units: 3.0 };
 const ERASING: Cost = Cost { calls: 0, read_units: 2.0, write_units: 8.0 };
 /// A posting, and the look for live searches under its term.
 const POSTING: Cost = Cost { calls: 0, read_units: 1.0, write_units: 1.05 };
+/// Noting a tweet for the trends, and learning whether it is public.
+const SIGHTING: Cost = Cost { calls: 0, read_units: 2.0, write_units: 1.0 };
 /// A home that takes all of an author's newest tweets.
 const BACKFILLING: Cost = Cost { calls: 0, read_units: 50.0, write_units: 45.0 };
 
@@ -28,7 +30,7 @@ pub fn tweet(tweet: &Tweet, facts: &Facts) -> Cost {
     let terms = Document::new(tweet, facts.tweet(tweet.content_id())).terms().len() + thread_rows;
     let counting = referenced.into_iter().chain([tweet]).map(counting_on).sum::<Cost>();
     let notified = tweet.addressees().count() + tweet.references().count();
-    (counting + COUNTING_ON_AN_ACCOUNT + COUNTING_A_ROW + POSTING * terms) * 2
+    (counting + COUNTING_ON_AN_ACCOUNT + COUNTING_A_ROW + SIGHTING + POSTING * terms) * 2
         + NOTIFYING * notified
         + ERASING
 }
@@ -41,6 +43,7 @@ pub fn edit(old: &Tweet, new: &Tweet) -> Cost {
     POSTING * terms * (removals + 1)
         + (counting_on(old) + counting_on(new)) * 2
         + NOTIFYING * new.mentioned().count()
+        + SIGHTING
 }
 
 /// Erasing its two rows.

@@ -15,6 +15,7 @@ use crate::read::{Found, ShownAccount, ShownTweet};
 use crate::search::Discovery;
 use crate::threads::{Thread, ThreadReply};
 use crate::timelines::home::HomePage;
+use crate::timelines::ranked::RankedTweet;
 
 /// The names, ids and numbers of a tweet or an account.
 const RECORD: usize = 1600;
@@ -84,6 +85,13 @@ impl Weigh for ShownCommunity {
 impl Weigh for Discovery {
     fn bytes(&self) -> usize {
         self.tweet.bytes() + PART
+    }
+}
+
+impl Weigh for RankedTweet {
+    fn bytes(&self) -> usize {
+        let inputs = self.explanation.iter().flat_map(|it| &it.inputs);
+        self.tweet.bytes() + PART + inputs.map(|(name, _)| name.len() + 2 * ID).sum::<usize>()
     }
 }
 

@@ -25,7 +25,7 @@ pub enum Candidate {
 pub trait Ranker: Sync {
     type Item: Serialize + DeserializeOwned + Send + Sync;
     /// Where the next block starts, for a ranking that is made a block at a time.
-    type Rest: Serialize + DeserializeOwned + Send + Sync;
+    type Rest: Clone + Serialize + DeserializeOwned + Send + Sync;
     /// The most items that a token holds. Each costs a read, so a forged token may hold no more.
     const MOST: usize;
 
@@ -51,6 +51,11 @@ struct Place<Item, Rest> {
 }
 
 impl PageRequest {
+    /// Whether its token may lead past the end of a block.
+    pub(crate) fn is_to_rank_again<R: Ranker>(&self, scope: &str) -> crate::Result<bool> {
+        Ok(self.cursor::<Place<R::Item, R::Rest>>(scope)?.is_some_and(|place| R::goes_on(&place.rest)))
+    }
+
     /// The visible items of this page, and the token of the next.
     pub async fn ranked<R: Ranker>(
         &self,
@@ -58,6 +63,16 @@ impl PageRequest {
         ranker: &R,
         reader: &mut Reader,
     ) -> crate::Result<(Vec<R::Item>, Option<String>)> {
+        self.ranked_with_rest(scope, ranker, reader).await.map(|(page, _, next_token)| (page, next_token))
+    }
+
+    /// The same, with what the ranker has said of the block between them.
+    pub(crate) async fn ranked_with_rest<R: Ranker>(
+        &self,
+        scope: &str,
+        ranker: &R,
+        reader: &mut Reader,
+    ) -> crate::Result<(Vec<R::Item>, Option<R::Rest>, Option<String>)> {
         let (mut page, mut place) = (Vec::new(), self.cursor::<Place<R::Item, R::Rest>>(scope)?);
         if let Some(Place { ranked, .. }) = &mut place {
             if ranked.len() > R::MOST {
@@ -71,8 +86,9 @@ impl PageRequest {
             page.extend(take_visible(reader, SURFACE, &mut ranked, wanted, R::candidate).await?);
             place = Some(Place { ranked, rest });
         }
+        let rest = place.as_ref().map(|place| place.rest.clone());
         let next = place.filter(|place| !place.ranked.is_empty() || R::goes_on(&place.rest));
-        Ok((page, next.map(|place| token::encode(scope, &place)).transpose()?))
+        Ok((page, rest, next.map(|place| token::encode(scope, &place)).transpose()?))
     }
 }
 

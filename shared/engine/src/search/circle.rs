@@ -51,6 +51,13 @@ impl Circle {
         })
     }
 
+    /// Without a read, from some who are followed. Only the first `asked` have a say.
+    pub fn in_part(owner: UserId, mut followed: Vec<UserId>, asked: usize) -> Self {
+        let known = followed.iter().copied().collect();
+        followed.truncate(asked);
+        Self { owner, followed, known }
+    }
+
     pub fn is_new(&self, account: UserId) -> bool {
         account != self.owner && !self.known.contains(&account)
     }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::read::{Reader, Source};
 
 /// How many one page may read.
-const CANDIDATE_BUDGET: usize = 1000;
+pub const CANDIDATE_BUDGET: usize = 1000;
 const LARGEST_BATCH: usize = 250;
 
 /// Where a search goes on. Tokens hold the first two as they would an `Option`.
@@ -23,6 +23,14 @@ pub enum Place {
 
 impl Place {
     pub const START: Self = Self::At(TweetId::MAX);
+
+    /// The highest id that can still come.
+    pub fn newest(&self) -> TweetId {
+        match self {
+            Self::End => TweetId::MIN,
+            Self::At(newest) | Self::Sweeping(newest, _) => *newest,
+        }
+    }
 }
 
 /// The tweets that match a query, newest first.

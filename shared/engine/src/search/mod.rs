@@ -1,6 +1,7 @@
 //! Search, and the searches that are made for a reader: Discover and suggestions.
 
 mod circle;
+mod counts;
 mod discover;
 mod matches;
 mod people;
@@ -9,7 +10,9 @@ mod resolve;
 mod suggestions;
 mod tweets;
 
+pub use counts::{Bucket, Volume, count_recent};
 pub use discover::{Discovery, Why, discover};
+pub(crate) use discover::{Sampling, sample_of_discover};
 use jiff::SignedDuration;
 pub use people::people;
 pub use suggestions::suggest_accounts;

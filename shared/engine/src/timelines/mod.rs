@@ -1,6 +1,7 @@
-//! Lists of tweets, newest first.
+//! Lists of tweets: newest first, or [`ranked`].
 
 pub mod home;
+pub mod ranked;
 pub mod references;
 mod request;
 pub mod user;

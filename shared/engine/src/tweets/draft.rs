@@ -107,6 +107,7 @@ impl NewTweet {
             reply_settings,
             community,
             with_followers,
+            imported: origin == Origin::Imported,
             ..Tweet::default()
         };
         Ok(Draft {

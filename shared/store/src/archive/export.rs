@@ -9,7 +9,8 @@ use crate::Consistency::Strong;
 use crate::dynamo::{Item, Query, from_item};
 use crate::notifications::fans;
 use crate::{
-    Result, Store, accounts, authored, communities, graph, likes, moderation, mutes, personal, tweets,
+    Result, Store, accounts, authored, communities, graph, likes, moderation, mutes, personal, rankings,
+    tweets,
 };
 
 const ROWS_PER_PAGE: usize = 500;
@@ -83,7 +84,7 @@ pub async fn export<E: From<crate::Error>>(
     Ok(())
 }
 
-/// Hands over what belongs to no one account: the communities, and the reports and the moderators' log, which name who
+/// Hands over what belongs to no one account: the communities, the rankings, and the reports and the moderators' log, which name who
 /// reported whom.
 pub async fn export_common<E: From<crate::Error>>(
     store: &Store,
@@ -93,6 +94,7 @@ pub async fn export_common<E: From<crate::Error>>(
     while let Some(community) = all.try_next().await? {
         write(Record::Community(community.without_derived()))?;
     }
+    rankings::all(store).await?.into_iter().map(Record::Ranking).try_for_each(&mut *write)?;
     let mut rows = pin!(moderation::rows(store));
     while let Some(item) = rows.try_next().await? {
         write(Record::Moderation { item: item.into() })?;

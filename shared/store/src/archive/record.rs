@@ -59,6 +59,7 @@ pub enum Record {
         account: UserId,
         root: TweetId,
     },
+    Ranking(crate::rankings::Ranking),
     /// A row of a report or of the moderators' log, in DynamoDB's own JSON.
     Moderation {
         item: serde_dynamo::Item,

@@ -9,7 +9,7 @@ use crate::graph::NewFollow;
 use crate::notifications::fans;
 use crate::{
     Result, Store, accounts, communities, graph, hashtags, likes, moderation, mutes, notifications, personal,
-    queues, requests, tweets, user_lists,
+    queues, rankings, requests, tweets, user_lists,
 };
 
 /// Why a record was not restored.
@@ -50,7 +50,7 @@ pub async fn restore(store: &Store, record: &Record) -> Result<Result<(), Skippe
         Record::Account(ref account) => {
             return Ok(accounts::restore(store, account).await?.map_err(Skipped::from));
         }
-        Record::Community(_) => Vec::new(),
+        Record::Community(_) | Record::Ranking(_) => Vec::new(),
         Record::List(ref list) => vec![list.owner],
         Record::Tweet(ref tweet) => vec![tweet.author],
         Record::Edge { from, to, .. } if from == to => return Ok(Err(Skipped::Dangling("other account"))),
@@ -73,6 +73,7 @@ pub async fn restore(store: &Store, record: &Record) -> Result<Result<(), Skippe
     }
     match *record {
         Record::Account(_) => {}
+        Record::Ranking(ref ranking) => rankings::restore(store, ranking).await?,
         Record::Tweet(Tweet { community: Some(id), .. }) if communities::get(store, id).await?.is_none() => {
             return Ok(Err(Skipped::Dangling("community")));
         }

@@ -128,6 +128,11 @@ pub(crate) fn text<'a>(item: &'a Item, attribute: &str) -> Result<&'a str> {
     value.map(String::as_str).ok_or_else(|| Error::Unreadable(format!("an item lacks `{attribute}`")))
 }
 
+/// Empty if it is absent.
+pub(crate) fn bytes<'a>(item: &'a Item, attribute: &str) -> &'a [u8] {
+    item.get(attribute).and_then(|value| value.as_b().ok()).map_or(&[], AsRef::as_ref)
+}
+
 /// Zero if it is absent.
 pub(crate) fn count(item: &Item, attribute: &str) -> u64 {
     item.get(attribute).and_then(|value| value.as_n().ok()?.parse().ok()).unwrap_or(0)

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{partition, shards_ever};
 use crate::Consistency::Eventual;
-use crate::dynamo::{Item, Table};
+use crate::dynamo::{Item, Table, bytes};
 use crate::lists::List;
 use crate::{Lists, Result, Store};
 
@@ -77,10 +77,7 @@ fn open<'a>(
     let mut lists = Vec::new();
     let root = Node::Any(parts.map(|(part, shard)| node(part, shard, &mut lists)).collect());
     let sieve = Sieve::new(plan);
-    let sift = move |entry: &Entry, posting: &Item| {
-        let signature = posting.get("s").and_then(|value| value.as_b().ok()).map_or(&[][..], AsRef::as_ref);
-        sieve.passes(entry.id, Signature(signature))
-    };
+    let sift = move |entry: &Entry, posting: &Item| sieve.passes(entry.id, Signature(bytes(posting, "s")));
     Lists::new(store, root, lists, window, Eventual).sifted(Arc::new(sift))
 }
 

@@ -96,6 +96,10 @@ fn partition(term: &Term, shard: u8) -> String {
     format!("{}{shard}", digest(term))
 }
 
+pub(crate) fn shard_of(store: &Store, tweet: TweetId) -> u8 {
+    (tweet.get() % u64::from(store.settings.search_shards.get())) as u8
+}
+
 pub(crate) fn partition_of(tag: TagId, shard: u8) -> String {
     format!("{tag}{shard}")
 }
@@ -130,7 +134,7 @@ async fn post(
     terms: &[Term],
 ) -> Result<(Vec<String>, Ledger)> {
     record_layout(store).await?;
-    let shard = (entry.id.get() % u64::from(store.settings.search_shards.get())) as u8;
+    let shard = shard_of(store, entry.id);
     let lists: Vec<_> = terms.iter().map(|term| partition(term, shard)).unique().collect();
     let tags = terms.iter().filter_map(Term::tag).map(|tag| tag.to_string()).unique().collect();
     let mut sets = vec![("lists", lists.clone()), ("former", former_digests(terms)), ("tags", tags)];

@@ -67,6 +67,10 @@ pub fn logged(desk: Desk, id: Stamp) -> Key {
     key(format_args!("log{}", suffix(desk)), id.sortable())
 }
 
+pub fn removed_trend(name: &str) -> Key {
+    key("trends", name.to_lowercase())
+}
+
 /// The whole partition that `key` lies in, read strongly.
 pub fn around(key: Key) -> Query {
     Query::partition(key.table, key.pk, Strong)

@@ -9,6 +9,7 @@
 //! | `queue#status`, and for a community's, `queue#status#community` too | the case's id | nothing more |
 //! | `against#account` | the tweet's id or 0, then the case's number among its target's | `case` |
 //! | `by#reporter` | the case's id | `report` |
+//! | `trends` | a removed trend's name, in lower case | `name` |
 //! | `log`, and likewise `log#community` | its id | a [`LogEntry`](flockline_model::moderation::LogEntry) |
 //!
 //! Each row of a case names the reported account as `about`.
@@ -18,6 +19,7 @@ pub(crate) mod erasure;
 mod keys;
 pub mod log;
 pub mod reports;
+pub mod trends;
 
 use std::future::ready;
 

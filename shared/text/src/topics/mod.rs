@@ -1,6 +1,6 @@
 //! What a tweet is about, as terms that find more like it.
 
-mod common;
+pub(crate) mod common;
 
 use std::collections::HashMap;
 

@@ -25,7 +25,10 @@ async fn shows_marker(world: &World, operation: &Operation<'_>, viewer: &Viewer)
     let answers = operation.answers(&viewer.user, &world.names(viewer)).await;
     let is_understood = answers.iter().any(|it| it.status != 400) || operation.path.ends_with("/confirm");
     assert!(is_understood && answers.iter().all(|it| it.status < 500), "{}: {answers:?}", operation.name());
-    answers.iter().any(|answer| format!("{:?} {}", answer.headers, answer.json).contains(MARKER))
+    let counts_it =
+        |text: &str| text.contains("total_tweet_count") && !text.contains(r#"total_tweet_count\":0"#);
+    let texts = answers.iter().map(|answer| format!("{:?} {}", answer.headers, answer.json));
+    texts.into_iter().any(|text| text.contains(MARKER) || counts_it(&text))
 }
 
 /// Lets her carry on, and gives the outlets by which the marker reached the outsiders, and the follower.
@@ -88,6 +91,13 @@ async fn assert_nothing_leaks(door: Door) {
             shows_marker(&world, operation, viewer).await;
         }
     }
+    for operation in operations.iter().filter(|it| it.sums_up()) {
+        assert!(
+            shows_marker(&world, operation, &world.outsiders[0]).await,
+            "{} is not put to the test",
+            operation.name()
+        );
+    }
     world.lock().await;
     let [leaked, delivered] = outlets_with_marker(&mut world).await;
     assert_eq!(leaked, BTreeSet::new());
@@ -101,6 +111,13 @@ async fn assert_nothing_leaks(door: Door) {
             assert!(
                 shows_marker(&world, operation, &world.follower).await,
                 "{} is not put to the test",
+                operation.name()
+            );
+        }
+        if operation.sums_up() {
+            assert!(
+                !shows_marker(&world, operation, &world.follower).await,
+                "{} counts what is private",
                 operation.name()
             );
         }
@@ -140,7 +157,7 @@ async fn assert_all_leaks_without(door: Door, attribute: &'static str) {
     is_off.store(true, Ordering::SeqCst);
     let [leaked, _] = outlets_with_marker(&mut world).await;
     assert_eq!(leaked, OUTLETS.map(String::from).into());
-    for operation in operations(&document).iter().filter(|it| it.reads_tweets()) {
+    for operation in operations(&document).iter().filter(|it| it.reads_tweets() || it.sums_up()) {
         for leaks in [true, false] {
             is_off.store(leaks, Ordering::SeqCst);
             assert_eq!(

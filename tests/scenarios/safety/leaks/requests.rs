@@ -4,6 +4,8 @@ use flockline_testing::{Client, Response};
 use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
+use super::world::{MARKER, RANKING};
+
 /// What requests can name.
 pub struct Names {
     pub tweets: Vec<String>,
@@ -43,9 +45,14 @@ impl<'a> Operation<'a> {
             self.resolve(&self.declared["responses"]["200"]["content"]["application/json"]["schema"]);
         let data = answer["properties"]["data"].to_string();
         self.method == "get"
-            && ["Tweet", "Discovery", "Notification", "NotificationGroup"]
+            && ["Tweet", "RankedTweet", "Discovery", "Notification", "NotificationGroup"]
                 .iter()
                 .any(|it| data.contains(&format!("/{it}\"")))
+    }
+
+    /// Whether it sums up public tweets, the same for everyone.
+    pub fn sums_up(&self) -> bool {
+        self.declared["tags"][0] == "trends"
     }
 
     /// With every field and expansion, for everything that can be named.
@@ -88,7 +95,9 @@ impl<'a> Operation<'a> {
         match parameter["name"].as_str().unwrap() {
             // These can only narrow an answer.
             "exclude" | "categories" | "since_id" | "until_id" | "start_time" | "end_time" => vec![None],
-            "pagination_token" | "next_token" | "note" => vec![None],
+            "pagination_token" | "next_token" | "note" | "lang" | "max_trends" | "granularity" => vec![None],
+            "ranking" => each(&["default", RANKING]),
+            "query" if self.sums_up() => each(&[MARKER]),
             "id" if is_about_tweets => all(&names.tweets),
             "id" if self.path.starts_with("/2/reports") => each(&["1"]),
             "id" if self.path.starts_with("/2/communities") => each(&[&names.community]),
@@ -112,7 +121,7 @@ impl<'a> Operation<'a> {
             "query" => each(&["ada"]),
             "sync_token" => vec![None, Some(names.sync_token.clone())],
             "max_results" => each(&[&schema["maximum"].to_string()]),
-            "word_id" | "device_id" | "secret" => each(&["1"]),
+            "word_id" | "device_id" | "secret" | "name" | "trend_name" => each(&["1"]),
             _ if schema["type"] == "boolean" => each(&["true"]),
             _ if schema["enum"].is_array() => all(&listed(&schema["enum"])),
             _ if schema["items"]["enum"].is_array() => each(&[&listed(&schema["items"]["enum"]).join(",")]),

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::requests::Names;
 
 pub const MARKER: &str = "zqmarker";
+pub const RANKING: &str = "custom";
 const OUTSIDERS: [&str; 5] = ["stranger", "requester", "removed", "blocked", "moderator"];
 
 /// What keeps her tweets private.
@@ -34,6 +35,8 @@ pub struct World {
     friend: User,
     /// The author of a public tweet that she quotes and answers.
     host: User,
+    /// Enough to make the marker a trend. The same door shuts on their tweets.
+    chorus: Vec<User>,
     /// The last is a moderator.
     pub outsiders: Vec<Viewer>,
     pub follower: Viewer,
@@ -76,7 +79,19 @@ impl World {
             outsiders.push(Viewer::join(&app, name, [&list, &community]).await);
         }
         let tweets = vec![host.post("a walrus in the open").await];
-        let mut world = Self { app, door, list, community, ada, friend, host, outsiders, follower, tweets };
+        let chorus = app.crowd(5).await;
+        for singer in &chorus {
+            singer.join(&community).await.success();
+            singer.publish(json!({"text": format!("#{MARKER}"), "community_id": community.id})).await;
+        }
+        let formula = json!({"score": "likes + custom.km"});
+        app.service()
+            .await
+            .send_json(Method::PUT, &format!("/2/rankings/{RANKING}"), formula)
+            .await
+            .success();
+        let mut world =
+            Self { app, door, list, community, ada, friend, host, chorus, outsiders, follower, tweets };
         world.friend.join(&world.community).await.success();
         world.friend.follow_all(&[&world.ada, &world.host]).await;
         for Viewer { name, user, .. } in world.everyone() {
@@ -111,7 +126,9 @@ impl World {
             [0, 1, 2, 3, 4].map(|place| &self.outsiders[place].user);
         let Self { ada, community, .. } = &self;
         if self.door == Door::ProtectedAccount {
-            ada.lock(true).await;
+            for author in self.chorus.iter().chain([ada]) {
+                author.lock(true).await;
+            }
             requester.follow(ada).await;
             ada.undo("followers", &removed.id).await;
             ada.block(blocked).await;

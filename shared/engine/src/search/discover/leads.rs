@@ -65,13 +65,7 @@ pub async fn gather(circle: &Circle, reader: &mut Reader) -> Result<Vec<Lead>> {
         by_authors(&store, circle, liked_authors.collect(), Why::LikedAuthor, 1.0),
         async { by_authors(&store, circle, circle.near(&store).await?, Why::NearYourFollows, 0.5).await },
         by_authors(&store, circle, famous, Why::Popular, 0.05),
-        async {
-            Ok(popular::tweets(&store)
-                .await?
-                .into_iter()
-                .map(|tweet| Lead { tweet, why: Why::Popular, weight: 0.1 })
-                .collect())
-        },
+        popular(&store),
     )?;
     let seen: HashSet<_> = signals.into_keys().collect();
     Ok(<[Vec<Lead>; 6]>::from(leads)
@@ -106,7 +100,15 @@ async fn by_topic(store: &Store, circle: &Circle, interests: &[(&Tweet, f64)]) -
     Ok(map(QUERIES_AT_ONCE, searches).await?.into_iter().flatten().collect())
 }
 
-async fn liked_by_followed(store: &Store, circle: &Circle) -> Result<Vec<Lead>> {
+pub async fn popular(store: &Store) -> Result<Vec<Lead>> {
+    Ok(popular::tweets(store)
+        .await?
+        .into_iter()
+        .map(|tweet| Lead { tweet, why: Why::Popular, weight: 0.1 })
+        .collect())
+}
+
+pub async fn liked_by_followed(store: &Store, circle: &Circle) -> Result<Vec<Lead>> {
     let recent = Stamp::first_at(store.now() - WEEK);
     let listings = circle.followed.iter().take(LIKERS).map(|liker| async move {
         let likes = likes::by_account(store, *liker, Stamp::MAX, LIKES_EACH)
@@ -120,7 +122,7 @@ async fn liked_by_followed(store: &Store, circle: &Circle) -> Result<Vec<Lead>> 
     Ok(map(QUERIES_AT_ONCE, listings).await?.into_iter().flatten().collect())
 }
 
-async fn by_authors(
+pub async fn by_authors(
     store: &Store,
     circle: &Circle,
     authors: Vec<UserId>,

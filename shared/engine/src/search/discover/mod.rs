@@ -2,10 +2,12 @@
 
 mod leads;
 mod rank;
+mod sample;
 
 use flockline_model::{TweetId, UserId};
 use flockline_store::Result;
 pub use leads::Why;
+pub(crate) use sample::{Sampling, sample_of_discover};
 
 use super::circle::Circle;
 use crate::Actor;

@@ -84,16 +84,21 @@ pub(super) async fn read(
         (Vec::new(), Some(again))
     };
     let tweets = reader.show_tweets(&tweets, page.expansions).await?.paged(next_token);
+    fill_in_ties(id, reader).await;
+    Ok(HomePage { tweets, sync_token, gap: false, more: false })
+}
+
+/// For an account of the first release, which has none. The page is right whether this succeeds or not.
+pub(super) async fn fill_in_ties(id: TimelineId, reader: &Reader) {
     if let Some(owner) = id.reader()
         && reader.facts.ties.is_none()
         && let Err(error) = marks::fill_in_ties(&reader.store, owner, Vec::new()).await
     {
         tracing::warn!(%error, "a reader's ties are left to be filled in later");
     }
-    Ok(HomePage { tweets, sync_token, gap: false, more: false })
 }
 
-/// The page is right whether this succeeds or not.
+/// Likewise.
 async fn mend(home: &Home, shown: &[TweetId], rest: Option<TweetId>, reader: &Reader) {
     let Home { id, timeline, exclude, store, .. } = home;
     let was_dear = home.below_floor.is_some() || home.selected.len() >= shown.len() + mending::MANY_HIDDEN;

@@ -1,4 +1,8 @@
-//! What comes first in relevancy, in Discover and among suggestions.
+//! What comes first in a ranked home, in relevancy, in Discover and among suggestions.
+
+mod formula;
+mod mix;
+mod signals;
 
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -6,6 +10,9 @@ use std::hash::Hash;
 use itertools::Itertools;
 use jiff::Timestamp;
 
+pub use self::formula::{Formula, InvalidFormula};
+pub use self::mix::{Contender, mix};
+pub use self::signals::{Affinity, Interest, Signals, age_hours, pace_hours};
 use crate::{Tweet, TweetCounts, UserId};
 
 /// A tweet a day old counts for about 70% of a new one, and one a week old for 35%.
