@@ -57,6 +57,23 @@ Parameters:
     Default: 4
     MinValue: 0
     MaxValue: 20
+  Uploads:
+    Description: Whether accounts can upload pictures and films, into a private S3 bucket that outlives the stack.
+    Type: String
+    Default: "off"
+    AllowedValues: ["on", "off"]
+  DailyUploadMegabytes:
+    Description: What one account may upload in a UTC day. Services have no such limit.
+    Type: Number
+    Default: 200
+    MinValue: 1
+    MaxValue: 1000000
+  MediaUrlMinutes:
+    Description: The longest that the URL of an upload works, and so can outlast a lock. Each works for at least half of it.
+    Type: Number
+    Default: 30
+    MinValue: 2
+    MaxValue: 360
   EditMinutes:
     Description: For how long after posting a tweet its author may edit it. With 0, only services may.
     Type: Number
@@ -299,6 +316,7 @@ Conditions:
   UseSms: !Equals [!Ref Sms, "on"]
   UseMobilePush: !Or [!Not [!Equals [!Ref ApnsApplication, ""]], !Not [!Equals [!Ref FcmApplication, ""]]]
   UseEventTopic: !Equals [!Ref EventTopic, "on"]
+  UseUploads: !Equals [!Ref Uploads, "on"]
   UsePublicUrl: !Not [!Equals [!Ref PublicUrl, ""]]
   UseCognito: !Equals [!Ref JwtIssuer, ""]
   SignUpIsClosed: !Equals [!Ref SignUp, closed]
@@ -348,6 +366,9 @@ Globals:
         MAX_TWEET_LENGTH: !Ref MaxTweetLength
         MAX_CUSTOM_BYTES: !Ref MaxCustomBytes
         MAX_MEDIA: !Ref MaxMedia
+        MEDIA_BUCKET: !If [UseUploads, !Ref MediaBucket, ""]
+        DAILY_UPLOAD_MEGABYTES: !Ref DailyUploadMegabytes
+        MEDIA_URL_MINUTES: !Ref MediaUrlMinutes
         EDIT_MINUTES: !Ref EditMinutes
         SEARCH_SHARDS: !Ref SearchShards
         CACHE_MEGABYTES: !Ref CacheMegabytes
@@ -371,6 +392,7 @@ Globals:
         # `sam local invoke --env-vars` can only set variables that are declared.
         ENDPOINT_OVERRIDE_DYNAMODB: ""
         ENDPOINT_OVERRIDE_SQS: ""
+        ENDPOINT_OVERRIDE_S3: ""
 
 Resources:
   # ---- Tables that can be rebuilt, or whose items soon expire ----
@@ -415,7 +437,7 @@ Resources:
       <<: *table
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
 
-  FeedsTable: # Authors' own timelines, their tweets' earlier versions, and their claims on idempotency keys and external ids.
+  FeedsTable: # Authors' own timelines, their tweets' earlier versions, their claims on ids, their uploads, and timers.
     Type: AWS::DynamoDB::Table
     DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
@@ -482,6 +504,25 @@ Resources:
         - IndexName: arrived
           KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: arrived, KeyType: RANGE}]
           Projection: {ProjectionType: KEYS_ONLY}
+
+  # ---- The bytes of uploads. Only signed URLs lead to them. ----
+
+  MediaBucket:
+    Type: AWS::S3::Bucket
+    Condition: UseUploads
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      PublicAccessBlockConfiguration:
+        {BlockPublicAcls: true, BlockPublicPolicy: true, IgnorePublicAcls: true, RestrictPublicBuckets: true}
+      LifecycleConfiguration:
+        Rules: [{Id: incoming, Status: Enabled, Prefix: incoming/, ExpirationInDays: 2}]
+      CorsConfiguration:
+        CorsRules:
+          - AllowedOrigins: !Split [",", !Ref AllowedOrigins]
+            AllowedMethods: [GET, PUT]
+            AllowedHeaders: ["*"]
+            MaxAge: 7200
 
   # ---- Queues. Each hides a message for six times its consumer's timeout, as Lambda advises. ----
 
@@ -649,6 +690,16 @@ Resources:
       CodeUri: functions/search
       Role: !GetAtt SearchRole.Arn
 
+  MediaFunction:
+    Type: AWS::Serverless::Function
+    Metadata: *rust
+    Properties:
+      Description: Takes uploads, and checks and cleans them
+      CodeUri: functions/media
+      Role: !GetAtt MediaRole.Arn
+      MemorySize: 1769 # One whole core.
+      Timeout: 28
+
   FanoutFunction:
     Type: AWS::Serverless::Function
     Metadata: *rust
@@ -788,7 +839,7 @@ Resources:
     Type: AWS::Serverless::Function
     Metadata: *rust
     Properties:
-      Description: Sends what is left in the outbox
+      Description: Sends what is left in the outbox, and the jobs whose time has come
       CodeUri: functions/sweep
       Role: !GetAtt SweepRole.Arn
       Timeout: 50
@@ -862,6 +913,16 @@ Resources:
                 Action: [dynamodb:BatchGetItem, dynamodb:Query]
                 Resource: [*Timelines]
                 Condition: &journal-only {ForAllValues:StringLike: {dynamodb:LeadingKeys: [journal#*]}}
+              - &sign-media !If # A URL that it signs has its rights.
+                - UseUploads
+                - {Effect: Allow, Action: s3:GetObject, Resource: [!Sub "${MediaBucket.Arn}/media/*"]}
+                - !Ref AWS::NoValue
+              - &hold-uploads
+                Effect: Allow
+                Action: [dynamodb:GetItem, dynamodb:UpdateItem]
+                Resource: [*Authored]
+                Condition:
+                  ForAllValues:StringLike: {dynamodb:LeadingKeys: [uploads#*]}
               - &write-journal
                 Effect: Allow
                 Action: [dynamodb:UpdateItem, dynamodb:PutItem]
@@ -896,6 +957,8 @@ Resources:
             Version: "2012-10-17"
             Statement:
               - *log
+              - *hold-uploads
+              - *sign-media
               - *read-journal
               - *write-journal
               - {Effect: Allow, Action: dynamodb:Query, Resource: [*Authored, *Likes, *Index, *Outbox]}
@@ -922,6 +985,7 @@ Resources:
             Version: "2012-10-17"
             Statement:
               - *log
+              - *sign-media
               - *read-journal
               - Effect: Allow # It may fill in a reader's ties, and change nothing else there.
                 Action: dynamodb:UpdateItem
@@ -960,6 +1024,7 @@ Resources:
             Version: "2012-10-17"
             Statement:
               - *log
+              - *sign-media
               - *read-journal
               - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Accounts, *Graph, *Index]}
               - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph, *Likes]}
@@ -978,6 +1043,31 @@ Resources:
                   ForAllValues:StringEquals: {dynamodb:LeadingKeys: [moderation#trends]}
               - *limit
               - *make-wait
+
+  MediaRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument: *lambda-only
+      Policies:
+        - PolicyName: calls
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - *log
+              - *limit
+              - *make-wait
+              - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Accounts]}
+              - Effect: Allow
+                Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:UpdateItem]
+                Resource: [*Authored]
+                Condition:
+                  ForAllValues:StringLike: {dynamodb:LeadingKeys: [uploads#*, timers#*]}
+              - !If
+                - UseUploads
+                - Effect: Allow # Without ListBucket, S3 would not say that an object is missing.
+                  Action: [s3:GetObject, s3:PutObject, s3:DeleteObject, s3:ListBucket]
+                  Resource: [!GetAtt MediaBucket.Arn, !Sub "${MediaBucket.Arn}/*"]
+                - !Ref AWS::NoValue
 
   FanoutRole:
     Type: AWS::IAM::Role
@@ -1054,6 +1144,7 @@ Resources:
             Version: "2012-10-17"
             Statement:
               - *log
+              - *sign-media
               - *read-journal
               - *limit
               - *make-wait
@@ -1084,6 +1175,12 @@ Resources:
             Version: "2012-10-17"
             Statement:
               - *log
+              - Effect: Allow # It learns who voted, and not for what.
+                Action: dynamodb:Query
+                Resource: [*Likes]
+                Condition:
+                  ForAllValues:StringLike: {dynamodb:LeadingKeys: [voters#*]}
+              - *sign-media
               - *read-journal
               - *limit
               - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Tweets, *Graph, *Inbox]}
@@ -1138,6 +1235,11 @@ Resources:
             Version: "2012-10-17"
             Statement:
               - *log
+              - *hold-uploads
+              - !If
+                - UseUploads
+                - {Effect: Allow, Action: s3:DeleteObject, Resource: [!Sub "${MediaBucket.Arn}/*"]}
+                - !Ref AWS::NoValue
               - *write-journal
               - {Effect: Allow, Action: dynamodb:GetItem, Resource: [*Tweets, *Accounts, *Graph, *Likes, *Inbox, *Timelines]}
               - {Effect: Allow, Action: dynamodb:BatchGetItem, Resource: [*Tweets, *Accounts, *Graph, *Likes, *Index]}
@@ -1159,6 +1261,11 @@ Resources:
             Version: "2012-10-17"
             Statement:
               - *log
+              - Effect: Allow
+                Action: [dynamodb:Query, dynamodb:BatchWriteItem]
+                Resource: [*Authored]
+                Condition:
+                  ForAllValues:StringLike: {dynamodb:LeadingKeys: [timers#*]}
               - *write-journal
               - {Effect: Allow, Action: dynamodb:Scan, Resource: [*Outbox]}
               - {Effect: Allow, Action: dynamodb:BatchWriteItem, Resource: [*Outbox]}
@@ -1351,12 +1458,16 @@ Resources:
     Type: AWS::ApiGatewayV2::Route
     DependsOn: Click
     Properties: {<<: *post, RouteKey: "POST /2/users/{id}/impressions"}
+  Vote:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: RecordImpressions
+    Properties: {<<: *post, RouteKey: "POST /2/tweets/{id}/votes"}
 
   # ---- Routes to accounts ----
 
   AccountsIntegration:
     Type: AWS::ApiGatewayV2::Integration
-    DependsOn: RecordImpressions
+    DependsOn: Vote
     Properties: {<<: *integration, IntegrationUri: !GetAtt AccountsFunction.Arn}
   AccountsPermission:
     Type: AWS::Lambda::Permission
@@ -1854,6 +1965,43 @@ Resources:
     Type: AWS::ApiGatewayV2::Route
     DependsOn: CountRecent
     Properties: {<<: *search, RouteKey: "GET /2/trends/by/woeid/{woeid}"}
+
+  # ---- Routes to media. With Uploads off, they say so. ----
+
+  MediaIntegration:
+    Type: AWS::ApiGatewayV2::Integration
+    DependsOn: ListTrends
+    Properties: {<<: *integration, IntegrationUri: !GetAtt MediaFunction.Arn}
+  MediaPermission:
+    Type: AWS::Lambda::Permission
+    Properties: {<<: *permission, FunctionName: !Ref MediaFunction}
+
+  UploadMedia:
+    Type: AWS::ApiGatewayV2::Route
+    Properties: &media
+      <<: *post
+      Target: !Sub integrations/${MediaIntegration}
+      RouteKey: POST /2/media/upload
+  GetUpload:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: UploadMedia
+    Properties: {<<: *media, RouteKey: "GET /2/media/upload"}
+  InitializeUpload:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: GetUpload
+    Properties: {<<: *media, RouteKey: "POST /2/media/upload/initialize"}
+  AppendToUpload:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: InitializeUpload
+    Properties: {<<: *media, RouteKey: "POST /2/media/upload/{id}/append"}
+  FinalizeUpload:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: AppendToUpload
+    Properties: {<<: *media, RouteKey: "POST /2/media/upload/{id}/finalize"}
+  DescribeUpload:
+    Type: AWS::ApiGatewayV2::Route
+    DependsOn: FinalizeUpload
+    Properties: {<<: *media, RouteKey: "POST /2/media/metadata"}
 
   # ---- The WebSocket API. It has no JWT authorizer: push checks a ticket instead. ----
 

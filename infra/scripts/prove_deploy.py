@@ -49,8 +49,10 @@ class Operator:
             raise CheckError(f"`sam deploy` printed no ApiUrl:\n{report[-4000:]}")
         return self.aws.api_url(api[1])
 
-    def smoke(self, api: str) -> None:
-        print(self.flockline("smoke", "--api", api), end="", flush=True)
+    def smoke(self, api: str) -> str:
+        report = self.flockline("smoke", "--api", api)
+        print(report, end="", flush=True)
+        return report
 
     def export(self, name: str) -> list[Any]:
         self.flockline("export", name, "--account", "ada")
@@ -78,9 +80,10 @@ def prove(operator: Operator) -> None:
     for command in ["import --export all.jsonl", "rebuild --all", "reindex", "redrive"]:
         print(f"ok: {command}: {operator.flockline(*command.split()).strip()}", flush=True)
 
-    expect("an update keeps the address", operator.deploy("MaxTweetLength=500", "WarmWriteUnits=8000"), api)
+    changes = ["MaxTweetLength=500", "WarmWriteUnits=8000", "Uploads=on"]
+    expect("an update keeps the address", operator.deploy(*changes), api)
     expect("and the data", operator.export("after.jsonl"), before)
-    operator.smoke(api)
+    expect("and it now takes pictures", "ok: upload a picture" in operator.smoke(api), True)
 
 
 def main() -> None:

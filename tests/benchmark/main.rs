@@ -13,6 +13,7 @@ mod lag;
 mod operations;
 mod output;
 mod padding;
+mod photos;
 mod postings;
 mod push;
 mod ranking;
@@ -47,6 +48,9 @@ struct Cli {
     accounts: u32,
     #[command(flatten)]
     output: output::Output,
+    /// Only cleans this file, and prints what that took.
+    #[arg(long, hide = true)]
+    clean: Option<std::path::PathBuf>,
     /// Cargo passes this.
     #[arg(long, hide = true)]
     bench: bool,
@@ -78,6 +82,8 @@ enum Section {
     Ranking,
     /// Planted bursts and campaigns among three days of posts, beside two simpler ways to find trends
     Trends,
+    /// What cleaning a 12-megapixel photo takes, and what an upload and a vote cost
+    Photos,
     /// How soon a tweet reaches a socket, and what live searches cost
     Push,
 }
@@ -85,6 +91,10 @@ enum Section {
 #[tokio::main]
 async fn main() -> ExitCode {
     let (cli, mut outcome) = (Cli::parse(), ExitCode::SUCCESS);
+    if let Some(file) = &cli.clean {
+        photos::clean_alone(file);
+        return outcome;
+    }
     let chosen =
         Section::value_variants().iter().filter(|it| cli.sections.is_empty() || cli.sections.contains(it));
     for section in chosen {
@@ -103,6 +113,7 @@ async fn main() -> ExitCode {
             Section::Suggestions => suggestions::measure(cli.data.graph(), cli.most_follows).await,
             Section::Ranking => ranking::measure(&cli.data).await,
             Section::Trends => trends::measure(cli.data.posts()).await,
+            Section::Photos => photos::measure().await,
             Section::Push => push::measure(cli.data.graph(), &cli.load).await,
         };
         println!("{table}");

@@ -24,6 +24,7 @@ struct World {
     /// Oldest first. Each answers and quotes earlier ones, and mentions everyone.
     tweets: Vec<String>,
     report: Value,
+    upload: String,
     /// All authors are in both.
     list: Group,
     community: Group,
@@ -85,13 +86,14 @@ impl World {
             reader.mute_word(&format!("{}{number}", "𠀀".repeat(97))).await;
         }
         app.settle().await;
-        Self { app, reader, authors, tweets, report, list, community, sync_token }
+        let upload = reader.upload(&flockline_testing::pictures::small_png()).await;
+        Self { app, reader, authors, tweets, report, upload, list, community, sync_token }
     }
 
     /// What the functions that answer requests and frames have spent.
     fn usage(&self) -> Usage {
         let usage = self.app.stack.usage();
-        ["accounts", "post", "read-timeline", "search", "push"]
+        ["accounts", "media", "post", "read-timeline", "search", "push"]
             .map(|name| usage[name])
             .into_iter()
             .reduce(|a, b| a + b)
@@ -145,6 +147,7 @@ impl World {
             "usernames" => (0..100).map(|number| format!("fan{number}")).join(",").into(),
             "tweet_id" => any_tweet.clone().into(),
             "woeid" => "1".into(),
+            "media_id" => self.upload.clone().into(),
             "explain" => random.random::<bool>().into(),
             "query" if !is_about_tweets => ["f", "fan1", "𠀋"].choose(random).copied().into(),
             "query" => query(random).into(),

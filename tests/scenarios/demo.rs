@@ -1,5 +1,6 @@
 //! The made-up community.
 
+use flockline_testing::pictures::fetch;
 use flockline_testing::{TestApp, in_folder};
 use serde_json::{Value, json};
 use tempfile::tempdir;
@@ -34,6 +35,7 @@ async fn the_demo_has_a_celebrity_many_languages_and_accounts_that_say_they_are_
         .success();
     assert!(pin["includes"]["tweets"][0]["edited_at"].is_string());
     assert_eq!(wren.search("category:sighting").await.len(), 3);
+    assert_eq!(fetch(&wren.media_of(&wren.search("gulls").await[0]).await["url"]).await.1, "image/png");
     assert_eq!(wren.get("/2/trends/by/woeid/1").await.success()["data"][0]["trend_name"], "#SkyWatch");
 
     let [sanna, otto] = app.accounts(["sanna_l", "otto_w"]).await;

@@ -30,7 +30,7 @@ fn the_document_in_docs_is_the_one_that_the_handlers_declare() {
 #[test]
 fn the_template_sends_each_declared_route_to_its_function_and_has_no_other() {
     let mut declared = BTreeSet::new();
-    for (function, routes) in flockline::routers() {
+    for (function, routes) in flockline_local::all_routers() {
         let document = json!(routes.into_openapi());
         for (method, path) in operations(&document) {
             let needs_token = document["paths"][&path][method.to_lowercase()].get("security").is_none();

@@ -16,6 +16,9 @@ pub struct ProfileChanges {
     #[schema(max_length = 160)]
     description: Option<String>,
     profile_image_url: Option<String>,
+    /// One of the account's uploads, in place of a URL.
+    #[schema(pattern = "^[0-9]{0,19}$")]
+    profile_image_media_id: Option<String>,
     /// The app's own object, up to `MaxCustomBytes`.
     #[schema(value_type = Option<Object>)]
     custom: Option<Box<RawValue>>,
@@ -28,8 +31,26 @@ pub struct ProfileChanges {
 
 impl From<ProfileChanges> for accounts::ProfileChanges {
     fn from(
-        ProfileChanges { username, name, description, profile_image_url, custom, pinned_tweet_id, protected }: ProfileChanges,
+        ProfileChanges {
+            username,
+            name,
+            description,
+            profile_image_url,
+            profile_image_media_id,
+            custom,
+            pinned_tweet_id,
+            protected,
+        }: ProfileChanges,
     ) -> Self {
-        Self { username, name, description, profile_image_url, custom, pinned: pinned_tweet_id, protected }
+        Self {
+            username,
+            name,
+            description,
+            profile_image_url,
+            picture: profile_image_media_id,
+            custom,
+            pinned: pinned_tweet_id,
+            protected,
+        }
     }
 }

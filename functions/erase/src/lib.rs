@@ -1,4 +1,4 @@
-//! Clears away what a deleted account, tweet, list or community, an edit, a block or an unlocking left behind, in shifts.
+//! Clears away what a deleted account, tweet, list or community, an edit, a block, an unlocking or an upload left behind, in shifts.
 //!
 //! The next shift is left to the sweep, because Lambda cuts off a function that keeps queueing its own work.
 
@@ -8,7 +8,8 @@ use flockline_engine::graph::followers;
 use flockline_lambda::{Environment, Error, Handler};
 use flockline_model::{EraseJob, Job, Standing, TweetId, TweetRef, UserId};
 use flockline_store::{
-    Result, Store, accounts, communities, edits, erasure, outbox, queues, retweets, tally, user_lists,
+    Result, Store, accounts, communities, edits, erasure, outbox, queues, retweets, tally, uploads,
+    user_lists,
 };
 
 /// Well inside the function's timeout.
@@ -26,6 +27,9 @@ async fn consume(store: Store, jobs: Vec<EraseJob>) -> Result<()> {
             EraseJob::UncountRetweets { tweet, rest } => uncount_retweets(&store, tweet, rest).await?,
             EraseJob::ReindexRetweets { tweet, rest } => reindex_retweets(&store, tweet, rest).await?,
             EraseJob::ForgetVersions { tweet } => forget_versions(&store, tweet).await?,
+            EraseJob::ReviewUpload { account, upload } => {
+                uploads::review(&store, account, upload).await.map(|()| None)?
+            }
             EraseJob::PurgeCommunity { community } => {
                 let step = || communities::purge_step(&store, community);
                 clear(&store, step).await?.then_some(Job::PurgeCommunity { community })

@@ -38,7 +38,7 @@ pub async fn deliver(
     };
     let deliveries = recipients.into_iter().map(|(account, kind)| async move {
         // Even the edge is not read for what would be dropped, since it lies under the recipient's key.
-        if kind != NotificationKind::Tweet
+        if !matches!(kind, NotificationKind::Tweet | NotificationKind::PollEnded)
             && is_besieged(account)
             && !inbox::take_room_for_crowd(store, account)
         {

@@ -7,6 +7,7 @@ mod deliver;
 mod devices;
 mod message;
 mod plan;
+mod polls;
 mod publish;
 mod send;
 mod shorten;
@@ -53,6 +54,8 @@ async fn work(notify: &Notify, job: NotifyJob) -> Result<()> {
             plan::notify_mentioned(&notify.store, tweet, &accounts).await
         }
         NotifyJob::NotifyFans { tweet, fans } => plan::notify_fans(&notify.store, tweet, &fans).await,
+        NotifyJob::PollEnded { tweet, part } => polls::announce_end(&notify.store, tweet, part).await,
+        NotifyJob::NotifyVoters { tweet, accounts } => polls::notify(&notify.store, tweet, &accounts).await,
         NotifyJob::Send { account, notification, to } => {
             send::notification(notify, account, &notification, &to).await
         }

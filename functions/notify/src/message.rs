@@ -31,6 +31,11 @@ pub struct Email {
 impl Message {
     pub fn about(notification: &Notification, facts: &Facts) -> Self {
         let actor = facts.account(notification.actor).map_or("", |actor| &actor.profile.username);
+        let text = notification
+            .tweet
+            .and_then(|id| facts.tweet(id))
+            .map(|tweet| tweet.text.clone())
+            .unwrap_or_default();
         let deed = match notification.kind {
             NotificationKind::Mention => "mentioned you",
             NotificationKind::Reply => "replied to you",
@@ -41,10 +46,12 @@ impl Message {
             NotificationKind::FollowRequest => "asked to follow you",
             NotificationKind::FollowAccepted => "accepted your request to follow",
             NotificationKind::Tweet => "tweeted",
+            NotificationKind::PollEnded => {
+                return Self { headline: "A poll has ended".into(), text, custom: None };
+            }
             NotificationKind::App => return Self::from_the_app(String::new()),
         };
-        let text = notification.tweet.and_then(|id| facts.tweet(id)).map(|tweet| tweet.text.clone());
-        Self { headline: format!("@{actor} {deed}"), text: text.unwrap_or_default(), custom: None }
+        Self { headline: format!("@{actor} {deed}"), text, custom: None }
     }
 
     /// It says what the object has under `title` and `body`.

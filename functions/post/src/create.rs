@@ -17,6 +17,6 @@ pub async fn create_tweet(
     Body(body): Body<NewTweet>,
 ) -> Result<(StatusCode, Answer<TweetJson>)> {
     let key = headers.get("idempotency-key").map(|key| String::from_utf8_lossy(key.as_bytes()).into_owned());
-    let tweet = tweets::post(&actor, body.into_command(key)).await?;
+    let tweet = tweets::post(&actor, body.into_command(key)?).await?;
     Ok((StatusCode::CREATED, Answer::of(tweet.render(&Shape::default()))))
 }

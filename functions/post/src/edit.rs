@@ -33,6 +33,7 @@ pub async fn edit_tweet(
     Params(shape): Params<Shape>,
     Body(TweetChanges { text, media, custom }): Body<TweetChanges>,
 ) -> Result<Answer<TweetJson>> {
-    let changes = tweets::TweetChanges { text, media: media.map(Vec::from), custom };
+    let (media, uploads) = NewMedia::parts(media)?;
+    let changes = tweets::TweetChanges { text, media, uploads, custom };
     Ok(shape.lookup(tweets::edit(&actor, id, changes, shape.expansions).await?, "id").single())
 }

@@ -11,6 +11,7 @@ mod like;
 mod new_tweet;
 mod retweet;
 mod target;
+mod vote;
 mod withhold;
 
 use flockline_api::Routes;
@@ -31,6 +32,7 @@ pub fn routes() -> Routes {
         .routes(routes!(retweet::unretweet))
         .routes(routes!(like::like))
         .routes(routes!(like::unlike))
+        .routes(routes!(vote::vote))
         .routes(routes!(bookmark::bookmark))
         .routes(routes!(bookmark::remove_bookmark))
         .routes(routes!(withhold::withhold_tweet))

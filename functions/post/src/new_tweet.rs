@@ -1,8 +1,8 @@
 //! The body of `POST /2/tweets`.
 
-use flockline_api::{Id, id_or_number};
+use flockline_api::{Id, Problem, Result, id_or_number, ids_or_numbers};
 use flockline_engine::tweets;
-use flockline_model::{CommunityId, Media, MediaKind, ReplySettings, TweetId, UserId};
+use flockline_model::{CommunityId, Media, MediaKind, Poll, ReplySettings, TweetId, UploadId, UserId};
 use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -15,6 +15,8 @@ pub struct NewTweet {
     /// May be left out if there is media or a category.
     text: Option<String>,
     media: Option<NewMedia>,
+    /// It needs `text`, and excludes `media`.
+    poll: Option<NewPoll>,
     reply: Option<Reply>,
     #[schema(value_type = Option<Id>)]
     quote_tweet_id: Option<TweetId>,
@@ -50,14 +52,42 @@ struct EditOptions {
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NewMedia {
-    /// Up to `MaxMedia`.
-    items: Vec<NewMediaItem>,
+    /// Hosted by the app. There can be `MaxMedia` of these and `media_ids` together.
+    items: Option<Vec<NewMediaItem>>,
+    /// The author's own uploads.
+    #[serde(default, deserialize_with = "ids_or_numbers")]
+    #[schema(value_type = Option<Vec<Id>>)]
+    media_ids: Option<Vec<UploadId>>,
+    /// Accepted for X's clients, and not kept.
+    #[serde(default, rename = "tagged_user_ids")]
+    #[schema(value_type = Option<Vec<Id>>)]
+    _tagged: Option<Vec<UserId>>,
 }
 
-impl From<NewMedia> for Vec<Media> {
-    fn from(media: NewMedia) -> Self {
-        media.items.into_iter().map(Media::from).collect()
+impl NewMedia {
+    /// What the app hosts, if media are given at all, and the uploads.
+    pub fn parts(media: Option<Self>) -> Result<(Option<Vec<Media>>, Vec<UploadId>)> {
+        match media {
+            None => Ok((None, Vec::new())),
+            Some(Self { items: None, media_ids: None, .. }) => {
+                Err(Problem::invalid("`media` needs `items` or `media_ids`."))
+            }
+            Some(Self { items, media_ids, .. }) => Ok((
+                Some(items.into_iter().flatten().map(Media::from).collect()),
+                media_ids.unwrap_or_default(),
+            )),
+        }
     }
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct NewPoll {
+    /// Of up to 25 characters each.
+    #[schema(min_items = 2, max_items = 4)]
+    options: Vec<String>,
+    #[schema(minimum = 5, maximum = 10080)]
+    duration_minutes: u32,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -76,7 +106,7 @@ struct NewMediaItem {
 
 impl From<NewMediaItem> for Media {
     fn from(NewMediaItem { r#type, url, width, height, alt_text }: NewMediaItem) -> Self {
-        Self { kind: r#type, url, width, height, alt_text }
+        Self { kind: r#type, url, width, height, alt_text, upload: None }
     }
 }
 
@@ -103,10 +133,11 @@ struct Import {
 }
 
 impl NewTweet {
-    pub fn into_command(self, idempotency_key: Option<String>) -> tweets::NewTweet {
+    pub fn into_command(self, idempotency_key: Option<String>) -> Result<tweets::NewTweet> {
         let Self {
             text,
             media,
+            poll,
             reply,
             quote_tweet_id,
             external_id,
@@ -118,9 +149,12 @@ impl NewTweet {
             edit_options,
             import,
         } = self;
-        tweets::NewTweet {
+        let (media, uploads) = NewMedia::parts(media)?;
+        Ok(tweets::NewTweet {
             text,
-            media: media.map(Vec::from),
+            media,
+            uploads,
+            poll: poll.map(|it| Poll { options: it.options, minutes: it.duration_minutes }),
             parent: reply.map(|reply| reply.in_reply_to_tweet_id),
             quoted: quote_tweet_id,
             external_id,
@@ -132,6 +166,6 @@ impl NewTweet {
             replaces: edit_options.map(|options| options.previous_post_id),
             idempotency_key,
             import: import.map(|Import { key, created_at, lang }| tweets::Import { key, created_at, lang }),
-        }
+        })
     }
 }

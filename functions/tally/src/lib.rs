@@ -26,8 +26,8 @@ async fn consume(store: Store, jobs: Vec<TallyJob>) -> Result<()> {
     popular::record(&store, &engaged, &followed).await
 }
 
-/// A deleted tweet leaves the charts, its retweets stop counting, and its earlier versions go. Those may be many,
-/// so `erase` sees to them.
+/// A deleted tweet leaves the charts, its retweets stop counting, and its earlier versions and uploads go.
+/// Those may be many, so `erase` sees to them.
 async fn clear_up_after(store: &Store, tombstones: &[Tweet]) -> Result<()> {
     popular::forget_tweets(store, tombstones).await?;
     let retweeted = tombstones.iter().filter(|tweet| tweet.counts.retweets > 0);
@@ -35,5 +35,8 @@ async fn clear_up_after(store: &Store, tombstones: &[Tweet]) -> Result<()> {
         retweeted.map(|tweet| Job::UncountRetweets { tweet: tweet.id, rest: None }).collect();
     let edited = tombstones.iter().filter(|tweet| tweet.edits > 0);
     jobs.extend(edited.map(|tweet| Job::ForgetVersions { tweet: tweet.reference() }));
+    for Tweet { author, uploads, .. } in tombstones {
+        jobs.extend(uploads.iter().map(|upload| Job::ReviewUpload { account: *author, upload: *upload }));
+    }
     queues::send(store, &jobs).await
 }

@@ -20,6 +20,6 @@ pub use aws::{Call, Interceptor, Message, Reply, Usage};
 pub use gateway::Direct;
 pub use lambda::Limits;
 pub use log::log_to;
-pub use openapi::{openapi, routers};
+pub use openapi::{all_routers, openapi, routers};
 pub use serve::Serve;
 pub use stack::{Options, Overrides, Stack};

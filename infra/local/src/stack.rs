@@ -21,6 +21,7 @@ use crate::data::Data;
 use crate::demo::Demo;
 use crate::emulators::Emulators;
 use crate::emulators::messaging::{EventBus, Messaging};
+use crate::emulators::s3::EmbeddedS3;
 use crate::gateway::sockets::Sockets;
 use crate::gateway::{self, Controls, Direct, Info, Tokens};
 use crate::lambda::{Host, Lambda, MovableClock};
@@ -90,6 +91,7 @@ pub struct Stack {
     // These are dropped in this order: work ends, then the emulators, and only then is the folder free.
     tasks: OwnedTasks,
     _emulators: Option<Emulators>,
+    _bucket: Option<EmbeddedS3>,
     _folder_lock: Option<File>,
 }
 
@@ -117,6 +119,8 @@ impl Stack {
         let parameters = local_parameters(options.parameters, address);
         let mut template = Template::load(&parameters)?;
         let sockets = Sockets::bind(address, options.emulator_host, &mut template)?;
+        let own_url = format!("http://{}", net::reachable(address));
+        let bucket = EmbeddedS3::open(&data, &own_url, &mut template)?;
         overrides.variables.iter().for_each(|(name, value)| template.add_variable(name, value));
 
         let messaging = Messaging::start(options.emulator_host)?;
@@ -162,10 +166,10 @@ impl Stack {
         let api = gateway::api::router(&template, &lambda, Arc::clone(&tokens), address, origin_secret)?;
         let info = Info::new(&aws.endpoints, sockets.management_url.clone(), &template);
         let (sockets, switchboard) = sockets.start(&template.socket_api, &lambda, &tasks.0)?;
-        let own_url = format!("http://{}", net::reachable(address)).parse()?;
         let audience = switchboard.clone();
         let has_audience = move || audience.count() > 0;
-        let demo = Demo::new(own_url, unmetered_store(&aws, &lambda)?, has_audience, tasks.0.clone())?;
+        let demo =
+            Demo::new(own_url.parse()?, unmetered_store(&aws, &lambda)?, has_audience, tasks.0.clone())?;
         let controls = Controls {
             lambda: Arc::clone(&lambda),
             tokens,
@@ -176,7 +180,8 @@ impl Stack {
             demo: Arc::clone(&demo),
             keys: keys.clone(),
         };
-        let router = gateway::router(api, sockets, controls);
+        let router = gateway::router(api, sockets, controls)
+            .merge(bucket.as_ref().map(EmbeddedS3::router).unwrap_or_default());
         tasks.0.spawn(gateway::serve(listener, router.clone(), tasks.0.stopping()));
         let (direct_aws, direct) = (direct, Direct::to(router, &tasks.0));
 
@@ -191,6 +196,7 @@ impl Stack {
             keys,
             tasks,
             _emulators: emulators,
+            _bucket: bucket,
             _folder_lock: folder_lock,
         })
     }
@@ -284,13 +290,14 @@ impl Stack {
 
 const ORIGIN_SECRET: &str = "OriginSecret";
 
-/// Locally, limits only get in the way, and the gateway plays CloudFront, for which it needs a secret.
+/// Locally, limits only get in the way, uploads cost nothing, and the gateway plays CloudFront, for which it needs a secret.
 fn local_parameters(
     mut parameters: BTreeMap<String, String>,
     address: SocketAddr,
 ) -> BTreeMap<String, String> {
     parameters.entry("PublicUrl".to_owned()).or_insert_with(|| format!("http://{}", net::reachable(address)));
     parameters.entry("RateLimits".to_owned()).or_insert_with(|| "off".to_owned());
+    parameters.entry("Uploads".to_owned()).or_insert_with(|| "on".to_owned());
     parameters.entry("CloudFront".to_owned()).or_insert_with(|| "own".to_owned());
     parameters.entry(ORIGIN_SECRET.to_owned()).or_insert_with(|| format!("{:032x}", rand::random::<u128>()));
     parameters

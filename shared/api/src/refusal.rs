@@ -35,6 +35,7 @@ impl From<Refusal> for Problem {
             | NoSuchList(_)
             | NoSuchCommunity(_)
             | NoSuchRanking(_)
+            | NoPoll(_)
             | UnknownLink
             | TweetHidden { reason: Reason::NotFound | Reason::Deleted, .. } => Self::not_found(refusal),
 
@@ -67,6 +68,7 @@ impl From<Refusal> for Problem {
             | NotEntitledToPin
             | NotEntitledToErase
             | FeatureOff { .. }
+            | PollEnded
             | ChannelOff { .. } => Self::forbidden(refusal),
 
             UsernameTaken(_)
@@ -77,6 +79,7 @@ impl From<Refusal> for Problem {
             | TooMany { .. }
             | LastAdmin
             | BuiltInRanking
+            | VotedAlready(_)
             | StaysMembersOnly
             | ClaimedByOtherCommunity(_)
             | TooManyDevices { .. } => Self::conflict(refusal),
@@ -86,7 +89,9 @@ impl From<Refusal> for Problem {
             ),
             OverBudget => Self::new(StatusCode::UNPROCESSABLE_ENTITY, refusal),
 
-            AllowanceSpent { until } => Self::new(StatusCode::TOO_MANY_REQUESTS, refusal).until(until),
+            AllowanceSpent { until } | UploadsSpent { until, .. } => {
+                Self::new(StatusCode::TOO_MANY_REQUESTS, refusal).until(until)
+            }
             TooManyCodes { .. } => Self::new(StatusCode::TOO_MANY_REQUESTS, refusal),
             RateLimited { limit } => Self::new(
                 StatusCode::TOO_MANY_REQUESTS,

@@ -7,9 +7,11 @@ use flockline_engine::search::Discovery;
 use flockline_engine::threads::{Thread, ThreadReply};
 use flockline_engine::timelines::home::HomePage;
 
+use itertools::Itertools;
+
 use crate::{
-    Answer, DiscoveryJson, GroupJson, Includes, MediaJson, Meta, Missing, NotificationJson, Shape, TweetJson,
-    UserJson,
+    Answer, DiscoveryJson, GroupJson, Includes, MediaJson, Meta, Missing, NotificationJson, PollJson, Shape,
+    TweetJson, UserJson,
 };
 
 pub trait Render {
@@ -61,11 +63,13 @@ impl Shape {
 
     pub fn includes(&self, related: &Related) -> Includes {
         let tweets: Vec<_> = related.tweets.iter().map(|tweet| tweet.render(self)).collect();
+        let media = related.with_media.iter().flat_map(|tweet| MediaJson::all_of(tweet, self));
         Includes {
             users: related.accounts.iter().map(|account| account.render(self)).collect(),
             posts: tweets.clone(),
             tweets,
-            media: related.with_media.iter().flat_map(|tweet| MediaJson::all_of(tweet, self)).collect(),
+            media: media.unique_by(|it| it.media_key.clone()).collect(),
+            polls: related.polls.iter().map(|poll| PollJson::of(poll, self)).collect(),
         }
     }
 }

@@ -21,6 +21,7 @@ pub mod mutes;
 mod naming;
 pub mod notifications;
 pub mod operator;
+pub mod polls;
 pub mod rankings;
 pub mod read;
 mod refusal;
@@ -31,6 +32,7 @@ pub mod tickets;
 pub mod timelines;
 pub mod trends;
 pub mod tweets;
+pub mod uploads;
 pub mod use_case;
 
 pub use actor::{Actor, Admission, Identity};

@@ -104,6 +104,14 @@ pub enum Refusal {
     BuiltInRanking,
     #[error("{feature} are off. The operator turns them on with {parameter}.")]
     FeatureOff { feature: &'static str, parameter: &'static str },
+    #[error("An account may upload {megabytes} MB a day. There is room again at {until:.0}.")]
+    UploadsSpent { megabytes: u64, until: Timestamp },
+    #[error("Tweet {0} has no poll.")]
+    NoPoll(TweetId),
+    #[error("This poll has ended.")]
+    PollEnded,
+    #[error("You have voted for option {0} already, and a vote cannot be changed.")]
+    VotedAlready(u8),
     #[error("There is no tweet {0}.")]
     NoSuchTweet(TweetId),
     #[error("You cannot {action} tweet {tweet}: {reason}.")]
@@ -228,6 +236,12 @@ pub enum Invalid {
     TooManyItems { what: &'static str, count: usize, most: usize },
     #[error("`trend_name` is not valid: {0}.")]
     TrendName(flockline_text::InvalidKeyword),
+    #[error(transparent)]
+    Upload(#[from] crate::uploads::Fault),
+    #[error("A poll needs {0}.")]
+    Poll(&'static str),
+    #[error("`position` must be from 1 to {0}.")]
+    Position(usize),
     #[error("`expires_at` must lie in the future.")]
     Expiry,
     #[error("`pinned_tweet_id` must be a tweet's id, or \"\" for none.")]

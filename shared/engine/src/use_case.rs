@@ -45,12 +45,14 @@ use_cases! {
         UnfollowHashtag, UnfollowList, UnpinList, ChangeCommunity, ChangeRanking, RemoveTrend,
     ];
     Some(100), BULK => [SetMembers];
-    Some(300), WRITE => [CreateList, ChangeList, AddToList, RemoveFromList, JoinCommunity, LeaveCommunity];
+    Some(300), WRITE => [Vote, CreateList, ChangeList, AddToList, RemoveFromList, JoinCommunity, LeaveCommunity];
     Some(300), HOME => [SearchRecent, SearchAll, CountRecent];
+    Some(500), WRITE => [BeginUpload, FinishUpload, DescribeUpload];
+    Some(2000), WRITE => [AppendToUpload];
     Some(900), WRITE => [Click, NoteImpressions, MarkRead, ApproveFollower, RemoveFollower, DecideCase];
     // Counting one of these would cost more than a poll does. The account's allowance bounds them.
     None, LOOKUP => [LookUpAccounts, LookUpTweets, ReadNotificationSettings, LookUpLists, LookUpCommunities];
-    None, LOOKUP => [ReadRankings, ListRemovedTrends];
+    None, LOOKUP => [ReadRankings, ListRemovedTrends, LookUpUpload];
     None, PAGE => [ListRelations, ListLikes, ReadUserTimeline, ListReferences, ReadInbox];
     None, PAGE => [ListBookmarks, ReadThread, ReadHistory, SearchAccounts];
     None, PAGE => [ListMutes, ReadCases, ReadModerationLog, ListLists, ListCommunities, ListHashtags];

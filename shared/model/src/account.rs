@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::record::record;
 use crate::tweet::{at_least_zero, is_zero};
-use crate::{TweetId, UserId};
+use crate::{TweetId, UploadId, UserId};
 
 record! {
     #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -41,6 +41,9 @@ record! {
         pub name: String => Content,
         pub description: String => Content,
         pub profile_image_url: String => Content,
+        /// In place of that.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub picture: Option<UploadId> => Content,
         /// The app's own object, as JSON text. Empty if there is none.
         pub custom: String => Content,
         #[serde(skip_serializing_if = "Option::is_none")]

@@ -109,6 +109,7 @@ id!(TweetId);
 id!(UserId);
 id!(CommunityId);
 id!(ListId);
+id!(UploadId);
 id! {
     /// When something that has no id of its own happened, such as a follow. Listings page by it.
     Stamp

@@ -19,6 +19,7 @@ pub mod moderation;
 mod muted_word;
 mod notification;
 mod outlook;
+mod poll;
 pub mod ranking;
 mod record;
 mod released;
@@ -32,6 +33,7 @@ pub mod timeline;
 pub mod token;
 pub mod trends;
 mod tweet;
+pub mod upload;
 pub mod visibility;
 mod window;
 
@@ -42,7 +44,7 @@ pub use edge::{Edge, FollowerShard};
 pub use entry::{Entry, EntryKind, Malformed, Via};
 pub use event::{Action, Event, Origin};
 pub use facts::{Fact, Facts};
-pub use id::{CommunityId, InvalidId, ListId, Stamp, TweetId, UserId};
+pub use id::{CommunityId, InvalidId, ListId, Stamp, TweetId, UploadId, UserId};
 pub use job::{
     Counted, EraseJob, FanoutJob, ForeignJob, IngestJob, Job, NotifyJob, PushJob, Queue, TallyJob, Tidings,
 };
@@ -50,6 +52,7 @@ pub use list::List;
 pub use muted_word::MutedWord;
 pub use notification::{Fan, Notification, NotificationKind};
 pub use outlook::{Outlook, Subscriptions};
+pub use poll::{Poll, Votes};
 pub use record::Stored;
 pub use released::*;
 pub use reply_settings::ReplySettings;

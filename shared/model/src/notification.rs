@@ -7,7 +7,7 @@ use crate::{Facts, Stamp, Tweet, TweetId, UserId};
 pub struct Notification {
     pub id: Stamp,
     pub kind: NotificationKind,
-    /// [`NOBODY`](Self::NOBODY), if the app has named none.
+    /// [`NOBODY`](Self::NOBODY), if it has none.
     pub actor: UserId,
     /// The actor's tweet; for a like or a retweet, the recipient's.
     pub tweet: Option<TweetId>,
@@ -28,10 +28,12 @@ pub enum NotificationKind {
     App,
     FollowRequest,
     FollowAccepted,
+    /// The recipient's own poll, or one that they voted in. It has no actor.
+    PollEnded,
 }
 
 impl NotificationKind {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::Mention,
         Self::Reply,
         Self::Quote,
@@ -42,6 +44,7 @@ impl NotificationKind {
         Self::App,
         Self::FollowRequest,
         Self::FollowAccepted,
+        Self::PollEnded,
     ];
 
     pub fn name(self) -> &'static str {
@@ -56,6 +59,7 @@ impl NotificationKind {
             Self::App => "app",
             Self::FollowRequest => "follow_request",
             Self::FollowAccepted => "follow_accepted",
+            Self::PollEnded => "poll_ended",
         }
     }
 

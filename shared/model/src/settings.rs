@@ -2,6 +2,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::num::{NonZeroU8, NonZeroU32, NonZeroU64};
 use std::str::FromStr;
+use std::time::Duration;
 
 use jiff::SignedDuration;
 
@@ -89,6 +90,10 @@ pub struct Settings {
     pub trail: SignedDuration,
     /// From this much engagement, or this many followers, a tweet or an account is crowded.
     pub crowd_threshold: Option<NonZeroU64>,
+    /// What one account may upload in a day.
+    pub daily_upload_bytes: u64,
+    /// The longest that the URL of an upload works.
+    pub media_url_lifetime: Duration,
     pub trends: bool,
     pub moderators: Vec<ClaimRule>,
     pub services: Vec<ClaimRule>,
@@ -125,6 +130,10 @@ impl Settings {
             staleness: variables.seconds("STALE_SECONDS")?,
             trail: variables.seconds("TRAIL_SECONDS")?,
             crowd_threshold: NonZeroU64::new(variables.unless_unset("CROWD_THRESHOLD", 0)?),
+            daily_upload_bytes: u64::from(variables.unless_unset("DAILY_UPLOAD_MEGABYTES", 0_u32)?) << 20,
+            media_url_lifetime: Duration::from_mins(
+                variables.unless_unset("MEDIA_URL_MINUTES", 30_u16)?.into(),
+            ),
             trends: variables.optional("TRENDS").is_some_and(|switch| switch == "on"),
             moderators: variables.claim_rules("MODERATORS")?,
             services: variables.claim_rules("SERVICES")?,

@@ -2,7 +2,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::record::record;
-use crate::{CommunityId, ReplySettings, TweetId, UserId};
+use crate::upload::Uploaded;
+use crate::{CommunityId, Poll, ReplySettings, TweetId, UploadId, UserId, Votes};
 
 record! {
     /// A tweet as it is stored. A deleted one stays as a tombstone: its references without its content.
@@ -19,6 +20,11 @@ record! {
         pub entities: Vec<Entity> => Content,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub media: Vec<Media> => Content,
+        /// Those of every version. Its tombstone keeps them, so that their bytes can be removed.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub uploads: Vec<UploadId> => Lasting,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub poll: Option<Poll> => Content,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub reply_to: Option<TweetRef> => Lasting,
         /// The root of the thread, if this is a reply.
@@ -84,6 +90,8 @@ record! {
         pub deep_replies: u64 => Derived,
         #[serde(flatten)]
         pub counts: TweetCounts => Derived,
+        #[serde(flatten)]
+        pub votes: Votes => Derived,
     }
 }
 
@@ -139,6 +147,8 @@ pub struct ViewerState {
     pub liked: bool,
     pub retweeted: bool,
     pub bookmarked: bool,
+    /// The position of the option, from 1.
+    pub voted: Option<u8>,
 }
 
 pub(crate) fn is_zero<N: Default + PartialEq>(number: &N) -> bool {
@@ -205,12 +215,13 @@ pub enum EntityKind {
     Url,
 }
 
-/// A picture or film that the app hosts. Flockline never fetches it.
+/// A picture or film: an upload, or one that the app hosts and Flockline never fetches.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Media {
     #[serde(rename = "type")]
     pub kind: MediaKind,
+    /// That of an upload is stored empty.
     pub url: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub width: Option<u32>,
@@ -218,6 +229,8 @@ pub struct Media {
     pub height: Option<u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub alt_text: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub upload: Option<Uploaded>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

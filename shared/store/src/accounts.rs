@@ -164,9 +164,11 @@ pub async fn edit(store: &Store, account: &Account, profile: &Profile) -> Result
     }
     let is_renamed = people::names_of(&account.profile) != people::names_of(profile);
     let is_unlocked = account.profile.protected && !profile.protected;
+    let replaced = account.profile.picture.filter(|old| profile.picture != Some(*old));
     let jobs = [
         is_renamed.then_some(Job::Renamed { account: account.id }),
         is_unlocked.then_some(Job::AcceptRequests { account: account.id, rest: None }),
+        replaced.map(|upload| Job::ReviewUpload { account: account.id, upload }),
     ];
     outbox::commit(store, transaction, &Vec::from_iter(jobs.into_iter().flatten())).await
 }

@@ -7,7 +7,8 @@ use crate::Consistency::Strong;
 use crate::dynamo::{Key, Query, Table};
 use crate::{
     Result, Store, authored, communities, each, graph, hashtags, likes, marks, moderation, mutes,
-    notifications, personal, popular, requests, subscriptions, tally, timelines, tweets, user_lists,
+    notifications, personal, popular, requests, subscriptions, tally, timelines, tweets, uploads, user_lists,
+    votes,
 };
 
 const ITEMS_PER_STEP: usize = 50;
@@ -22,6 +23,8 @@ pub async fn step(store: &Store, account: UserId) -> Result<bool> {
         || own_edges(store, account).await?
         || own_subscriptions(store, account).await?
         || own_likes(store, account).await?
+        || own_votes(store, account).await?
+        || uploads::erasure_step(store, account).await?
         || moderation::erasure::cases_against(store, account).await?
         || moderation::erasure::reports_by(store, account).await?
         || other_rows(store, account).await?
@@ -102,6 +105,15 @@ async fn own_likes(store: &Store, account: UserId) -> Result<bool> {
         liked.iter().map(|tweet| likes::key(account, *tweet)).collect(),
     )
     .await
+}
+
+async fn own_votes(store: &Store, account: UserId) -> Result<bool> {
+    let rows = votes::rows_of(account).take(store, ITEMS_PER_STEP).await?;
+    let keys: Vec<_> = rows.iter().map(|row| Key::of(Table::Likes, row)).collect::<Result<_>>()?;
+    let polls: Vec<_> = keys.iter().filter_map(votes::named_by).map(|(_, tweet)| tweet).collect();
+    each(WRITES_AT_ONCE, polls.iter().map(|tweet| votes::withdraw(store, account, *tweet))).await?;
+    let jobs: Vec<_> = polls.iter().map(|tweet| TallyJob::VoteChanged { account, tweet: *tweet }).collect();
+    remove_once_uncounted(store, &jobs, Table::Likes, keys).await
 }
 
 /// A row must outlive its `counted` flag, so the counting cannot be left to the queue.

@@ -1,10 +1,11 @@
-//! Flockline's DynamoDB tables and SQS queues. Each module alone knows its items' keys and attributes.
+//! Flockline's DynamoDB tables, SQS queues and S3 bucket. Each module alone knows its items' keys and attributes.
 
 pub mod accounts;
 pub mod allowances;
 pub mod archive;
 pub mod authored;
 pub mod bookmarks;
+pub mod bucket;
 mod cache;
 mod call;
 pub mod celebrities;
@@ -51,10 +52,13 @@ pub mod subscriptions;
 pub mod tally;
 pub mod threads;
 pub mod timelines;
+pub mod timers;
 pub mod trends;
 pub mod tweets;
+pub mod uploads;
 pub mod user_lists;
 pub mod viewer_state;
+pub mod votes;
 
 use std::collections::HashMap;
 use std::ops::Deref;
@@ -84,6 +88,8 @@ pub struct Store {
 
 pub struct Resources {
     pub settings: Settings,
+    /// `None` where uploads are off.
+    pub bucket: Option<bucket::Bucket>,
     clock: Clock,
     dynamo: aws_sdk_dynamodb::Client,
     sqs: aws_sdk_sqs::Client,
@@ -122,6 +128,7 @@ impl Store {
         let resources = Resources {
             dynamo: aws_sdk_dynamodb::Client::from_conf(dynamo.build()),
             sqs: aws_sdk_sqs::Client::from_conf(sqs.build()),
+            bucket: bucket::Bucket::new(&aws, variables),
             tables: dynamo::Table::names(variables)?,
             queues: queues::urls(variables)?,
             allowances: allowances::Caches::default(),

@@ -36,12 +36,27 @@ pub async fn take(store: &Store, key: &str, limit: u32, window: SignedDuration) 
     Ok(RateLimit { limit, remaining: limit.saturating_sub(used), resets, granted: used <= limit })
 }
 
+/// Counts `amount` against today's `limit`. `Err` has the time at which there is room again.
+pub async fn take_for_today(
+    store: &Store,
+    key: &str,
+    amount: u64,
+    limit: u64,
+) -> Result<Result<(), Timestamp>> {
+    let end = end_of(DAY, store.now());
+    let take =
+        count(Table::Limits.key(key, end), amount, end).when("attribute_not_exists(#used) OR #used <= :room");
+    let is_taken =
+        amount <= limit && take.bind(":room", number(limit - amount)).apply(store).await?.is_applied();
+    Ok(if is_taken { Ok(()) } else { Err(Timestamp::from_second(end)?) })
+}
+
 fn end_of(window: SignedDuration, now: Timestamp) -> i64 {
     let length = window.as_secs().max(1);
     (now.as_second() / length + 1) * length
 }
 
-fn count(key: Key, uses: i8, end: i64) -> Write {
+fn count(key: Key, uses: impl Into<i128>, end: i64) -> Write {
     Write::update(key, "ADD #used :uses SET #ttl = :end")
         .bind(":uses", number(uses))
         .bind(":end", number(end))

@@ -12,7 +12,7 @@ use futures::{Stream, StreamExt};
 use crate::Consistency::Strong;
 use crate::claims::ClaimKey;
 use crate::dynamo::{Key, Table, Transaction, Write, boolean, from_item, string_list, text, to_item};
-use crate::{Pending, Result, Store, authored, events, outbox, retweets};
+use crate::{Pending, Result, Store, authored, events, outbox, retweets, votes};
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Taken {
@@ -69,7 +69,10 @@ pub async fn create(
     for claim in claims.chain(retweets::add(tweet).map(Ok)) {
         transaction = transaction.unless(Taken::Claim, claim?);
     }
-    let transaction = transaction.unless(Taken::Id, insertion(tweet)?).with_all(authored::add(tweet));
+    let transaction = transaction
+        .unless(Taken::Id, insertion(tweet)?)
+        .with_all(authored::add(tweet))
+        .with_all(votes::timer(store, tweet)?);
     let mut jobs = events::jobs(store, origin, tweet.author, Action::Tweet(tweet.id));
     jobs.push(Job::TweetChanged { tweet: tweet.id });
     let outcome = outbox::commit(store, transaction, &jobs).await?;
@@ -112,7 +115,10 @@ pub async fn hide(store: &Store, id: TweetId, hidden: bool) -> Result<bool> {
 
 /// Writes a tweet under the id that it has, and queues nothing.
 pub(crate) async fn restore(store: &Store, tweet: &Tweet) -> Result<Result<(), Taken>> {
-    let transaction = Transaction::new().unless(Taken::Id, insertion(tweet)?).with_all(authored::add(tweet));
+    let transaction = Transaction::new()
+        .unless(Taken::Id, insertion(tweet)?)
+        .with_all(authored::add(tweet))
+        .with_all(votes::timer(store, tweet)?);
     let transaction = retweets::add(tweet).fold(transaction, |it, row| it.unless(Taken::Claim, row));
     Ok(match transaction.commit(store).await? {
         Err(_) if get(store, tweet.id).await?.is_some_and(|it| it.author == tweet.author) => Ok(()),

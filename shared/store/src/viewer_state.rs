@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use crate::Consistency::Strong;
 use crate::dynamo::{Item, Key, Query, from_item, text};
-use crate::{Result, Store, bookmarks, likes, retweets};
+use crate::{Result, Store, bookmarks, likes, retweets, votes};
 
 /// They come within one read unit.
 const ROWS_PER_QUERY: usize = 45;
@@ -25,10 +25,22 @@ pub async fn of(store: &Store, viewer: UserId, tweets: &[TweetId]) -> Result<Has
             (retweets::is_claimed_in(&row), bookmarks.contains_key(&bookmarks::key(viewer, *tweet)));
         Ok((
             *tweet,
-            ViewerState { liked: from_item::<likes::Like>(row)?.liked.is_some(), retweeted, bookmarked },
+            ViewerState {
+                liked: from_item::<likes::Like>(row)?.liked.is_some(),
+                retweeted,
+                bookmarked,
+                voted: None,
+            },
         ))
     };
     tweets.iter().unique().map(state).collect()
+}
+
+/// The position that the viewer chose in each of these polls that they have voted in. Read strongly.
+pub async fn votes(store: &Store, viewer: UserId, polls: &[TweetId]) -> Result<HashMap<TweetId, u8>> {
+    let mut rows = rows_among(store, polls.iter().map(|poll| votes::key(viewer, *poll)).collect()).await?;
+    let voted = polls.iter().filter_map(|poll| Some((*poll, rows.remove(&votes::key(viewer, *poll))?)));
+    voted.map(|(poll, row)| Ok((poll, from_item::<votes::Vote>(row)?.position))).collect()
 }
 
 /// `keys` are of one partition. Those that many other rows keep apart are read one by one.

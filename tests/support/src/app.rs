@@ -68,7 +68,8 @@ impl TestApp {
     }
 
     pub async fn launch_with(mut options: Options, overrides: Overrides) -> Self {
-        let (guard, template) = (Guard::default(), Template::load(&options.parameters).unwrap());
+        let parameters = owned(&[("Uploads", "on")]).into_iter().chain(options.parameters.clone()).collect();
+        let (guard, template) = (Guard::default(), Template::load(&parameters).unwrap());
         options.interceptor = Some(guard.before(options.interceptor, guard::roles(&template)));
         Self { _guard: guard, ..Self::unguarded_with(options, overrides).await }
     }

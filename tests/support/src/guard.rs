@@ -74,6 +74,14 @@ fn needs(call: &Call) -> Vec<(String, String)> {
             let arn = format!("arn:aws:execute-api:{REGION_AND_ACCOUNT}:SocketApi/live/POST/@connections/id");
             ("execute-api:ManageConnections".into(), arn)
         }
+        "s3" => {
+            let action = match call.method() {
+                "GET" => "s3:GetObject",
+                "PUT" => "s3:PutObject",
+                _ => "s3:DeleteObject",
+            };
+            (action.into(), format!("MediaBucket/{}", call.url().split_once("/uploads/").unwrap().1))
+        }
         service => (format!("make an unknown call to {service}"), call.url().to_owned()),
     };
     vec![(action, resource)]

@@ -8,6 +8,7 @@ mod gate;
 mod guard;
 mod large;
 mod notifications;
+pub mod pictures;
 mod safety;
 mod server;
 mod socket;

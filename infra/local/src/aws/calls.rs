@@ -79,11 +79,16 @@ impl Call {
 
     /// The name that the call is signed for, such as `dynamodb` or `execute-api`.
     pub fn service(&self) -> &str {
-        let signature = self.request.headers().get("authorization").unwrap_or_default();
+        // Only calls to S3 are signed in their URL.
+        let Some(signature) = self.request.headers().get("authorization") else { return "s3" };
         signature
             .split_once("/aws4_request")
             .and_then(|(scope, _)| scope.rsplit('/').next())
             .unwrap_or_default()
+    }
+
+    pub fn method(&self) -> &str {
+        self.request.method()
     }
 
     pub fn url(&self) -> &str {

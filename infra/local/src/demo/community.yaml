@@ -85,7 +85,7 @@ history:
   - {key: chai, by: priya_s, minutes_ago: 150, lang: hi, liked_by: [mei_lin, layla_h],
      text: "छत पर चाय, ऊपर सप्तर्षि। कॉपियाँ कल जाँचूँगी। #SkyWatch"}
   - {key: saturn, by: tomas_v, category: sighting, minutes_ago: 95, lang: es, liked_by: [lumi, layla_h, priya_s, ines_r, noam_b],
-     photo: {file: saturn.svg, alt_text: "Saturno y sus anillos sobre un cielo oscuro"},
+     photo: {file: saturn, alt_text: "Saturno y sus anillos sobre un cielo oscuro"},
      text: "Saturno desde la azotea. Mi vecina dice que es una pegatina en la lente. #SkyWatch"}
   - {key: saturn-2, by: wren, minutes_ago: 88, lang: en, reply_to: saturn, liked_by: [tomas_v],
      text: "@tomas_v Saving you a jar of honey for five minutes at that telescope."}
@@ -93,6 +93,8 @@ history:
      text: "流れ星を待っていたら、ラーメンがのびた。願い事は「替え玉」。🍜 #SkyWatch"}
   - {key: moon, by: layla_h, category: sighting, minutes_ago: 24, lang: ar, liked_by: [noam_b, tomas_v, lumi],
      text: "القمر الليلة يشبه حرف النون، ولا ينقصه إلا نجمة فوقه. #SkyWatch"}
+  - {key: where, by: priya_s, minutes_ago: 15, lang: en, text: "Where are you watching from tonight?",
+     poll: [[A roof, [tomas_v, lumi, ines_r]], [A balcony, [amelie_d, mei_lin]], [My bed, [otto_w]]]}
   # An import makes no trend, so these are posted now.
   - {key: blanket, by: amelie_d, text: "Une couverture, un thé, le balcon. Je suis prête. #SkyWatch"}
   - {key: roof, by: tomas_v, liked_by: [wren], text: "Azotea abierta a las diez. Hay sillas para seis. #SkyWatch #BringAFlask"}
@@ -103,7 +105,7 @@ history:
   - {key: dark, by: noam_b, text: "כיביתי את כל האורות בספרייה. #SkyWatch"}
   - {key: harbour, by: lumi,
      liked_by: [wren, layla_h, haruto_k, tomas_v, ines_r, mei_lin, noam_b, amelie_d, jisoo_p],
-     photo: {file: harbour.svg, alt_text: "A sailing boat in a harbour at sunset"},
+     photo: {file: harbour, alt_text: "A sailing boat in a harbour at sunset"},
      text: "Sound check done. The gulls were a little flat. #HarbourTour"}
 
 # One of these is posted every few seconds, while anyone has a socket open.

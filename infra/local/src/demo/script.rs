@@ -60,6 +60,8 @@ pub struct Scene {
     pub corrected: Option<String>,
     pub pinned: bool,
     pub photo: Option<Photo>,
+    /// Each option, with those who vote for it.
+    pub poll: Vec<(String, Vec<String>)>,
     pub reply_to: Option<String>,
     pub quotes: Option<String>,
     pub minutes_ago: Option<i64>,
@@ -74,9 +76,24 @@ pub struct Scene {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Photo {
-    /// In `infra/web/demo`.
-    pub file: String,
+    pub file: PhotoFile,
     pub alt_text: String,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PhotoFile {
+    Harbour,
+    Saturn,
+}
+
+impl PhotoFile {
+    pub fn bytes(self) -> &'static [u8] {
+        match self {
+            Self::Harbour => include_bytes!("harbour.png"),
+            Self::Saturn => include_bytes!("saturn.png"),
+        }
+    }
 }
 
 impl Script {

@@ -15,7 +15,6 @@ use super::script::{Group, Member, Photo, Scene};
 
 pub struct Stage {
     client: Client,
-    url: Url,
     store: Store,
     /// By username.
     accounts: HashMap<String, UserId>,
@@ -26,14 +25,14 @@ pub struct Stage {
 impl Stage {
     /// Gives every member an account.
     pub async fn gather(url: Url, store: Store, members: &[Member]) -> Result<Self> {
-        let client = Client::connect(url.clone(), None).await?;
+        let client = Client::connect(url, None).await?;
         let mut accounts = HashMap::new();
         for member @ Member { username, .. } in members {
             let answer = client.send(Request::post(&["2", "users"], member)?.acting_as(username)).await;
             let id = answer.with_context(|| format!("the demo cannot create @{username}"))?.id()?;
             accounts.insert(username.clone(), id);
         }
-        Ok(Self { client, url, store, accounts, tweets: HashMap::new() })
+        Ok(Self { client, store, accounts, tweets: HashMap::new() })
     }
 
     pub async fn introduce(&self, member: &Member) -> Result<()> {
@@ -94,6 +93,9 @@ impl Stage {
 
     pub async fn play(&mut self, scene: &Scene) -> Result<()> {
         let mut body = self.body(scene)?;
+        if let Some(Photo { file, alt_text }) = scene.photo.as_ref().filter(|_| self.store.bucket.is_some()) {
+            body["media"] = json!({"media_ids": [self.client.upload(&scene.by, file.bytes(), Some(alt_text), false).await?]});
+        }
         if let Some(name) = &scene.community {
             body["community_id"] = json!(
                 communities::by_external_id(&self.store, name)
@@ -118,6 +120,14 @@ impl Stage {
         if !scene.withheld_in.is_empty() {
             tweets::withhold(&self.store, id, &scene.withheld_in).await?;
         }
+        for (position, (_, voters)) in (1..).zip(&scene.poll) {
+            for voter in voters {
+                let path = ["2", "tweets", &id.to_string(), "votes"];
+                self.client
+                    .send(Request::post(&path, &json!({"position": position}))?.acting_as(voter))
+                    .await?;
+            }
+        }
         for reporter in &scene.reported_by {
             let report = Request::post(&["2", "reports"], &json!({"tweet_id": id, "category": "spam"}))?;
             self.client.send(report.acting_as(reporter)).await?;
@@ -131,17 +141,14 @@ impl Stage {
 
     fn body(&self, scene: &Scene) -> Result<Value> {
         let tweet = |key: &String| self.tweets.get(key).with_context(|| format!("`{key}` is not there"));
-        let photo = |Photo { file, alt_text }: &Photo| {
-            let url = format!("{}demo/{file}", self.url);
-            json!({"items": [{"type": "photo", "url": url, "alt_text": alt_text}]})
-        };
+        let options = Vec::from_iter(scene.poll.iter().map(|(label, _)| label));
         let past = |minutes| json!({"created_at": self.store.now() - SignedDuration::from_mins(minutes), "lang": scene.lang});
         let parent = scene.reply_to.as_ref().map(tweet).transpose()?;
         Ok(json!({
             "text": scene.text,
             "category": scene.category,
             "external_id": external_id(scene),
-            "media": scene.photo.as_ref().map(photo),
+            "poll": (!options.is_empty()).then(|| json!({"options": options, "duration_minutes": 24 * 60})),
             "reply": parent.map(|id| json!({"in_reply_to_tweet_id": id})),
             "quote_tweet_id": scene.quotes.as_ref().map(tweet).transpose()?,
             "import": scene.minutes_ago.map(past),

@@ -3,6 +3,7 @@
 mod dynamodb;
 mod journal;
 pub mod messaging;
+pub mod s3;
 mod server;
 mod sqs;
 

@@ -15,7 +15,7 @@ use crate::openapi::openapi;
 /// Code and style come from here alone, and no string can become markup. Pictures are hosted by their authors,
 /// and the API may be a deployed stack's.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
-    img-src https: http:; media-src https: http:; \
+    img-src https: http: blob:; media-src https: http: blob:; \
     connect-src 'self' https: wss: http://127.0.0.1:* ws://127.0.0.1:* http://localhost:* ws://localhost:*; \
     base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
     require-trusted-types-for 'script'; trusted-types 'none'";

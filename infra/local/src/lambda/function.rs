@@ -28,6 +28,7 @@ fn code(name: &str) -> Result<Init> {
         "erase" => flockline_erase::handler,
         "fanout" => flockline_fanout::handler,
         "ingest" => flockline_ingest::handler,
+        "media" => flockline_media::handler,
         "notify" => flockline_notify::handler,
         "post" => flockline_post::handler,
         "push" => flockline_push::handler,

@@ -5,6 +5,7 @@ mod http;
 mod invoke;
 mod request;
 mod response;
+mod upload;
 
 use std::time::Duration;
 

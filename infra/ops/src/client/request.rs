@@ -23,13 +23,17 @@ impl<'a> Request<'a> {
     }
 
     pub fn post(path: &'a [&'a str], body: &impl Serialize) -> Result<Self, Error> {
-        let body = serde_json::to_vec(body)?;
+        let request = Self::post_any_size(path, body)?;
         // A server that refuses it may hang up while it is being sent, which looks like an outage.
-        if body.len() > LARGEST_BODY {
-            let detail = format!("it has {} bytes, and the API takes at most 64 KB", body.len());
+        if let Some(size) = request.body.as_ref().map(Bytes::len).filter(|size| *size > LARGEST_BODY) {
+            let detail = format!("it has {size} bytes, and the API takes at most 64 KB");
             return Err(Error::Refused { status: StatusCode::PAYLOAD_TOO_LARGE, detail });
         }
-        Ok(Self { method: Method::POST, body: Some(body.into()), ..Self::get(path) })
+        Ok(request)
+    }
+
+    pub(super) fn post_any_size(path: &'a [&'a str], body: &impl Serialize) -> Result<Self, Error> {
+        Ok(Self { method: Method::POST, body: Some(serde_json::to_vec(body)?.into()), ..Self::get(path) })
     }
 
     pub fn patch(path: &'a [&'a str], body: &impl Serialize) -> Result<Self, Error> {

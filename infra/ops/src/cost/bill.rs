@@ -11,7 +11,8 @@ pub struct Prices {
     pub as_of: String,
     pub region: String,
     dynamodb: DynamoDb,
-    lambda: Lambda,
+    pub lambda: Lambda,
+    pub s3: super::photos::S3,
     sqs: Sqs,
     api_gateway: ApiGateway,
     cloudwatch: CloudWatch,
@@ -26,9 +27,9 @@ struct DynamoDb {
 }
 
 #[derive(Deserialize)]
-struct Lambda {
+pub struct Lambda {
     million_invocations: f64,
-    gb_second: f64,
+    pub gb_second: f64,
 }
 
 #[derive(Deserialize)]
@@ -65,6 +66,16 @@ pub struct Charge {
     dollars: f64,
 }
 
+impl Charge {
+    pub fn each(quantity: f64, unit: &'static str, price: f64) -> Self {
+        Self { quantity, unit, dollars: quantity * price }
+    }
+
+    pub fn millions(quantity: f64, unit: &'static str, price: f64) -> Self {
+        Self::each(quantity, unit, price / MILLION)
+    }
+}
+
 impl Line {
     pub fn dollars(&self) -> f64 {
         self.charges.iter().map(|charge| charge.dollars).sum()
@@ -76,9 +87,7 @@ pub struct Bill(pub Vec<Line>);
 impl Bill {
     pub fn new(usage: &Usage, prices: &Prices) -> Self {
         let Prices { dynamodb, lambda, sqs, api_gateway, cloudwatch, .. } = prices;
-        let each = |quantity, unit, price: f64| Charge { quantity, unit, dollars: quantity * price };
-        let millions = |quantity, unit, price: f64| each(quantity, unit, price / MILLION);
-
+        let (each, millions) = (Charge::each, Charge::millions);
         let first = usage.api_requests.min(api_gateway.first_tier_requests);
         let further = usage.api_requests - first;
         let tiered = first * api_gateway.million_requests + further * api_gateway.million_further_requests;
@@ -128,6 +137,7 @@ mod tests {
         dynamodb: {million_read_units: 0.1, million_write_units: 0.5, stored_gb_month: 0.3, recovery_gb_month: 0.2}
         lambda: {million_invocations: 0.25, gb_second: 0.00002}
         sqs: {million_requests: 0.4}
+        s3: {stored_gb_month: 0, million_puts: 0, million_gets: 0, transferred_gb: 0}
         api_gateway:
           {million_requests: 1, first_tier_requests: 300000000, million_further_requests: 0.9, million_frames: 2}
         cloudwatch: {logged_gb: 0.6, stored_gb_month: 0.05, metric_month: 0.35, alarm_month: 0.15, dashboard_month: 3}

@@ -1,6 +1,7 @@
 //! `flockline cost`: a month's bill, calculated from what the benchmark measured and from AWS's prices.
 
 mod bill;
+mod photos;
 mod report;
 mod usage;
 mod warmth;
@@ -43,7 +44,19 @@ pub struct Cost {
     /// Tweets pushed to each user's sockets in a day
     #[arg(long, value_name = "PER_USER", value_parser = amount, default_value = "0")]
     pushes_per_day: f64,
-    /// Months of tweets in storage. The bill is still for one month
+    /// Photos that each user uploads in a day
+    #[arg(long, value_name = "PER_USER", value_parser = amount, default_value = "0")]
+    photos_per_day: f64,
+    /// Photos that each user downloads in a day, previews included
+    #[arg(long, value_name = "PER_USER", value_parser = amount, default_value = "0")]
+    photo_views_per_day: f64,
+    /// Kilobytes that are kept for a photo
+    #[arg(long, value_name = "KB", value_parser = amount, default_value = "1500")]
+    photo_size: f64,
+    /// Kilobytes in a download, on average. Most are previews
+    #[arg(long, value_name = "KB", value_parser = amount, default_value = "150")]
+    photo_view_size: f64,
+    /// Months of tweets and photos in storage. The bill is still for one month
     #[arg(long, value_name = "N", value_parser = amount, default_value = "12")]
     months_stored: f64,
     /// Execution environments that serve the pages, each with its own cache [default: as many as are busy, or 4]
@@ -63,9 +76,20 @@ impl Cost {
         let pages: Vec<_> = serde_json::from_str(PAGES).context("pages.json is unreadable")?;
         let page = warmth::page(&pages, warmth::of(&workload)).context("pages.json is empty")?;
         units.set_page(page);
-        let bill = Bill::new(&Usage::of(&workload, &units), &prices);
+        let mut bill = Bill::new(&Usage::of(&workload, &units), &prices);
+        bill.0.extend(self.photos().lines(&prices));
         let idle = Bill::new(&Usage::of(&Workload::default(), &units), &prices).total();
         Ok(Report { workload, page, prices, bill, idle }.to_string())
+    }
+
+    fn photos(&self) -> photos::Photos {
+        photos::Photos {
+            uploads: self.users * self.photos_per_day,
+            views: self.users * self.photo_views_per_day,
+            stored_kb: self.photo_size,
+            viewed_kb: self.photo_view_size,
+            months_stored: self.months_stored,
+        }
     }
 
     fn workload(&self) -> Result<Workload> {

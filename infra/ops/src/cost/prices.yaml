@@ -13,6 +13,11 @@ lambda:
   million_invocations: 0.20
   gb_second: 0.0000166667 # x86_64, as in the template. On arm64 it is 0.0000133334.
 
+s3:
+  stored_gb_month: 0.023
+  million_puts: 5.00
+  million_gets: 0.40
+  transferred_gb: 0.09 # To the internet, for the first 10 TB a month.
 sqs:
   million_requests: 0.40
 

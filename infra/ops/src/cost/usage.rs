@@ -21,11 +21,11 @@ const ALARMS: f64 = 22.0;
 const DASHBOARDS: f64 = 1.0;
 /// `DeliveryLag` and `Errors`.
 const METRICS: f64 = 2.0;
-/// One scan of the empty outbox.
+/// One scan of the empty outbox, and a look at the timers.
 const SWEEP: Operation = Operation {
     invocations: 1.0,
     queue_requests: 0.0,
-    read_units: 1.0,
+    read_units: 3.0,
     write_units: 0.0,
     cpu_ms: 0.5,
     round_trips: 1.0,

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use anyhow::{Context, Result, bail, ensure};
 use flockline_store::Store;
-use flockline_store::archive::{self, Record};
+use flockline_store::archive::{self, Reassembly, Record};
 use futures::{StreamExt, stream};
 use itertools::Itertools;
 
@@ -21,6 +21,7 @@ fn pass_of(record: &Record) -> usize {
     match record {
         Record::Account(_) | Record::Community(_) => 0,
         Record::Tweet(_) | Record::List(_) => 1,
+        Record::Upload { .. } | Record::Piece(_) => PASSES.len(),
         _ => 2,
     }
 }
@@ -50,12 +51,34 @@ pub async fn restore(store: &Store, source: &Source, concurrency: NonZeroUsize) 
         }
         refused += progress.finish();
     }
+    refused += restore_uploads(store, source).await?;
     let tweets = records(source)?
         .filter_map(|line| if let Ok(Record::Tweet(tweet)) = line.content { Some(tweet.id) } else { None });
     for batch in &tweets.chunks(TWEETS_AT_ONCE) {
         archive::announce(store, &batch.collect_vec()).await?;
     }
     Ok(refused)
+}
+
+/// One at a time, since each follows its pieces.
+async fn restore_uploads(store: &Store, source: &Source) -> Result<u64> {
+    let (mut reassembly, mut progress) = (Reassembly::default(), None);
+    for Line { number, content } in records(source)? {
+        let outcome = match content {
+            Ok(Record::Piece(piece)) => match reassembly.add(piece) {
+                Ok(()) => continue,
+                damaged => damaged,
+            },
+            Ok(Record::Upload { account, upload }) => reassembly.restore(store, account, &upload).await?,
+            _ => continue,
+        };
+        let progress = progress.get_or_insert_with(|| Progress::start("uploads", source));
+        match outcome {
+            Ok(()) => progress.accepted(),
+            Err(why) => progress.refused(number, &why.to_string()),
+        }
+    }
+    Ok(progress.map_or(0, Progress::finish))
 }
 
 fn header(line: &Line<String>) -> Option<Header> {

@@ -20,7 +20,14 @@ impl<T: DeserializeOwned, S: Sync> FromRequest<S> for Body<T> {
     async fn from_request(request: Request, _: &S) -> Result<Self> {
         let too_large = |_| Problem::new(StatusCode::PAYLOAD_TOO_LARGE, "The body is larger than 64 KB.");
         let bytes = axum::body::to_bytes(request.into_body(), LARGEST_BODY).await.map_err(too_large)?;
-        let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii_start();
+        Self::parse(&bytes)
+    }
+}
+
+impl<T: DeserializeOwned> Body<T> {
+    /// For a route that takes larger bodies, and has read one itself.
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii_start();
         if !json.starts_with(b"{") {
             return Err(Problem::invalid("The body must be a JSON object."));
         }
@@ -41,7 +48,18 @@ impl<T: DeserializeOwned, S: Sync> FromRequest<S> for Body<T> {
 pub fn id_or_number<'de, D: Deserializer<'de>, Id: FromStr<Err = InvalidId>>(
     deserializer: D,
 ) -> Result<Option<Id>, D::Error> {
-    let digits = Option::<Value>::deserialize(deserializer)?
-        .map(|id| id.as_str().map_or_else(|| id.to_string(), String::from));
-    digits.map(|digits| digits.parse().map_err(de::Error::custom)).transpose()
+    Option::deserialize(deserializer)?.map(id_in).transpose()
+}
+
+/// The same for a list.
+pub fn ids_or_numbers<'de, D: Deserializer<'de>, Id: FromStr<Err = InvalidId>>(
+    deserializer: D,
+) -> Result<Option<Vec<Id>>, D::Error> {
+    Option::<Vec<Value>>::deserialize(deserializer)?
+        .map(|ids| ids.into_iter().map(id_in).collect())
+        .transpose()
+}
+
+fn id_in<Id: FromStr<Err = InvalidId>, E: de::Error>(id: Value) -> Result<Id, E> {
+    id.as_str().map_or_else(|| id.to_string(), String::from).parse().map_err(E::custom)
 }

@@ -12,7 +12,7 @@ mod shape;
 mod why;
 
 pub use acting::Acting;
-pub use body::{Body, id_or_number};
+pub use body::{Body, id_or_number, ids_or_numbers};
 pub use paging::{Bounds, Excluded, Paging};
 pub use parameter::{Parameter, RawQuery};
 pub use path::Path;

@@ -33,6 +33,7 @@ const RELATION_FIELDS: &[&str] = &["connection_status", "retweets_off"];
 const MEDIA_FIELDS: &[&str] = &[
     "alt_text", "duration_ms", "height", "media_key", "non_public_metrics", "organic_metrics",
     "preview_image_url", "promoted_metrics", "public_metrics", "type", "url", "variants", "width",
+    "blurhash", "sensitive",
 ];
 const LIST_FIELDS: &[&str] =
     &["created_at", "description", "follower_count", "id", "member_count", "name", "owner_id", "private"];
@@ -63,6 +64,7 @@ pub struct Shape {
     pub(crate) tweet: Names,
     pub(crate) user: Names,
     pub(crate) media: Names,
+    pub(crate) poll: Names,
     pub(crate) list: Names,
     pub(crate) community: Names,
     /// What the engine has to fetch for it.
@@ -85,7 +87,7 @@ impl Names {
 
 impl Shape {
     /// For events, whose client has no request in which to ask: every field that takes no further read, with
-    /// authors, references and media.
+    /// authors, references, media and polls.
     pub fn full() -> &'static Self {
         static FULL: LazyLock<Shape> = LazyLock::new(|| Shape::all_but(&["viewer"]));
         &FULL
@@ -114,12 +116,9 @@ impl Shape {
         let [tweet, user] =
             [TWEET_FIELDS, USER_FIELDS].map(|all| all.iter().copied().filter(is_wanted).collect());
         let references = ["referenced_tweets.id.author_id", "referenced_tweets.id.attachments.media_keys"];
-        Self::new(
-            tweet,
-            user,
-            MEDIA_FIELDS.into(),
-            [["author_id", "attachments.media_keys"], references].concat(),
-        )
+        let expansions =
+            [&["author_id", "attachments.media_keys", "attachments.poll_ids"][..], &references].concat();
+        Self { poll: Names(POLL_FIELDS.into()), ..Self::new(tweet, user, MEDIA_FIELDS.into(), expansions) }
     }
 
     fn new(
@@ -142,6 +141,7 @@ impl Shape {
                 "in_reply_to_user_id" => (&mut expansions.answered_accounts, &[name]),
                 "entities.mentions.username" => (&mut expansions.mentioned_accounts, &["entities"]),
                 "attachments.media_keys" => (&mut expansions.media, &["attachments"]),
+                "attachments.poll_ids" => (&mut expansions.polls, &["attachments"]),
                 "referenced_posts" | "referenced_tweets.id" => (&mut expansions.references, &[]),
                 "referenced_tweets.id.author_id" => (&mut expansions.reference_authors, &["author_id"]),
                 "referenced_tweets.id.attachments.media_keys" => {
@@ -173,9 +173,9 @@ impl FromQuery for Shape {
         let user = query.parameter("user.fields", "Fields to add to users.").any_of(USER_FIELDS);
         let media = query.parameter("media.fields", "Fields to add to media.").any_of(MEDIA_FIELDS);
         query.parameter("place.fields", "Accepted and never filled.").any_of(PLACE_FIELDS)?;
-        query.parameter("poll.fields", "Accepted and never filled.").any_of(POLL_FIELDS)?;
+        let poll = Names(query.parameter("poll.fields", "Fields to add to polls.").any_of(POLL_FIELDS)?);
         let expansions = query.parameter("expansions", "Objects to add under `includes`.").any_of(EXPANSIONS);
-        Ok(Self::new([tweet?, post?].concat(), user?, media?, expansions?))
+        Ok(Self { poll, ..Self::new([tweet?, post?].concat(), user?, media?, expansions?) })
     }
 }
 

@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde_with::skip_serializing_none;
 use utoipa::ToSchema;
 
-use super::{Id, MediaJson, TweetJson, UserJson};
+use super::{Id, MediaJson, PollJson, TweetJson, UserJson};
 use crate::Problem;
 
 /// Lambda's 6 MiB, less room for the headers.
@@ -39,6 +39,8 @@ pub struct Includes {
     pub posts: Vec<TweetJson>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub media: Vec<MediaJson>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub polls: Vec<PollJson>,
 }
 
 #[skip_serializing_none]
@@ -117,7 +119,7 @@ impl<T> Answer<Vec<T>> {
 
 impl Includes {
     pub(crate) fn is_empty(&self) -> bool {
-        self.users.is_empty() && self.tweets.is_empty() && self.media.is_empty()
+        self.users.is_empty() && self.tweets.is_empty() && self.media.is_empty() && self.polls.is_empty()
     }
 }
 

@@ -2,6 +2,7 @@
 //! age find theirs. What is absent is left out: some clients crash on `null`.
 
 mod answer;
+mod attachments;
 mod community;
 mod discovery;
 mod entities;
@@ -14,6 +15,7 @@ mod tweet;
 mod user;
 
 pub use answer::{Answer, Includes, Meta, Missing};
+pub use attachments::{MediaJson, PollJson, upload_key};
 pub use community::{CommunityJson, MemberJson};
 pub use discovery::DiscoveryJson;
 use jiff::Timestamp;
@@ -23,7 +25,7 @@ pub use notification::{GroupJson, NotificationJson};
 pub use ranking::RankedTweetJson;
 use serde::Serialize;
 use serde_json::value::RawValue;
-pub use tweet::{MediaJson, TweetJson};
+pub use tweet::TweetJson;
 pub use user::UserJson;
 use utoipa::openapi::{RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};

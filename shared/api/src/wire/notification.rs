@@ -13,11 +13,11 @@ use super::{Id, raw_json, wire_time};
 pub struct NotificationJson {
     #[schema(value_type = Id)]
     id: Stamp,
-    /// `mention`, `reply`, `quote`, `retweet`, `like`, `follow`, `tweet`, `app`, `follow_request` or
-    /// `follow_accepted`.
+    /// `mention`, `reply`, `quote`, `retweet`, `like`, `follow`, `tweet`, `app`, `follow_request`,
+    /// `follow_accepted` or `poll_ended`.
     #[schema(value_type = String)]
     kind: NotificationKind,
-    /// Only the app's own can lack it.
+    /// The end of a poll has none, and the app's own may have none.
     #[schema(value_type = Option<Id>)]
     actor_id: Option<UserId>,
     /// The actor's tweet; for a like or a retweet, your own.

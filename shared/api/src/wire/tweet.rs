@@ -1,14 +1,13 @@
 use std::borrow::Cow;
 
 use flockline_engine::read::ShownTweet;
-use flockline_model::{
-    CommunityId, Entity, EntityKind, MediaKind, ReplySettings, Tweet, TweetId, UserId, ViewerState,
-};
+use flockline_model::{CommunityId, Entity, EntityKind, ReplySettings, Tweet, TweetId, UserId, ViewerState};
 use serde::Serialize;
 use serde_json::value::RawValue;
 use serde_with::skip_serializing_none;
 use utoipa::ToSchema;
 
+use super::attachments::{Attachments, is_sensitive};
 use super::entities::Entities;
 use super::shorten::shortened;
 use super::{Id, Withheld, raw_json, wire_time};
@@ -77,6 +76,9 @@ struct ViewerJson {
     liked: bool,
     retweeted: bool,
     bookmarked: bool,
+    /// In a poll that the caller has voted in, the position that they chose.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    voted: Option<u8>,
 }
 
 /// What is left to its author. A service has no such limits.
@@ -92,7 +94,7 @@ impl EditControls {
     fn new(ShownTweet { tweet, editable_until, .. }: &ShownTweet) -> Option<Self> {
         Some(Self {
             edits_remaining: Tweet::MOST_OWN_EDITS.saturating_sub(tweet.own_edits),
-            is_edit_eligible: tweet.retweet_of.is_none(),
+            is_edit_eligible: tweet.retweet_of.is_none() && tweet.poll.is_none(),
             editable_until: wire_time((*editable_until)?),
         })
     }
@@ -104,11 +106,6 @@ struct Reference {
     r#type: &'static str,
     #[schema(value_type = Id)]
     id: TweetId,
-}
-
-#[derive(Clone, Serialize, ToSchema)]
-struct Attachments {
-    media_keys: Vec<String>,
 }
 
 /// Flockline counts neither bookmarks nor impressions, but clients require both keys.
@@ -123,19 +120,6 @@ struct TweetMetrics {
     impression_count: u64,
 }
 
-#[skip_serializing_none]
-#[derive(Serialize, ToSchema)]
-#[schema(as = Media)]
-pub struct MediaJson {
-    media_key: String,
-    #[schema(value_type = String)]
-    r#type: MediaKind,
-    url: Option<String>,
-    width: Option<u32>,
-    height: Option<u32>,
-    alt_text: Option<String>,
-}
-
 impl TweetJson {
     pub(crate) fn of(shown: &ShownTweet, shape: &Shape) -> Self {
         let (fields, tweet, content) = (&shape.tweet, &shown.tweet, shown.content());
@@ -148,8 +132,6 @@ impl TweetJson {
         let references =
             links.into_iter().filter_map(|(r#type, other)| Some(Reference { r#type, id: other?.id }));
         let references = fields.pick("referenced_tweets", || non_empty(references.collect()));
-        let media_keys =
-            || non_empty((0..content.media.len()).map(|index| media_key(content, index)).collect());
         Self {
             id: tweet.id,
             edit_history_tweet_ids: [tweet.id],
@@ -162,10 +144,11 @@ impl TweetJson {
             referenced_tweets: references,
             lang: fields.pick("lang", || Some(content.lang.clone())),
             entities: fields.pick("entities", || Entities::new(&text, &spans)),
-            attachments: fields.pick("attachments", || Some(Attachments { media_keys: media_keys()? })),
+            attachments: fields.pick("attachments", || Attachments::of(content)),
             public_metrics: fields.pick("public_metrics", || Some(TweetMetrics::new(tweet, content))),
             withheld: fields.pick("withheld", || Withheld::new(&content.withheld)),
-            possibly_sensitive: fields.pick("possibly_sensitive", || Some(false)),
+            possibly_sensitive: fields
+                .pick("possibly_sensitive", || Some(content.media.iter().any(is_sensitive))),
             reply_settings: fields.pick("reply_settings", || Some(content.reply_settings)),
             community_id: fields.pick("community_id", || content.community),
             external_id: fields.pick("external_id", || tweet.external_id.clone()),
@@ -176,10 +159,8 @@ impl TweetJson {
             conversation_count: fields.pick("conversation_count", || {
                 content.reply_to.is_none().then_some(content.counts.replies + content.deep_replies)
             }),
-            viewer: shown.viewer_state.map(|ViewerState { liked, retweeted, bookmarked }| ViewerJson {
-                liked,
-                retweeted,
-                bookmarked,
+            viewer: shown.viewer_state.map(|ViewerState { liked, retweeted, bookmarked, voted }| {
+                ViewerJson { liked, retweeted, bookmarked, voted }
             }),
             latest_reply_ids: shown.latest_replies.clone(),
             depth: None,
@@ -201,24 +182,6 @@ impl TweetMetrics {
             impression_count: 0,
         }
     }
-}
-
-impl MediaJson {
-    pub fn all_of<'a>(tweet: &'a Tweet, shape: &'a Shape) -> impl Iterator<Item = Self> + 'a {
-        tweet.media.iter().enumerate().map(|(index, media)| Self {
-            media_key: media_key(tweet, index),
-            r#type: media.kind,
-            url: shape.media.pick("url", || Some(media.url.clone())),
-            width: shape.media.pick("width", || media.width),
-            height: shape.media.pick("height", || media.height),
-            alt_text: shape.media.pick("alt_text", || media.alt_text.clone()),
-        })
-    }
-}
-
-/// Each version has keys of its own, since clients keep media by them.
-fn media_key(tweet: &Tweet, index: usize) -> String {
-    format!("{}_{}", 100 * tweet.edits as usize + index + 1, tweet.id)
 }
 
 fn non_empty<T>(items: Vec<T>) -> Option<Vec<T>> {

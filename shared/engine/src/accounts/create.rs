@@ -2,9 +2,11 @@ use flockline_model::{Account, Profile, UserId};
 use flockline_store::Error;
 use flockline_store::accounts::{self, Taken};
 
+use super::edit::as_its_owner_sees_it;
 use super::profile::ProfileChanges;
 use crate::budget::later;
 use crate::read::ShownAccount;
+use crate::uploads::Fault;
 use crate::use_case::CreateAccount;
 use crate::{Actor, Refusal, Result, TRIES};
 
@@ -29,7 +31,11 @@ pub async fn create(actor: &Actor<CreateAccount>, changes: ProfileChanges) -> Re
         if let Some(id) = existing
             && let Some(account) = accounts::get(store, id).await?
         {
-            return Ok(SignUp { account: account.into(), is_new: false });
+            return Ok(SignUp { account: as_its_owner_sees_it(store, account).await?, is_new: false });
+        }
+        // One who has no account has no uploads.
+        if let Some(picture) = profile.picture {
+            return Err(Fault::Unknown(picture).into());
         }
         let account = Account { id, subject: subject.clone(), profile, ..Account::default() };
         match accounts::create(store, &account).await? {

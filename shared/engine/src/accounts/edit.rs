@@ -1,11 +1,12 @@
-use flockline_model::{Account, TweetId, UserId};
+use flockline_model::upload::Holder;
+use flockline_model::{Account, MediaKind, TweetId, UploadId, UserId};
 use flockline_store::accounts::{self, EditRefused};
 use flockline_store::{Error, Store, tweets};
 
 use super::profile::ProfileChanges;
 use crate::read::ShownAccount;
 use crate::use_case::EditProfile;
-use crate::{Actor, Refusal, Result, TRIES};
+use crate::{Actor, Refusal, Result, TRIES, uploads};
 
 pub async fn edit(actor: &Actor<EditProfile>, changes: ProfileChanges) -> Result<ShownAccount> {
     let (store, shows_subject) = (&actor.store, actor.identity.is_service);
@@ -15,13 +16,34 @@ pub async fn edit(actor: &Actor<EditProfile>, changes: ProfileChanges) -> Result
         if let Some(tweet) = profile.pinned.filter(|_| changes.pinned.is_some()) {
             must_be_pinnable(store, account.id, tweet).await?;
         }
+        if let Some(picture) = profile.picture.filter(|new| account.profile.picture != Some(*new)) {
+            hold_picture(store, account.id, picture).await?;
+        }
         match accounts::edit(store, &account, &profile).await? {
-            Ok(()) => return Ok(ShownAccount { shows_subject, ..Account { profile, ..account }.into() }),
+            Ok(()) => {
+                return Ok(ShownAccount {
+                    shows_subject,
+                    ..as_its_owner_sees_it(store, Account { profile, ..account }).await?
+                });
+            }
             Err(EditRefused::UsernameTaken) => return Err(Refusal::UsernameTaken(profile.username)),
             Err(EditRefused::EditedMeanwhile) => {}
         }
     }
     Err(Error::contended("editing a profile").into())
+}
+
+pub(super) async fn as_its_owner_sees_it(store: &Store, mut account: Account) -> Result<ShownAccount> {
+    flockline_store::uploads::link(store, Vec::new(), vec![&mut account]).await?;
+    Ok(account.into())
+}
+
+async fn hold_picture(store: &Store, account: UserId, picture: UploadId) -> Result<()> {
+    if uploads::media_of(store, account, &[picture], &[]).await?.iter().any(|it| it.kind == MediaKind::Video)
+    {
+        return Err(uploads::Fault::NoPicture.into());
+    }
+    uploads::hold(store, account, &[picture], Holder::Profile).await
 }
 
 async fn must_be_pinnable(store: &Store, account: UserId, id: TweetId) -> Result<()> {

@@ -4,6 +4,7 @@ use flockline_model::{Profile, Settings, is_valid_username};
 use serde_json::value::RawValue;
 
 use crate::refusal::UsernameRule;
+use crate::uploads::Fault;
 use crate::{Invalid, check};
 
 const LONGEST_NAME: usize = 50;
@@ -26,6 +27,8 @@ pub struct ProfileChanges {
     pub name: Option<String>,
     pub description: Option<String>,
     pub profile_image_url: Option<String>,
+    /// An upload's id, or empty for none. It and the URL replace one another.
+    pub picture: Option<String>,
     pub custom: Option<Box<RawValue>>,
     /// A tweet's id, or empty for none.
     pub pinned: Option<String>,
@@ -38,13 +41,23 @@ impl ProfileChanges {
         let username = self.username.clone().unwrap_or(old.username);
         let name = self.name.clone().unwrap_or(old.name);
         let protected = self.protected.unwrap_or(old.protected);
+        let picture = match self.picture.as_deref() {
+            Some("") => None,
+            Some(id) => Some(id.parse().map_err(|_| Fault::PictureId)?),
+            None => old.picture.filter(|_| self.profile_image_url.is_none()),
+        };
         let profile = Profile {
             protected,
             times_locked: old.times_locked + u32::from(protected && !old.protected),
             name: if flockline_text::is_blank(&name) { username.clone() } else { name },
             username,
             description: self.description.clone().unwrap_or(old.description),
-            profile_image_url: self.profile_image_url.clone().unwrap_or(old.profile_image_url),
+            profile_image_url: if picture.is_some() {
+                String::new()
+            } else {
+                self.profile_image_url.clone().unwrap_or(old.profile_image_url)
+            },
+            picture,
             custom: match &self.custom {
                 Some(custom) => check::new_custom(custom, settings.max_custom_bytes)?.unwrap_or_default(),
                 None => old.custom,

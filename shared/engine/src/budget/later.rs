@@ -46,6 +46,11 @@ pub fn edit(old: &Tweet, new: &Tweet) -> Cost {
         + SIGHTING
 }
 
+/// Its timer, its review and its removal.
+pub fn upload() -> Cost {
+    Cost { calls: 0, read_units: 6.0, write_units: 6.0 }
+}
+
 /// Erasing its two rows.
 pub fn bookmark() -> Cost {
     Cost::writes(2.0)

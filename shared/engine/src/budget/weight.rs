@@ -3,7 +3,7 @@
 //! It goes to Lambda as JSON inside a JSON string, so what must be escaped is escaped twice.
 
 use flockline_model::moderation::Evidence;
-use flockline_model::{Facts, Tweet};
+use flockline_model::{Facts, Media, Tweet};
 
 use crate::communities::ShownCommunity;
 use crate::communities::members::ShownMember;
@@ -43,7 +43,9 @@ fn texts<'a>(texts: impl IntoIterator<Item = &'a String>) -> usize {
 }
 
 fn media(tweet: &Tweet) -> usize {
-    tweet.media.iter().map(|item| PART + texts([&item.url]) + texts(&item.alt_text)).sum()
+    // An upload has a preview's URL too, or a film's own once more.
+    let urls = |item: &Media| (1 + usize::from(item.upload.is_some())) * (texts([&item.url]) + ID);
+    tweet.media.iter().map(|item| PART + urls(item) + texts(&item.alt_text)).sum()
 }
 
 impl Weigh for ShownTweet {
@@ -145,7 +147,8 @@ impl<T: Weigh> Weigh for Found<T> {
         // Related tweets are given under two names.
         let related = 2 * related.tweets.bytes()
             + related.accounts.bytes()
-            + related.with_media.iter().map(media).sum::<usize>();
+            + related.with_media.iter().map(media).sum::<usize>()
+            + related.polls.iter().map(|it| PART + texts(&it.poll.options)).sum::<usize>();
         items.bytes() + related + PART * unavailable.len() + texts(next_token)
     }
 }

@@ -107,6 +107,9 @@ async fn show(
     if !desks.are_the_sites() {
         reports.iter_mut().for_each(|report| report.reporter = None);
     }
-    let evidence = reports::evidence(&actor.store, case.id, &reports).await?;
+    let mut evidence = reports::evidence(&actor.store, case.id, &reports).await?;
+    let (tweets, accounts): (Vec<_>, _) =
+        evidence.iter_mut().flatten().map(|it| (it.tweet.as_mut(), &mut it.account)).unzip();
+    flockline_store::uploads::link(&actor.store, tweets.into_iter().flatten().collect(), accounts).await?;
     Ok(ShownCase { case: desks.see(case), reports: reports.into_iter().zip(evidence).collect() })
 }

@@ -4,7 +4,7 @@ use flockline_model::visibility::{
     Reason, Surface, is_shut_out, judge_account, judge_activity, judge_profile_on,
 };
 use flockline_model::{Fact, Facts, Notification, Tweet, TweetId, UserId};
-use flockline_store::{Pending, Result, viewer_state};
+use flockline_store::{Pending, Result, uploads};
 use itertools::Itertools;
 
 use super::found::{Found, Link, Name, Related, ShownAccount, ShownTweet, Unavailable};
@@ -54,12 +54,7 @@ impl Reader {
                     Err(reason) => unavailable.push(Unavailable::new(Name::Account(id), reason).behind(link)),
                 }
             }
-            let own = self.tweets(ids).chain(self.tweets(&replies)).filter(|_| expansions.media);
-            let others = self.tweets(&referenced).filter(|_| expansions.reference_media);
-            let contents =
-                own.chain(others).map(Tweet::content_id).unique().filter_map(|id| self.facts.tweet(id));
-            related.with_media = contents.filter(|tweet| !tweet.media.is_empty()).cloned().collect();
-
+            self.add_attachments(&mut related, &[ids, &replies].concat(), &referenced, expansions).await?;
             let mut items = self.shown(ids);
             items.iter_mut().for_each(|shown| shown.latest_replies = latest_of(&shown.tweet));
             if expansions.viewer_state {
@@ -81,22 +76,14 @@ impl Reader {
         found
     }
 
-    async fn add_viewer_state(&self, tweets: Vec<&mut ShownTweet>) -> Result<()> {
-        let Some(viewer) = self.viewer.id else { return Ok(()) };
-        let contents = tweets.iter().map(|shown| shown.tweet.content_id()).collect_vec();
-        let states = viewer_state::of(&self.store, viewer, &contents).await?;
-        tweets
-            .into_iter()
-            .for_each(|shown| shown.viewer_state = states.get(&shown.tweet.content_id()).copied());
-        Ok(())
-    }
-
-    /// Adds the accounts' pinned tweets, if they were asked for.
-    async fn with_pins(
+    /// Links the accounts' pictures, and adds their pinned tweets if those were asked for.
+    async fn complete(
         &mut self,
         mut found: Found<ShownAccount>,
         expansions: Expansions,
     ) -> Result<Found<ShownAccount>> {
+        uploads::link(&self.store, Vec::new(), found.items.iter_mut().map(|it| &mut it.account).collect())
+            .await?;
         if expansions.pins {
             let pins = found.items.iter().filter_map(|shown| shown.account.profile.pinned).collect_vec();
             let Found { items, related, unavailable, .. } = self.look_up_tweets(&pins, expansions).await?;
@@ -136,7 +123,7 @@ impl Reader {
                 .map_err(|reason| Unavailable::new(name, reason))
         };
         let (accounts, unavailable) = named.into_iter().map(judge).partition_result();
-        self.with_pins(Found { unavailable, ..Found::of(accounts) }, expansions).await
+        self.complete(Found { unavailable, ..Found::of(accounts) }, expansions).await
     }
 
     /// Those of `ids` that may be listed to the viewer.
@@ -154,7 +141,7 @@ impl Reader {
             .iter()
             .filter(|id| judge_account(Surface::Requested, &self.viewer, **id, &self.facts).is_ok());
         let found = Found::of(listed.filter_map(|id| self.account(*id).ok()).collect());
-        self.with_pins(found, expansions).await
+        self.complete(found, expansions).await
     }
 
     /// The same for a list of those who did something, of which a protected account's is its own affair.
@@ -212,6 +199,7 @@ impl Reader {
             tweets: tweets.into_iter().chain(related.tweets).unique_by(|it| it.tweet.id).collect(),
             accounts: actors.into_iter().chain(related.accounts).unique_by(|it| it.account.id).collect(),
             with_media: related.with_media,
+            polls: related.polls,
         })
     }
 
@@ -249,7 +237,7 @@ impl Reader {
         ids.iter().map(verdict).partition_result()
     }
 
-    fn tweets<'a>(&'a self, ids: &'a [TweetId]) -> impl Iterator<Item = &'a Tweet> {
+    pub(super) fn tweets<'a>(&'a self, ids: &'a [TweetId]) -> impl Iterator<Item = &'a Tweet> {
         ids.iter().filter_map(|id| self.facts.tweet(*id))
     }
 

@@ -4,7 +4,9 @@
 use std::fmt;
 
 use flockline_model::visibility::Reason;
-use flockline_model::{Account, CommunityId, Edge, Facts, ListId, Tweet, TweetId, UserId, ViewerState};
+use flockline_model::{
+    Account, CommunityId, Edge, Facts, ListId, Poll, Tweet, TweetId, UserId, ViewerState, Votes,
+};
 use jiff::Timestamp;
 
 pub struct Found<T> {
@@ -22,6 +24,7 @@ pub struct Related {
     pub accounts: Vec<ShownAccount>,
     /// The tweets whose media were asked for.
     pub with_media: Vec<Tweet>,
+    pub polls: Vec<ShownPoll>,
 }
 
 #[derive(Clone)]
@@ -34,6 +37,13 @@ pub struct ShownTweet {
     pub viewer_state: Option<ViewerState>,
     pub latest_replies: Option<Vec<TweetId>>,
     pub editable_until: Option<Timestamp>,
+}
+
+pub struct ShownPoll {
+    pub tweet: TweetId,
+    pub poll: Poll,
+    pub votes: Votes,
+    pub is_open: bool,
 }
 
 pub struct ShownAccount {

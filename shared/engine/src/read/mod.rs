@@ -2,6 +2,7 @@
 //! in batches, **filters** them by the visibility rules, and **expands** what is left into a [`Found`].
 
 mod expand;
+mod extras;
 mod found;
 mod latest_replies;
 mod muted_words;
@@ -11,7 +12,7 @@ mod reader;
 mod request;
 mod subscriptions;
 
-pub use found::{Found, Link, Name, Related, Relation, ShownAccount, ShownTweet, Unavailable};
+pub use found::{Found, Link, Name, Related, Relation, ShownAccount, ShownPoll, ShownTweet, Unavailable};
 pub use page::{ListSource, Page, Source};
 pub use ranked::{Candidate, Ranker, take_visible};
 pub use reader::Reader;

@@ -58,6 +58,7 @@ pub struct Expansions {
     pub answered_accounts: bool,
     pub mentioned_accounts: bool,
     pub media: bool,
+    pub polls: bool,
     /// The tweets that are retweeted, quoted or answered.
     pub references: bool,
     pub reference_authors: bool,

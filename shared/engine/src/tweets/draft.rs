@@ -1,23 +1,28 @@
 //! A tweet as it is asked for, and all that can be checked about it without reading anything.
 
 use flockline_model::{
-    CommunityId, Media, Origin, ReplySettings, Settings, Tweet, TweetId, UserId, check_category, token,
+    CommunityId, Media, Origin, Poll, ReplySettings, Settings, Tweet, TweetId, UploadId, UserId,
+    check_category, token,
 };
 use flockline_store::claims::ClaimKey;
+use itertools::Itertools;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use crate::{Invalid, check};
+use crate::{Invalid, check, polls};
 
-const LONGEST_ALT_TEXT: usize = 1000;
+pub(crate) const LONGEST_ALT_TEXT: usize = 1000;
 /// How far an importer's clock may be ahead of ours.
 const CLOCK_SKEW: SignedDuration = SignedDuration::from_mins(1);
 
 #[derive(Default)]
 pub struct NewTweet {
     pub text: Option<String>,
+    /// Those that the app hosts. The author's `uploads` follow them.
     pub media: Option<Vec<Media>>,
+    pub uploads: Vec<UploadId>,
+    pub poll: Option<Poll>,
     pub parent: Option<TweetId>,
     pub quoted: Option<TweetId>,
     /// The app's own id for the post: unique among its author's for good.
@@ -71,9 +76,12 @@ impl NewTweet {
         category.as_deref().map(check_category).transpose()?;
         let (text, media, category) =
             (text.unwrap_or_default(), media.unwrap_or_default(), category.unwrap_or_default());
-        check_is_not_empty(&text, &media, &category)?;
+        let uploads = self.uploads.into_iter().unique().collect_vec();
+        let has_media = !media.is_empty() || !uploads.is_empty();
+        let poll = self.poll.map(|poll| polls::checked(poll, &text, has_media)).transpose()?;
+        check_is_not_empty(&text, has_media, &category)?;
         flockline_text::validate(&text, settings.max_tweet_length).map_err(Invalid::Text)?;
-        check_media(&media, settings.max_media)?;
+        check_media(&media, &uploads, settings.max_media)?;
 
         let origin = if import.is_some() { Origin::Imported } else { Origin::Live };
         let Import { key: import_key, created_at, lang } = import.unwrap_or_default();
@@ -101,6 +109,8 @@ impl NewTweet {
             lang,
             entities,
             media,
+            uploads,
+            poll,
             external_id,
             custom,
             category,
@@ -121,14 +131,15 @@ impl NewTweet {
     }
 }
 
-pub(super) fn check_is_not_empty(text: &str, media: &[Media], category: &str) -> Result<(), Invalid> {
-    let is_empty = media.is_empty() && category.is_empty() && flockline_text::is_blank(text);
+pub(super) fn check_is_not_empty(text: &str, has_media: bool, category: &str) -> Result<(), Invalid> {
+    let is_empty = !has_media && category.is_empty() && flockline_text::is_blank(text);
     if is_empty { Err(Invalid::EmptyTweet) } else { Ok(()) }
 }
 
-pub(super) fn check_media(media: &[Media], most: usize) -> Result<(), Invalid> {
-    if media.len() > most {
-        return Err(Invalid::TooManyMedia { count: media.len(), most });
+pub(super) fn check_media(media: &[Media], uploads: &[UploadId], most: usize) -> Result<(), Invalid> {
+    let count = media.len() + uploads.len();
+    if count > most {
+        return Err(Invalid::TooManyMedia { count, most });
     }
     media.iter().try_for_each(|item| {
         check::web_url("A media item's `url`", &item.url)?;
@@ -155,6 +166,9 @@ impl Draft {
         }
         if let Some(community) = self.tweet.community {
             meaning = json!([meaning, {"community": community, "with_followers": self.tweet.with_followers}]);
+        }
+        if !self.tweet.uploads.is_empty() || self.tweet.poll.is_some() {
+            meaning = json!([meaning, {"uploads": self.tweet.uploads, "poll": self.tweet.poll}]);
         }
         meaning.sort_all_objects();
         token::digest::<12>(meaning.to_string())

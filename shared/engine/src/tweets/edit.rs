@@ -1,7 +1,9 @@
 //! An edit keeps the tweet's id. One that loses a race is made again on top of the winner, so neither is lost.
 
-use flockline_model::{Facts, Media, Settings, Tweet, TweetId};
+use flockline_model::upload::Holder;
+use flockline_model::{Facts, Media, Settings, Tweet, TweetId, UploadId};
 use flockline_store::{Error, edits, tweets};
+use itertools::Itertools;
 use serde_json::value::RawValue;
 
 use super::draft::{NewTweet, check_is_not_empty, check_media};
@@ -9,7 +11,7 @@ use super::{mentions, place};
 use crate::budget::later;
 use crate::read::{Expansions, Found, ShownTweet};
 use crate::use_case::{EditTweet, PostTweet};
-use crate::{Actor, Invalid, Refusal, Result, check};
+use crate::{Actor, Invalid, Refusal, Result, check, uploads};
 
 /// More than an author has edits, so that all of those can be made at once.
 const TRIES: usize = 8;
@@ -19,6 +21,8 @@ const TRIES: usize = 8;
 pub struct TweetChanges {
     pub text: Option<String>,
     pub media: Option<Vec<Media>>,
+    /// They follow `media`, if that is given.
+    pub uploads: Vec<UploadId>,
     pub custom: Option<Box<RawValue>>,
 }
 
@@ -41,6 +45,8 @@ pub(super) async fn as_posted(actor: &Actor<PostTweet>, id: TweetId, new: NewTwe
     let NewTweet {
         text,
         media,
+        uploads,
+        poll,
         custom,
         parent,
         quoted,
@@ -61,6 +67,7 @@ pub(super) async fn as_posted(actor: &Actor<PostTweet>, id: TweetId, new: NewTwe
             ("`reply_settings`", reply_settings.is_some_and(|it| it != old.reply_settings)),
             ("`community_id`", community.is_some() && community != old.community),
             ("`share_with_followers`", with_followers && !old.with_followers),
+            ("`poll`", poll.is_some() && poll != old.poll),
             ("`import`", import.is_some()),
         ];
         fixed
@@ -68,7 +75,7 @@ pub(super) async fn as_posted(actor: &Actor<PostTweet>, id: TweetId, new: NewTwe
             .find(|(_, differs)| *differs)
             .map_or(Ok(()), |(field, _)| Err(Invalid::NotEditable(field)))
     };
-    let tweet = apply(actor, id, &TweetChanges { text, media, custom }, is_allowed).await?;
+    let tweet = apply(actor, id, &TweetChanges { text, media, uploads, custom }, is_allowed).await?;
     Ok(ShownTweet::new(&tweet, &Facts::default()))
 }
 
@@ -85,7 +92,13 @@ async fn apply<U>(
             return Err(Refusal::NotEntitledToEdit);
         }
         is_allowed(&old)?;
-        let mut new = changes.applied_to(&old, &store.settings)?;
+        check_media(
+            changes.media.as_deref().unwrap_or_default(),
+            &changes.uploads,
+            store.settings.max_media,
+        )?;
+        let uploaded = uploads::media_of(store, old.author, &changes.uploads, &old.uploads).await?;
+        let mut new = changes.applied_to(&old, uploaded, &store.settings)?;
         if new == old {
             return Ok(edits::confirm(store, id).await.map(|()| old)?);
         }
@@ -103,6 +116,7 @@ async fn apply<U>(
             mentions::link(store, &mut new, &old).await?;
             place::note_private_tags(&mut new, reader).await?;
         }
+        uploads::hold(store, old.author, &new.uploads[old.uploads.len()..], Holder::Tweet(id)).await?;
         if edits::apply(store, &old, &new).await?.is_ok() {
             actor.pay_for(|| later::edit(&old, &new)).await;
             return Ok(new);
@@ -121,11 +135,11 @@ fn must_be_editable<U>(tweet: &Tweet, actor: &Actor<U>) -> Result<()> {
 
 impl TweetChanges {
     /// Only what changes is checked, since the limits may have been lowered.
-    fn applied_to(&self, old: &Tweet, settings: &Settings) -> Result<Tweet, Invalid> {
+    fn applied_to(&self, old: &Tweet, uploaded: Vec<Media>, settings: &Settings) -> Result<Tweet, Invalid> {
         if old.retweet_of.is_some() {
             return Err(Invalid::NotEditable("a retweet"));
         }
-        if let Self { text: None, media: None, custom: None } = self {
+        if let Self { text: None, media: None, custom: None, .. } = self {
             return Err(Invalid::EmptyEdit);
         }
         let mut new = old.clone();
@@ -136,12 +150,19 @@ impl TweetChanges {
             new.text.clone_from(text);
         }
         if let Some(media) = &self.media {
-            check_media(media, settings.max_media)?;
-            new.media.clone_from(media);
+            new.media = media
+                .iter()
+                .cloned()
+                .chain(uploaded.into_iter().unique_by(|it| it.upload.as_ref().map(|it| it.id)))
+                .collect();
+            new.uploads = old.uploads.iter().chain(&self.uploads).copied().unique().collect();
         }
         if let Some(custom) = &self.custom {
             new.custom = check::new_custom(custom, settings.max_custom_bytes)?;
         }
-        check_is_not_empty(&new.text, &new.media, &new.category).map(|()| new)
+        if old.poll.is_some() && (&new.text, &new.media) != (&old.text, &old.media) {
+            return Err(Invalid::NotEditable("a poll's question, nor give it media"));
+        }
+        check_is_not_empty(&new.text, !new.media.is_empty(), &new.category).map(|()| new)
     }
 }

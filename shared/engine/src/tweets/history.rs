@@ -1,5 +1,5 @@
 use flockline_model::{Tweet, TweetId};
-use flockline_store::edits;
+use flockline_store::{edits, uploads};
 
 use crate::read::{Found, PageRequest, ShownTweet};
 use crate::use_case::ReadHistory;
@@ -32,7 +32,9 @@ pub async fn history(
         let (versions, next_token) =
             page.cut(&scope, versions.into_iter().map(|it| (it.edits, it)).collect())?;
         let earlier = versions.iter().filter(|it| it.edits < newest.edits && page.expansions.media);
-        found.related.with_media.extend(earlier.cloned());
+        let mut earlier: Vec<_> = earlier.cloned().collect();
+        uploads::link(&actor.store, earlier.iter_mut().collect(), Vec::new()).await?;
+        found.related.with_media.extend(earlier);
         let show = |version: Tweet| {
             let Tweet { counts, deep_replies, withheld, .. } = newest.clone();
             ShownTweet { tweet: Tweet { counts, deep_replies, withheld, ..version }, ..current.clone() }

@@ -13,6 +13,7 @@ mod retweet;
 pub(crate) mod target;
 
 pub use delete::delete;
+pub(crate) use draft::LONGEST_ALT_TEXT;
 pub use draft::{Import, NewTweet};
 pub use edit::{TweetChanges, edit};
 pub use history::history;

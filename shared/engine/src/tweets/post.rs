@@ -1,3 +1,4 @@
+use flockline_model::upload::Holder;
 use flockline_model::{Edge, Fact, Facts, Origin, ReplySettings, Tweet, TweetId};
 use flockline_store::claims::{self, ClaimKey};
 use flockline_store::{Error, Store, tweets};
@@ -7,7 +8,7 @@ use super::{edit, mentions, mint, place, target};
 use crate::budget::later;
 use crate::read::{Reader, ShownTweet};
 use crate::use_case::PostTweet;
-use crate::{Actor, Invalid, Refusal, Result, TRIES};
+use crate::{Actor, Invalid, Refusal, Result, TRIES, uploads};
 
 /// A repeat of an earlier request gives the same id, and writes nothing.
 pub async fn post(actor: &Actor<PostTweet>, new: NewTweet) -> Result<ShownTweet> {
@@ -34,6 +35,7 @@ async fn publish(actor: &Actor<PostTweet>, draft: &mut Draft) -> Result<TweetId>
             Some(time) => mint::id_at(time, &draft.tweet),
             None => mint::live_id(store.now(), &draft.tweet),
         };
+        attach_uploads(store, &mut draft.tweet).await?;
         if tweets::create(store, &draft.tweet, Some((&draft.claims, &fingerprint)), draft.origin)
             .await?
             .is_ok()
@@ -43,6 +45,13 @@ async fn publish(actor: &Actor<PostTweet>, draft: &mut Draft) -> Result<TweetId>
         }
     }
     Err(Error::contended("posting").into())
+}
+
+/// The tweet has its id.
+async fn attach_uploads(store: &Store, tweet: &mut Tweet) -> Result<()> {
+    tweet.media.retain(|item| item.upload.is_none());
+    tweet.media.extend(uploads::media_of(store, tweet.author, &tweet.uploads, &[]).await?);
+    uploads::hold(store, tweet.author, &tweet.uploads, Holder::Tweet(tweet.id)).await
 }
 
 /// The tweet that this very request made before, if it did.

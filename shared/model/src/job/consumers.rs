@@ -6,7 +6,7 @@ use crate::socket::{Arrival, ConnectionId, Listener};
 use crate::timeline::{Epoch, Position, TimelineId};
 use crate::{
     CommunityId, Entry, Event, Fan, FollowerShard, ListId, Notification, Source, Stamp, TagId, TweetId,
-    TweetRef, UserId,
+    TweetRef, UploadId, UserId,
 };
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -58,6 +58,7 @@ job_types! {
         TweetChanged { tweet: TweetId },
         FollowChanged { follower: UserId, followee: UserId },
         LikeChanged { account: UserId, tweet: TweetId },
+        VoteChanged { account: UserId, tweet: TweetId },
         Gather { of: Counted, round: i64, part: u8 },
         Gathered { of: Counted },
     }
@@ -66,6 +67,7 @@ job_types! {
         UncountRetweets { tweet: TweetId, rest: Option<UserId> },
         ReindexRetweets { tweet: TweetId, rest: Option<UserId> },
         ForgetVersions { tweet: TweetRef },
+        ReviewUpload { account: UserId, upload: UploadId },
         PurgeCommunity { community: CommunityId },
         PurgeList { list: ListId },
         Unlist { owner: UserId, member: UserId, at: Stamp },
@@ -86,6 +88,8 @@ job_types! {
         Notify { event: Event },
         NotifyMentioned { tweet: TweetId, accounts: Vec<UserId> },
         NotifyFans { tweet: TweetRef, fans: Vec<Fan> },
+        PollEnded { tweet: TweetId, part: Option<u8> },
+        NotifyVoters { tweet: TweetId, accounts: Vec<UserId> },
         Send { account: UserId, notification: Notification, to: Destination },
         SendCode { account: UserId, medium: Medium },
         Unenrol { platform: Platform, token: String },
@@ -116,7 +120,7 @@ mod tests {
                 "listeners": [], "fans": [], "medium": "sms", "to": {"contact": "sms"},
                 "of": {"tweet": "1"}, "round": 1, "part": 1, "retracted": [],
                 "subscriber": "1", "source": "1", "tags": [], "community": "1", "list": "1", "owner": "1", "member": "1", "at": "1",
-                "edit": 1, "tidings": "new_names", "accounts": [],
+                "upload": "1", "edit": 1, "tidings": "new_names", "accounts": [],
                 "platform": "fcm", "token": "a", "address": "a",
                 "event": {"id": "1", "actor": "1", "action": {"like": "1"}},
                 "notification": {"id": "1", "kind": "like", "actor": "1"},

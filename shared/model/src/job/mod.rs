@@ -8,7 +8,7 @@ use crate::socket::{Arrival, ConnectionId, Listener};
 use crate::timeline::{Epoch, Position, TimelineId};
 use crate::{
     CommunityId, Entry, Event, Fan, FollowerShard, ListId, Notification, Source, Stamp, TagId, TweetId,
-    TweetRef, UserId,
+    TweetRef, UploadId, UserId,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -102,6 +102,10 @@ pub enum Job {
         account: UserId,
         tweet: TweetId,
     },
+    VoteChanged {
+        account: UserId,
+        tweet: TweetId,
+    },
     /// Some counts wait to be added to a crowded tweet or account, in this part of this round.
     Gather {
         of: Counted,
@@ -168,6 +172,11 @@ pub enum Job {
     ForgetVersions {
         tweet: TweetRef,
     },
+    /// Removes an upload's bytes, if nothing holds them any more.
+    ReviewUpload {
+        account: UserId,
+        upload: UploadId,
+    },
     /// Approves those who were waiting when the account was unlocked, from the highest id down.
     AcceptRequests {
         account: UserId,
@@ -230,6 +239,16 @@ pub enum Job {
     NotifyFans {
         tweet: TweetRef,
         fans: Vec<Fan>,
+    },
+    /// Tells one shard of a crowded poll's voters, or with none, its author and all its voters.
+    PollEnded {
+        tweet: TweetId,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        part: Option<u8>,
+    },
+    NotifyVoters {
+        tweet: TweetId,
+        accounts: Vec<UserId>,
     },
     /// One email, text message or mobile push.
     Send {
@@ -295,7 +314,10 @@ impl Job {
             | Self::Renamed { .. }
             | Self::SubscriptionChanged { .. }
             | Self::Tagged { .. } => &[Queue::Fanout],
-            Self::LikeChanged { .. } | Self::Gather { .. } | Self::Gathered { .. } => &[Queue::Tally],
+            Self::LikeChanged { .. }
+            | Self::VoteChanged { .. }
+            | Self::Gather { .. }
+            | Self::Gathered { .. } => &[Queue::Tally],
             Self::Deliver { .. }
             | Self::Promote { .. }
             | Self::Mark { .. }
@@ -309,6 +331,7 @@ impl Job {
             | Self::PurgeCommunity { .. }
             | Self::PurgeList { .. }
             | Self::Unlist { .. }
+            | Self::ReviewUpload { .. }
             | Self::AcceptRequests { .. } => &[Queue::Erase],
             Self::Arrived { .. }
             | Self::Evict { .. }
@@ -319,7 +342,11 @@ impl Job {
             | Self::Matched { .. }
             | Self::Rematched { .. }
             | Self::Notified { .. } => &[Queue::Push],
-            Self::Notify { .. } | Self::NotifyMentioned { .. } | Self::NotifyFans { .. } => &[Queue::Notify],
+            Self::Notify { .. }
+            | Self::NotifyMentioned { .. }
+            | Self::PollEnded { .. }
+            | Self::NotifyVoters { .. }
+            | Self::NotifyFans { .. } => &[Queue::Notify],
             Self::Send { .. }
             | Self::SendCode { .. }
             | Self::Unenrol { .. }
@@ -345,6 +372,7 @@ impl Job {
             | Self::Broadcast { source, .. }
             | Self::Tell { source, .. } => Some(source.to_string()),
             Self::NotifyFans { tweet, .. } => Some(tweet.author.to_string()),
+            Self::NotifyVoters { tweet, .. } => Some(tweet.to_string()),
             Self::Send { to, .. } => Some(to.channel().name().into()),
             Self::Publish { .. } => Some("events".into()),
             _ => None,

@@ -6,11 +6,11 @@ use futures::TryStreamExt;
 
 use super::Record;
 use crate::Consistency::Strong;
-use crate::dynamo::{Item, Query, from_item};
+use crate::dynamo::{Item, Query, from_item, text};
 use crate::notifications::fans;
 use crate::{
     Result, Store, accounts, authored, communities, graph, likes, moderation, mutes, personal, rankings,
-    tweets,
+    tweets, votes,
 };
 
 const ROWS_PER_PAGE: usize = 500;
@@ -64,6 +64,11 @@ pub async fn export<E: From<crate::Error>>(
     while let Some(rows) = pages.try_next().await? {
         live_likes(store, id, rows).await?.into_iter().try_for_each(&mut *write)?;
     }
+    let mut pages = pin!(votes::rows_of(id).pages(store, ROWS_PER_PAGE));
+    while let Some(rows) = pages.try_next().await? {
+        live_votes(store, id, rows).await?.into_iter().try_for_each(&mut *write)?;
+    }
+    super::uploads::export(store, id, write).await?;
     for (author, fan) in fans::requests_by(store, id).await? {
         write(Record::Notifying { author, fan })?;
     }
@@ -114,4 +119,12 @@ async fn live_likes(store: &Store, account: UserId, rows: Vec<Item>) -> Result<V
         .into_iter()
         .filter(|tweet| !tweet.deleted);
     Ok(live.map(|tweet| Record::Like { account, tweet: tweet.id, at: liked[&tweet.id] }).collect())
+}
+
+async fn live_votes(store: &Store, account: UserId, rows: Vec<Item>) -> Result<Vec<Record>> {
+    let vote = |row: Item| Ok((text(&row, "sk")?.parse()?, from_item::<votes::Vote>(row)?.position));
+    let cast: Vec<(TweetId, u8)> = rows.into_iter().map(vote).collect::<Result<_>>()?;
+    let live = tweets::undeleted(store, cast.iter().map(|(tweet, _)| *tweet).collect()).await?;
+    let cast = cast.into_iter().filter(|(tweet, _)| live.contains(tweet));
+    Ok(cast.map(|(tweet, position)| Record::Vote { account, tweet, position }).collect())
 }

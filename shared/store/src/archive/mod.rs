@@ -6,7 +6,9 @@ mod export;
 mod record;
 mod restore;
 mod subscriptions;
+mod uploads;
 
 pub use export::{export, export_common};
 pub use record::Record;
 pub use restore::{Skipped, announce, restore};
+pub use uploads::{Piece, Reassembly};

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 /// One line of an export.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
+#[expect(clippy::large_enum_variant, reason = "they are streamed, never kept")]
 pub enum Record {
     Account(Account),
     Tweet(Tweet),
@@ -24,6 +25,17 @@ pub enum Record {
         tweet: TweetId,
         at: Stamp,
     },
+    Vote {
+        account: UserId,
+        tweet: TweetId,
+        position: u8,
+    },
+    /// It follows the pieces of its bytes.
+    Upload {
+        account: UserId,
+        upload: flockline_model::upload::Upload,
+    },
+    Piece(super::Piece),
     /// A request to be notified of every tweet by `author`.
     Notifying {
         author: UserId,

@@ -9,7 +9,7 @@ use crate::graph::NewFollow;
 use crate::notifications::fans;
 use crate::{
     Result, Store, accounts, communities, graph, hashtags, likes, moderation, mutes, notifications, personal,
-    queues, rankings, requests, tweets, user_lists,
+    queues, rankings, requests, tweets, user_lists, votes,
 };
 
 /// Why a record was not restored.
@@ -23,6 +23,10 @@ pub enum Skipped {
     Blocked,
     #[error("there is no room for another of its kind here")]
     Full,
+    #[error("some of the bytes of this upload are missing or damaged")]
+    Damaged,
+    #[error("this stack has uploads off. Turn them on with Uploads")]
+    NoBucket,
 }
 
 impl From<accounts::Taken> for Skipped {
@@ -45,11 +49,13 @@ impl From<tweets::Taken> for Skipped {
 }
 
 /// Leaves alone what is there already. Accounts and communities must come first, then tweets and lists, then the rest.
+/// Uploads and their pieces are for a [`Reassembly`](super::Reassembly).
 pub async fn restore(store: &Store, record: &Record) -> Result<Result<(), Skipped>> {
     let people = match *record {
         Record::Account(ref account) => {
             return Ok(accounts::restore(store, account).await?.map_err(Skipped::from));
         }
+        Record::Upload { .. } | Record::Piece(_) => return Ok(Err(Skipped::Damaged)),
         Record::Community(_) | Record::Ranking(_) => Vec::new(),
         Record::List(ref list) => vec![list.owner],
         Record::Tweet(ref tweet) => vec![tweet.author],
@@ -57,6 +63,7 @@ pub async fn restore(store: &Store, record: &Record) -> Result<Result<(), Skippe
         Record::Edge { from, to, .. } => vec![from, to],
         Record::Notifying { author, fan } => vec![author, fan.account],
         Record::Like { account, .. }
+        | Record::Vote { account, .. }
         | Record::Membership { account, .. }
         | Record::FollowedHashtag { account, .. }
         | Record::Listed { account, .. }
@@ -72,7 +79,16 @@ pub async fn restore(store: &Store, record: &Record) -> Result<Result<(), Skippe
         return Ok(Err(Skipped::Dangling("account")));
     }
     match *record {
-        Record::Account(_) => {}
+        Record::Account(_) | Record::Upload { .. } | Record::Piece(_) => {}
+        Record::Vote { account, tweet, position } => {
+            let has_option = |it: &Tweet| {
+                it.poll.as_ref().is_some_and(|poll| (1..=poll.options.len()).contains(&position.into()))
+            };
+            let Some(tweet) = tweets::get(store, tweet).await?.filter(has_option) else {
+                return Ok(Err(Skipped::Dangling("poll")));
+            };
+            votes::cast(store, account, &tweet, position).await?;
+        }
         Record::Ranking(ref ranking) => rankings::restore(store, ranking).await?,
         Record::Tweet(Tweet { community: Some(id), .. }) if communities::get(store, id).await?.is_none() => {
             return Ok(Err(Skipped::Dangling("community")));

@@ -17,9 +17,10 @@ const LAG: SignedDuration = SignedDuration::from_mins(1);
 /// Beyond this many lately named items, every item counts as named.
 const MOST_NAMED: usize = 100_000;
 /// A record's own fields and its place in the cache, and then each of its entities and media.
-const RECORD_BYTES: usize = 800;
+const RECORD_BYTES: usize = 880;
 const PART_BYTES: usize = 160;
 
+#[expect(clippy::large_enum_variant, reason = "most are tweets")]
 pub enum Record {
     Tweet(Tweet),
     Account(Account),
@@ -186,10 +187,11 @@ impl Record {
         let texts = |texts: Vec<&String>| texts.into_iter().map(String::capacity).sum::<usize>();
         RECORD_BYTES
             + match self {
-                Self::Tweet(Tweet { text, custom, external_id, media, entities, .. }) => {
+                Self::Tweet(Tweet { text, custom, external_id, media, entities, poll, uploads, .. }) => {
+                    let options = poll.iter().flat_map(|poll| &poll.options);
                     let captions = media.iter().flat_map(|item| item.alt_text.iter().chain([&item.url]));
-                    texts(captions.chain([text]).chain(custom).chain(external_id).collect())
-                        + PART_BYTES * (media.len() + entities.len())
+                    texts(captions.chain(options).chain([text]).chain(custom).chain(external_id).collect())
+                        + PART_BYTES * (media.len() + entities.len() + uploads.len())
                 }
                 Self::Account(Account { subject, profile: it, .. }) => {
                     texts(vec![subject, &it.name, &it.description, &it.profile_image_url, &it.custom])

@@ -5,7 +5,7 @@ use flockline_model::{Counted, Edge, Tweet, TweetId, UserId};
 use super::{Counter, parts};
 use crate::Consistency::Strong;
 use crate::dynamo::{Item, Key, Table, from_item};
-use crate::{Result, Store, graph, likes, tweets};
+use crate::{Result, Store, graph, likes, tweets, votes};
 
 /// Names a fact.
 #[derive(Clone, Copy)]
@@ -13,6 +13,7 @@ pub enum Pointer {
     Tweet { tweet: TweetId },
     Follow { follower: UserId, followee: UserId },
     Like { account: UserId, tweet: TweetId },
+    Vote { account: UserId, tweet: TweetId },
 }
 
 /// A fact, and its flag.
@@ -50,6 +51,7 @@ fn key_of(pointer: &Pointer) -> Key {
         Pointer::Tweet { tweet } => tweets::key(tweet),
         Pointer::Follow { follower, followee } => graph::edge_key(follower, followee),
         Pointer::Like { account, tweet } => likes::key(account, tweet),
+        Pointer::Vote { account, tweet } => votes::key(account, tweet),
     }
 }
 
@@ -59,6 +61,7 @@ pub fn pointer_to(key: &Key) -> Option<Pointer> {
     let pointer = match key.table {
         Table::Tweets => Pointer::Tweet { tweet: pk.parse().ok()? },
         Table::Graph => Pointer::Follow { follower: pk.parse().ok()?, followee: sk.parse().ok()? },
+        Table::Likes if let Some((account, tweet)) = votes::named_by(key) => Pointer::Vote { account, tweet },
         Table::Likes => Pointer::Like { account: pk.parse().ok()?, tweet: sk.parse().ok()? },
         _ => return None,
     };
@@ -84,6 +87,22 @@ impl Countable {
                 let still = if holds { likes::IS_LIKED } else { likes::IS_NOT_LIKED };
                 let counters = vec![Counter::LikesBy(account), Counter::Likes(tweet)];
                 Self { key, counted: like.counted, holds, still, counters, tweet: None }
+            }
+            Pointer::Vote { tweet, .. } => {
+                let votes::Vote { position, counted, withdrawn } = from_item(item)?;
+                let still = if withdrawn {
+                    "attribute_exists(#withdrawn)"
+                } else {
+                    "attribute_exists(pk) AND attribute_not_exists(#withdrawn)"
+                };
+                Self {
+                    key,
+                    counted,
+                    holds: !withdrawn,
+                    still,
+                    counters: vec![Counter::Votes(tweet, position)],
+                    tweet: None,
+                }
             }
             Pointer::Tweet { .. } => {
                 let tweet: Tweet = from_item(item)?;

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use flockline_model::{Counted, TweetId, UserId};
+use flockline_model::{Counted, Poll, TweetId, UserId};
 
 use crate::dynamo::{Key, Table};
 use crate::{accounts, tweets};
@@ -18,6 +18,8 @@ pub enum Counter {
     Quotes(TweetId),
     /// Replies to a root's replies, at any depth.
     DeepReplies(TweetId),
+    /// For the option at this position, from 1.
+    Votes(TweetId, u8),
 }
 
 impl Counter {
@@ -31,7 +33,10 @@ impl Counter {
 
     pub(super) fn all_of(counted: Counted) -> Vec<Self> {
         match counted {
-            Counted::Tweet(id) => Self::of_tweet(id).into(),
+            Counted::Tweet(id) => Self::of_tweet(id)
+                .into_iter()
+                .chain((1..=Poll::MOST_OPTIONS).map(|it| Self::Votes(id, it)))
+                .collect(),
             Counted::Account(id) => Self::of_account(id).into(),
         }
     }
@@ -45,7 +50,8 @@ impl Counter {
             | Self::Retweets(id)
             | Self::Replies(id)
             | Self::Quotes(id)
-            | Self::DeepReplies(id) => Counted::Tweet(id),
+            | Self::DeepReplies(id)
+            | Self::Votes(id, _) => Counted::Tweet(id),
         }
     }
 
@@ -64,6 +70,10 @@ impl Counter {
             Self::Replies(_) => "replies",
             Self::Quotes(_) => "quotes",
             Self::DeepReplies(_) => "deep_replies",
+            Self::Votes(_, 1) => "votes_1",
+            Self::Votes(_, 2) => "votes_2",
+            Self::Votes(_, 3) => "votes_3",
+            Self::Votes(..) => "votes_4",
         }
     }
 
@@ -71,7 +81,7 @@ impl Counter {
     pub(super) fn source(self) -> Table {
         match self {
             Self::Followers(_) | Self::Following(_) => Table::Graph,
-            Self::LikesBy(_) | Self::Likes(_) => Table::Likes,
+            Self::LikesBy(_) | Self::Likes(_) | Self::Votes(..) => Table::Likes,
             Self::TweetsBy(_)
             | Self::Retweets(_)
             | Self::Replies(_)

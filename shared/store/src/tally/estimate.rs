@@ -32,6 +32,8 @@ async fn listed(store: &Store, counter: Counter) -> Result<usize> {
         Counter::TweetsBy(id) => tweets_by(store, id).await?,
         Counter::LikesBy(id) => likes::by_account(store, id, Stamp::MAX, ALL).await?.len(),
         Counter::Likes(id) => likes::of_tweet(store, id, Stamp::MAX, ALL).await?.len(),
+        // Nothing lists votes by option, so only an audit can tell.
+        Counter::Votes(..) => stored(store, counter).await?.try_into().unwrap_or(0),
         Counter::Retweets(id) => retweets::of(store, id, UserId::MAX, ALL).await?.len(),
         Counter::Replies(id) => {
             let Some(parent) = tweets::get(store, id).await? else { return Ok(0) };

@@ -1,6 +1,6 @@
 //! Exact counters over calls and messages that repeat.
 //!
-//! Whatever is counted (a tweet, a follow, a like) has a `counted` flag. When the flag and the truth differ, one
+//! Whatever is counted (a tweet, a follow, a like, a vote) has a `counted` flag. When the flag and the truth differ, one
 //! transaction flips the flag and moves the counters, so a repeat finds nothing to do. Requests never take
 //! part: a hot counter can delay its own count, but cannot fail a like.
 
@@ -57,6 +57,7 @@ pub async fn recount(store: &Store, jobs: &[TallyJob]) -> Result<Recounted> {
                 pointers.push(Pointer::Follow { follower, followee })
             }
             TallyJob::LikeChanged { account, tweet } => pointers.push(Pointer::Like { account, tweet }),
+            TallyJob::VoteChanged { account, tweet } => pointers.push(Pointer::Vote { account, tweet }),
             TallyJob::Gather { of, round, part } => parts::gather(store, of, round, part).await?,
             TallyJob::Gathered { of } => gathered.push(of),
         }

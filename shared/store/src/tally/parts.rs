@@ -39,8 +39,9 @@ pub(super) fn is_crowded(store: &Store, counted: Counted) -> bool {
 pub async fn note_crowds(store: &Store, tweets: &[Tweet], accounts: &[Account]) -> Result<()> {
     let Some(threshold) = store.settings.crowd_threshold else { return Ok(()) };
     let tweets = tweets.iter().filter(|tweet| !tweet.deleted);
-    let tweets =
-        tweets.map(|it| (Counted::Tweet(it.id), it.crowded, it.counts.engagement() + it.deep_replies));
+    let size =
+        |it: &Tweet| it.counts.engagement() + it.deep_replies + it.votes.by_option().iter().sum::<u64>();
+    let tweets = tweets.map(|it| (Counted::Tweet(it.id), it.crowded, size(it)));
     let accounts = accounts.iter().map(|it| (Counted::Account(it.id), it.crowded, it.counts.followers));
     for (counted, is_marked, size) in tweets.chain(accounts).collect::<Vec<_>>() {
         if !is_marked && size >= threshold.get() {
@@ -69,7 +70,9 @@ pub(super) async fn gather(store: &Store, of: Counted, round: i64, part: u8) -> 
     while store.get_item(&key(of, round, part), Strong).await?.is_some() {
         let parts = store.get_all((0..crowd::SHARDS).map(|it| key(of, round, it)).collect(), Strong).await?;
         let sum = |counter: Counter| parts.values().map(|part| amount(part, counter)).sum();
-        let counters = Counter::all_of(of).into_iter().map(|counter| (counter, sum(counter))).collect();
+        let counters = Counter::all_of(of).into_iter().map(|counter| (counter, sum(counter)));
+        let counters =
+            counters.filter(|(counter, sum)| *sum != 0 || !matches!(counter, Counter::Votes(..))).collect();
         let mut transaction =
             Transaction::new().unless((), Adjustment { counters, ..Adjustment::default() }.write(key_of(of)));
         for (key, mut part) in parts {

@@ -70,8 +70,14 @@ fn has_asks_for_one_kind_of_content() {
     for ((kind, own), (_, text)) in itertools::iproduct!(kinds, kinds) {
         assert_eq!(finds(&format!("cat has:{kind}"), &format!("cat {text}")), own == text);
     }
-    let film =
-        Media { kind: MediaKind::Video, url: String::new(), width: None, height: None, alt_text: None };
+    let film = Media {
+        kind: MediaKind::Video,
+        url: String::new(),
+        width: None,
+        height: None,
+        alt_text: None,
+        upload: None,
+    };
     assert!(accepts("cat has:media -has:images", &Tweet { media: vec![film], ..tweet("cat") }, None));
 }
 

@@ -18,17 +18,21 @@ use crate::notifications::ALL_CHANNELS;
 
 /// It takes no tweet by an account that its reader follows.
 const DISCOVER: &str = "get /2/users/{id}/discover";
+/// Only she has uploads, so any URL with this in it leads to one of hers.
+const UPLOADS: &str = "/uploads/media/";
 const OUTLETS: [&str; 9] =
     ["home", "list", "community", "notifications", "search", "firehose", "email", "sms", "push"];
 
 async fn shows_marker(world: &World, operation: &Operation<'_>, viewer: &Viewer) -> bool {
     let answers = operation.answers(&viewer.user, &world.names(viewer)).await;
-    let is_understood = answers.iter().any(|it| it.status != 400) || operation.path.ends_with("/confirm");
+    let is_understood = answers.iter().any(|it| it.status != 400)
+        || operation.path.ends_with("/confirm")
+        || operation.path.starts_with("/2/media");
     assert!(is_understood && answers.iter().all(|it| it.status < 500), "{}: {answers:?}", operation.name());
     let counts_it =
         |text: &str| text.contains("total_tweet_count") && !text.contains(r#"total_tweet_count\":0"#);
     let texts = answers.iter().map(|answer| format!("{:?} {}", answer.headers, answer.json));
-    texts.into_iter().any(|text| text.contains(MARKER) || counts_it(&text))
+    texts.into_iter().any(|text| text.contains(MARKER) || text.contains(UPLOADS) || counts_it(&text))
 }
 
 /// Lets her carry on, and gives the outlets by which the marker reached the outsiders, and the follower.

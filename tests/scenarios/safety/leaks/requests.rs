@@ -14,6 +14,7 @@ pub struct Names {
     pub list: String,
     pub community: String,
     pub sync_token: String,
+    pub upload: String,
 }
 
 pub struct Operation<'a> {
@@ -98,6 +99,7 @@ impl<'a> Operation<'a> {
             "pagination_token" | "next_token" | "note" | "lang" | "max_trends" | "granularity" => vec![None],
             "ranking" => each(&["default", RANKING]),
             "query" if self.sums_up() => each(&[MARKER]),
+            "id" | "media_id" if self.path.starts_with("/2/media") => each(&[&names.upload]),
             "id" if is_about_tweets => all(&names.tweets),
             "id" if self.path.starts_with("/2/reports") => each(&["1"]),
             "id" if self.path.starts_with("/2/communities") => each(&[&names.community]),
@@ -157,6 +159,8 @@ impl<'a> Operation<'a> {
         let is_id = schema["pattern"].as_str().is_some_and(|pattern| pattern.starts_with("^[0-9]{"));
         let is = |kind: &str| schema["type"].to_string().contains(kind);
         vec![match name {
+            "id" | "profile_image_media_id" => json!(names.upload),
+            "media_ids" => json!([names.upload]),
             _ if is_id && (name.contains("user") || name.contains("actor")) => return all(&names.accounts),
             "list_id" => json!(names.list),
             "community_id" => json!(names.community),

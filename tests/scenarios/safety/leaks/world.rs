@@ -1,5 +1,6 @@
 //! An account with a marker in every part of its private tweets, and those who have every reason to be shown them.
 
+use flockline_testing::pictures::small_png;
 use flockline_testing::{Group, Socket, TestApp, Tweet, User};
 use reqwest::Method;
 use serde_json::{Value, json};
@@ -41,6 +42,8 @@ pub struct World {
     pub outsiders: Vec<Viewer>,
     pub follower: Viewer,
     tweets: Vec<Tweet>,
+    /// Her latest.
+    upload: String,
 }
 
 impl Viewer {
@@ -90,8 +93,20 @@ impl World {
             .send_json(Method::PUT, &format!("/2/rankings/{RANKING}"), formula)
             .await
             .success();
-        let mut world =
-            Self { app, door, list, community, ada, friend, host, chorus, outsiders, follower, tweets };
+        let mut world = Self {
+            app,
+            door,
+            list,
+            community,
+            ada,
+            friend,
+            host,
+            chorus,
+            outsiders,
+            follower,
+            tweets,
+            upload: String::new(),
+        };
         world.friend.join(&world.community).await.success();
         world.friend.follow_all(&[&world.ada, &world.host]).await;
         for Viewer { name, user, .. } in world.everyone() {
@@ -156,6 +171,9 @@ impl World {
             Door::ProtectedAccount => self.tweets.push(self.ada.retweet(&reply).await),
             Door::MembersOnlyCommunity => drop(self.post(json!({})).await),
         }
+        let options = json!({"options": [MARKER, "no"], "duration_minutes": 5});
+        let poll = json!({"text": "Well?", "poll": options, "community_id": self.community.id, "share_with_followers": true});
+        self.tweets.push(self.ada.publish(poll).await);
         self.host.quote(&self.tweets[3], "a quote of a quote").await;
         self.friend.edit(&self.tweets[3], "look again").await;
         self.ada.edit(&self.tweets[1], &self.text("once more")).await;
@@ -175,6 +193,7 @@ impl World {
             list: self.list.id.clone(),
             community: self.community.id.clone(),
             sync_token: viewer.sync_token.clone(),
+            upload: self.upload.clone(),
         }
     }
 
@@ -189,9 +208,14 @@ impl World {
 
     /// With an earlier version.
     async fn post(&mut self, mut body: Value) -> Tweet {
+        let upload = self.ada.upload(&small_png()).await;
+        let described = json!({"id": upload, "metadata": {"alt_text": {"text": MARKER}}});
+        self.ada.post_json("/2/media/metadata", described).await.success();
+        self.upload.clone_from(&upload);
         let photo =
             json!({"type": "photo", "url": format!("https://example.com/{MARKER}.png"), "alt_text": MARKER});
-        (body["text"], body["media"]) = (self.text("first").into(), json!({"items": [photo]}));
+        (body["text"], body["media"]) =
+            (self.text("first").into(), json!({"items": [photo], "media_ids": [upload]}));
         (body["custom"], body["category"]) = (json!({MARKER: MARKER}), MARKER.into());
         if body["reply"].is_null() {
             (body["community_id"], body["share_with_followers"]) = (json!(self.community.id), true.into());

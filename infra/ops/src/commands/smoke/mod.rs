@@ -1,5 +1,7 @@
 //! Uses a stack as two new users would, through its public addresses.
 
+mod picture;
+
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -106,7 +108,15 @@ impl Trial {
             "find it by search",
             listed(reader, &["2", "tweets", "search", "recent"], &[("query", word)], id),
         )
-        .await
+        .await?;
+        if self
+            .stack
+            .as_ref()
+            .is_some_and(|it| it.variables.get("MEDIA_BUCKET").is_some_and(|name| !name.is_empty()))
+        {
+            step("upload a picture and read it", picture::send_and_fetch(author, reader)).await?;
+        }
+        Ok(())
     }
 
     async fn sign_up(&mut self, name: &str, token: Option<String>) -> Result<()> {

@@ -1,0 +1,3 @@
+fn main() -> Result<(), flockline_lambda::Error> {
+    flockline_lambda::run(flockline_media::handler)
+}

@@ -1,0 +1,5 @@
+//! Pictures and films that accounts upload.
+
+mod cleaning;
+mod keeping;
+mod sending;
