@@ -5,6 +5,7 @@ import { Communities } from "./api/communities.js";
 import { postOf } from "./api/posts.js";
 import { Live } from "./api/socket.js";
 import { Conversations } from "./conversations.js";
+import { Polls } from "./polls/polls.js";
 import { Tweets } from "./tweets.js";
 import { toast } from "./ui/controls.js";
 import { showEdit } from "./ui/tweet-body.js";
@@ -14,17 +15,19 @@ export class App extends EventTarget {
   /**
    * @param {Api} api
    * @param {User} me
-   * @param {{ isLocal: boolean, isModerator: boolean, maxLength: number }} session
+   * @param {{ isLocal: boolean, isModerator: boolean, takesUploads: boolean, maxLength: number }} session
    */
-  constructor(api, me, { isLocal, isModerator, maxLength }) {
+  constructor(api, me, { isLocal, isModerator, takesUploads, maxLength }) {
     super();
     this.api = api;
     this.me = me;
     this.isLocal = isLocal;
     this.isModerator = isModerator;
+    this.takesUploads = takesUploads;
     this.maxLength = maxLength;
     this.live = new Live(api);
-    this.tweets = new Tweets(api);
+    this.polls = new Polls(api);
+    this.tweets = new Tweets(api, this.polls);
     this.communities = new Communities(api);
     this.conversations = new Conversations(api, me.id);
   }

@@ -1,6 +1,8 @@
 /** @import { App } from "./app.js" */
 import { openAccountMenu } from "./account-menu.js";
+import { renewLinksWith } from "./api/links.js";
 import { discoverColumn } from "./columns/discover.js";
+import { forYouColumn } from "./columns/for-you.js";
 import { homeColumn } from "./columns/home.js";
 import { firstColumns, keepColumns } from "./columns/kept.js";
 import { notificationsColumn } from "./columns/notifications.js";
@@ -22,16 +24,18 @@ const RECHECK_EVERY_MS = 60_000;
 
 /** @param {App} app */
 export async function showDeck(app) {
+  renewLinksWith(app.api);
   const demo = app.isLocal ? await local.demo() : undefined;
   const kept = await firstColumns(app, demo);
   // The meter goes first, to see what the first pages cost.
   const footer = app.isLocal && meter(app.api);
   const unread = h("span", "badge");
   const home = homeColumn(app);
+  const forYou = forYouColumn(app);
   const notifications = notificationsColumn(app, (count) => fill(unread, count > 0 && String(count)));
   const discover = discoverColumn(app);
   const reports = app.isModerator && reportsColumn(app);
-  const columns = h("main", "columns", home, notifications, reports, discover);
+  const columns = h("main", "columns", home, forYou, notifications, reports, discover);
   const addColumn = keepColumns(app, columns, kept);
 
   const bell = iconButton("notifications", "Go to notifications", () => reveal(notifications));
@@ -48,6 +52,7 @@ export async function showDeck(app) {
       { className: "primary compose" },
     ),
     iconButton("home", "Go home", () => reveal(home)),
+    iconButton("ranked", "Go to For you", () => reveal(forYou)),
     bell,
     reports && iconButton("report", "Go to reports", () => reveal(reports)),
     iconButton("discover", "Go to Discover", () => reveal(discover)),

@@ -17,6 +17,8 @@ const SHORTCUTS = [
   ["q", "Quote", () => press("button.quote")],
   ["l", "Like", () => press("button.like")],
   ["b", "Bookmark", () => press("button.bookmark")],
+  ["v", "View its pictures", () => press(".frame > button")],
+  ["w", "Why this? (in For you)", () => press(".why > summary")],
   ["m", "More: likers, edit, pin, delete, mute, report", () => press("button.more")],
   ["?", "These shortcuts", () => showShortcuts()],
 ];

@@ -1,6 +1,7 @@
 /** @import { Identity } from "./saved.js" */
 import { Api } from "./api/client.js";
 import { holdsModeratorRole } from "./api/moderation.js";
+import { takesUploads } from "./api/upload.js";
 import { App } from "./app.js";
 import { signUp } from "./local/sign-up.js";
 import { local } from "./local/stack.js";
@@ -18,15 +19,24 @@ export async function openSession(identity) {
   if ("url" in identity) {
     const api = new Api(identity.url, identity.token);
     await api.send("Sign in", "POST", "/2/users", {});
-    const [me, isModerator] = await Promise.all([api.me(), holdsModeratorRole(api)]);
-    return new App(api, me, { isLocal: false, isModerator, maxLength: USUAL_MAX_LENGTH });
+    const [me, isModerator, uploads] = await Promise.all([
+      api.me(),
+      holdsModeratorRole(api),
+      takesUploads(api),
+    ]);
+    return new App(api, me, {
+      isLocal: false,
+      isModerator,
+      takesUploads: uploads,
+      maxLength: USUAL_MAX_LENGTH,
+    });
   }
   const { subject, country, moderator = false } = identity;
-  const [token, maxLength] = await Promise.all([local.token(subject, moderator), local.maxTweetLength()]);
+  const [token, settings] = await Promise.all([local.token(subject, moderator), local.settings()]);
   const api = new Api("", token, country ? { "x-viewer-country": country } : {});
   await signUp(api, subject);
   saved.subjects.set([...new Set([subject, ...saved.subjects.get()])].slice(0, MOST_REMEMBERED));
-  return new App(api, await api.me(), { isLocal: true, isModerator: moderator, maxLength });
+  return new App(api, await api.me(), { isLocal: true, isModerator: moderator, ...settings });
 }
 
 /**

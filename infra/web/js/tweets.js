@@ -1,5 +1,6 @@
 /** @import { Api } from "./api/client.js" */
 /** @import { Answer, Counts, Tweet, Viewer } from "./api/types.js" */
+/** @import { Polls } from "./polls/polls.js" */
 import { TWEET_SHAPE } from "./api/client.js";
 import { postsIn, referenced } from "./api/posts.js";
 import { all } from "./ui/dom.js";
@@ -31,10 +32,15 @@ export class Tweets {
   /** @type {Map<string, Known>} */
   #known = new Map();
   #api;
+  #polls;
 
-  /** @param {Api} api */
-  constructor(api) {
+  /**
+   * @param {Api} api
+   * @param {Polls} polls
+   */
+  constructor(api, polls) {
     this.#api = api;
+    this.#polls = polls;
   }
 
   /**
@@ -116,7 +122,7 @@ export class Tweets {
   }
 
   /**
-   * Counts are never pushed, and an edit or a deletion is not replayed, or sent to those who were only notified.
+   * Counts and votes are never pushed, and an edit or a deletion is not replayed, or sent to those who were only notified.
    * @param {string[]} [ids] By default, all that are on the page.
    */
   async recheck(ids = all("[data-shows]").flatMap(idsShownBy)) {
@@ -124,11 +130,15 @@ export class Tweets {
     while (waiting.length > 0) {
       const batch = waiting.splice(0, MOST_IN_ONE_REQUEST);
       /** @type {Answer<Tweet[]>} */
-      const { data = [] } = await this.#api.get("Refresh counts", "/2/tweets", {
+      const { data = [], includes } = await this.#api.get("Refresh counts", "/2/tweets", {
         ids: batch.join(),
         "tweet.fields": "public_metrics,conversation_count,viewer,edited_at,referenced_tweets",
+        expansions: "attachments.poll_ids",
+        "poll.fields": TWEET_SHAPE["poll.fields"],
       });
       for (const tweet of data) this.learn(tweet);
+      for (const poll of includes?.polls ?? [])
+        this.#polls.learn(poll, data.find((tweet) => tweet.id === poll.id)?.viewer?.voted);
       for (const id of batch) if (!data.some((tweet) => tweet.id === id)) takeOffThePage(id);
       const edited = data.filter((tweet) => isUnseenEdit(tweet) && !referenced(tweet, "retweeted"));
       if (edited.length === 0) continue;

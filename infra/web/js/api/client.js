@@ -11,11 +11,12 @@ const USER_SHAPE = {
 };
 export const TWEET_SHAPE = {
   expansions:
-    "author_id,attachments.media_keys,referenced_tweets.id.author_id,referenced_tweets.id.attachments.media_keys",
+    "author_id,attachments.media_keys,attachments.poll_ids,referenced_tweets.id.author_id,referenced_tweets.id.attachments.media_keys",
   "tweet.fields":
     "created_at,conversation_id,entities,in_reply_to_user_id,lang,public_metrics,viewer,category,edited_at,edit_controls,conversation_count,reply_settings,community_id",
   "user.fields": "profile_image_url,protected",
-  "media.fields": "url,alt_text,width,height",
+  "media.fields": "url,preview_image_url,alt_text,width,height,blurhash,sensitive",
+  "poll.fields": "end_datetime,voting_status",
 };
 export const PAGE_SIZE = "20";
 

@@ -1,4 +1,4 @@
-/** @import { Answer, Includes, Media, Tweet, User } from "./types.js" */
+/** @import { Answer, Includes, Media, Poll, Ranking, Tweet, User } from "./types.js" */
 
 /**
  * A tweet joined with what it refers to.
@@ -7,6 +7,8 @@
  * @property {Tweet} tweet For a retweet, the original.
  * @property {User} author
  * @property {Media[]} media
+ * @property {Poll} [poll]
+ * @property {Ranking} [ranking]
  * @property {User} [retweeter]
  * @property {User} [repliedTo]
  * @property {Post[]} [latestReplies]
@@ -35,7 +37,9 @@ export function postOf(tweet, includes = {}) {
   const originalId = referenced(tweet, "retweeted");
   if (originalId) {
     const original = includedPost(originalId, includes);
-    return original && { ...original, id: tweet.id, retweeter: author, latestReplies };
+    return (
+      original && { ...original, id: tweet.id, retweeter: author, latestReplies, ranking: tweet.ranking }
+    );
   }
   const keys = tweet.attachments?.media_keys ?? [];
   return {
@@ -43,6 +47,8 @@ export function postOf(tweet, includes = {}) {
     tweet,
     author,
     media: keys.flatMap((key) => includes.media?.find((media) => media.media_key === key) ?? []),
+    poll: includes.polls?.find((poll) => poll.id === tweet.id),
+    ranking: tweet.ranking,
     latestReplies,
     repliedTo: user(tweet.in_reply_to_user_id),
     quoted: includedPost(referenced(tweet, "quoted"), includes),
@@ -64,6 +70,22 @@ export function includedPost(id, includes) {
  */
 export function referenced(tweet, type) {
   return tweet.referenced_tweets?.find((reference) => reference.type === type)?.id;
+}
+
+/**
+ * Only an upload has this field. Its key does not tell, since a hosted photo's can look the same.
+ * @param {Media} media
+ */
+export function isUpload(media) {
+  return media.sensitive !== undefined;
+}
+
+/**
+ * A hosted `animated_gif` is a video, as on X, but an uploaded one stays a picture.
+ * @param {Media} media
+ */
+export function isFilm(media) {
+  return media.type === "video" || (media.type === "animated_gif" && !isUpload(media));
 }
 
 /**

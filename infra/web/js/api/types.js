@@ -37,7 +37,7 @@
  * @property {string} conversation_id
  * @property {string} lang
  * @property {Counts} public_metrics
- * @property {Viewer} [viewer]
+ * @property {Viewer & { voted?: number }} [viewer]
  * @property {string} [category]
  * @property {string} [community_id]
  * @property {string} [edited_at]
@@ -52,6 +52,7 @@
  * @property {{ media_keys: string[] }} [attachments]
  * @property {{ type: "replied_to" | "quoted" | "retweeted", id: string }[]} [referenced_tweets]
  * @property {string} [reason_text] Only in Discover.
+ * @property {Ranking} [ranking] Only in the ranked home.
  */
 
 /**
@@ -62,13 +63,30 @@
  * @property {string} [alt_text]
  * @property {number} [width]
  * @property {number} [height]
+ * @property {string} [preview_image_url]
+ * @property {string} [blurhash]
+ * @property {boolean} [sensitive]
  */
+
+/** @typedef {{ position: number, label: string, votes: number }} PollOption */
+
+/**
+ * @typedef {object} Poll
+ * @property {string} id Its tweet's.
+ * @property {PollOption[]} options
+ * @property {string} end_datetime
+ * @property {"open" | "closed"} voting_status
+ */
+
+/** @typedef {{ score: number, signals: Record<string, number>, source: "home" | "discover" }} Ranking */
+
+/** @typedef {{ trend_name: string, tweet_count: number }} Trend */
 
 /**
  * @typedef {object} Notification
  * @property {string} id
  * @property {"reply" | "quote" | "mention" | "tweet" | "retweet" | "like" | "follow" | "follow_request"
- *   | "follow_accepted" | "app"} kind
+ *   | "follow_accepted" | "poll_ended" | "app"} kind
  * @property {string} [actor_id]
  * @property {string} [tweet_id]
  * @property {string} created_at
@@ -138,7 +156,8 @@
  * @property {string} action
  * @property {string} [moderator_subject] A community's admins and moderators are not told.
  * @property {string} [moderator_id]
- * @property {string} user_id
+ * @property {string} [user_id]
+ * @property {string} [trend_name] An entry has this or `user_id`.
  * @property {string} [tweet_id]
  * @property {string[]} [country_codes]
  * @property {string} [note]
@@ -156,7 +175,7 @@
  * @property {boolean} [more_ancestors]
  */
 
-/** @typedef {{ users?: User[], tweets?: Tweet[], media?: Media[] }} Includes */
+/** @typedef {{ users?: User[], tweets?: Tweet[], media?: Media[], polls?: Poll[] }} Includes */
 
 /**
  * @template Data

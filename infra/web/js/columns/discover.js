@@ -1,6 +1,7 @@
 /** @import { Post } from "../api/posts.js" */
 /** @import { User } from "../api/types.js" */
 /** @import { App } from "../app.js" */
+import { trendsSection } from "../trends/section.js";
 import { accountRow } from "../ui/account.js";
 import { iconButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -32,7 +33,8 @@ export function discoverColumn(app) {
     whenEmpty: () => ["Tweets from beyond your home show here, picked by what you like and whom you follow."],
   });
 
-  const lists = [accounts, tweets];
+  const trends = trendsSection(app);
+  const lists = [trends.list, accounts, tweets];
   const refresh = () => Promise.all(lists.map((list) => list.reload()));
   const refreshUnlessRead = () => !document.hidden && lists.every((list) => list.isAtRest) && refresh();
   setInterval(refreshUnlessRead, REFRESH_EVERY_MS);
@@ -40,6 +42,7 @@ export function discoverColumn(app) {
   return column(
     app,
     { symbol: "discover", title: "Discover", tool: iconButton("refresh", "Refresh", refresh), lists },
+    trends.element,
     h("h3", {}, "Who to follow"),
     accounts.element,
     h("h3", {}, "Picked for you"),

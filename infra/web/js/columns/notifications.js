@@ -17,6 +17,7 @@ const FILTERS = {
   Retweets: "retweet",
   Follows: "follow,follow_request,follow_accepted",
   Tweets: "tweet",
+  Polls: "poll_ended",
   App: "app",
 };
 /** A notification can outrun the inbox and the counter that it is about. A burst then takes one read, too. */

@@ -8,8 +8,13 @@ export const local = {
   /** @type {(subject: string, moderator: boolean) => Promise<string>} */
   token: async (subject, moderator) =>
     (await fetchJson("POST", "/local/token", { subject, moderator })).access_token,
-  /** @type {() => Promise<number>} */
-  maxTweetLength: async () => Number((await fetchJson("GET", "/local/info")).variables.MAX_TWEET_LENGTH),
+  /** @type {() => Promise<string>} */
+  serviceToken: async () =>
+    (await fetchJson("POST", "/local/token", { subject: "web-page", service: true })).access_token,
+  async settings() {
+    const { variables } = await fetchJson("GET", "/local/info");
+    return { maxLength: Number(variables.MAX_TWEET_LENGTH), takesUploads: !!variables.MEDIA_BUCKET };
+  },
   /** @type {() => Promise<Record<string, Usage>>} */
   usage: async () => (await fetchJson("GET", "/local/usage")).functions,
   /** @type {() => Promise<Record<string, number>>} */

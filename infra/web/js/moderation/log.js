@@ -17,6 +17,8 @@ const DEEDS = {
   remove: "removed",
   dissolve: "deleted the community of",
   reopen: "reopened the reports of",
+  remove_trend: "removed the trend",
+  restore_trend: "restored the trend",
 };
 
 /** @param {LogEntry & Named} entry */
@@ -28,7 +30,9 @@ export function logCard(entry) {
   const deed = country_codes?.length === 0 ? "stopped withholding" : (DEEDS[action] ?? action);
   const where = !!country_codes?.length && ` in ${country_codes.join(", ")}`;
   const from = ["ban", "remove"].includes(action) && " from a community";
-  const what = h("p", "grow", who, ` ${deed} `, ...target(entry), where, from);
+  const { user_id, trend_name } = entry;
+  const object = user_id ? target({ ...entry, user_id }) : [h("b", {}, h("bdi", {}, trend_name))];
+  const what = h("p", "grow", who, ` ${deed} `, ...object, where, from);
   return h(
     "article",
     { className: "logged stack", tabIndex: -1 },

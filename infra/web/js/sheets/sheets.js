@@ -2,6 +2,7 @@
 /** @import { Kept } from "../columns/kept.js" */
 import { reportsView } from "../columns/reports.js";
 import { SEARCH_PATH } from "../columns/search.js";
+import { removedTrendsSheet } from "../moderation/trends.js";
 import { button, eventually } from "../ui/controls.js";
 import { all, h, reveal } from "../ui/dom.js";
 import { hashtagButton } from "../ui/hashtag.js";
@@ -83,6 +84,7 @@ export const SHEETS = [
   },
   { address: /^#muted-words$/, title: "Muted words", content: (_, { app }) => mutedWordsSheet(app) },
   { address: /^#search\/(.+)$/, title: "Search", content: searchSheet },
+  { address: /^#removed-trends$/, title: "Removed trends", content: (_, { app }) => removedTrendsSheet(app) },
   { address: /^#hashtags$/, title: "Followed hashtags", content: (_, { app }) => hashtagsSheet(app) },
   { address: /^#lists$/, title: "Lists", content: (_, { app }) => listsSheet(app) },
   {

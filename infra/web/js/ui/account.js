@@ -1,6 +1,8 @@
 /** @import { User } from "../api/types.js" */
 /** @import { App } from "../app.js" */
 /** @import { Child } from "./dom.js" */
+import { isSigned, renewedProfilePicture } from "../api/links.js";
+import { renewOnFailure } from "../media/renewing.js";
 import { button } from "./controls.js";
 import { fill, h } from "./dom.js";
 import { icon } from "./icons.js";
@@ -13,7 +15,10 @@ export function avatar({ id, name, profile_image_url }) {
   const element = h("span", { className: "avatar", ariaHidden: "true" }, letter);
   element.style.setProperty("--hue", String(BigInt(id) % 360n));
   if (!profile_image_url) return element;
-  return fill(element, h("img", { src: profile_image_url, alt: "", onerror: () => fill(element, letter) }));
+  const picture = h("img", { src: profile_image_url, alt: "" });
+  const renew = () => (isSigned(profile_image_url) ? renewedProfilePicture(id) : undefined);
+  renewOnFailure(picture, renew, () => fill(element, letter));
+  return fill(element, picture);
 }
 
 /** @param {User} user */

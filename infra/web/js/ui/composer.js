@@ -1,16 +1,15 @@
 /** @import { App } from "../app.js" */
 /** @import { About, Draft } from "./publish.js" */
+import { takePastedAndDropped } from "../media/files.js";
+import { attachments } from "./attachments.js";
 import { form, iconButton } from "./controls.js";
 import { openDialog } from "./dialog.js";
 import { fill, h } from "./dom.js";
 import { weightedLength } from "./length.js";
 import { mentionCompletion } from "./mention-completion.js";
-import { PhotoFields } from "./photo-fields.js";
 import { publish, verbFor } from "./publish.js";
 import { replyLimit, replySettingsField } from "./reply-settings.js";
 import { quotedCard } from "./tweet-content.js";
-
-const MOST_PHOTOS = 4;
 
 /** @type {Map<string, Draft>} By what they are about, so that closing a dialog loses none. */
 const drafts = new Map();
@@ -48,17 +47,17 @@ export function composer(app, about = {}, onPosted) {
       : "What is going on?";
   const text = h("textarea", { placeholder, ariaLabel: "Your tweet", dir: "auto" });
   const completion = mentionCompletion(app, text);
-  const photoFields = new PhotoFields(() => {
-    text.focus();
-    keepDraft();
+  const extras = attachments(app, edited, {
+    onChange: () => keepDraft(),
+    onProgress: () => draw(),
+    onRemoved() {
+      text.focus();
+      keepDraft();
+    },
   });
   const category = categoryField();
   const left = h("output", { className: "faint", ariaLabel: "Characters left", ariaLive: "off" });
   const send = h("button", "primary", verbFor(about));
-  const addPhoto = iconButton("photo", "Add a photo by its URL", () => {
-    photoFields.addRow().focus();
-    draw();
-  });
   const addCategory = iconButton("category", "Add a category", () => {
     category.hidden = false;
     category.focus();
@@ -78,21 +77,23 @@ export function composer(app, about = {}, onPosted) {
   const draw = () => {
     const room = app.maxLength - weightedLength(text.value);
     fill(left, String(room)).classList.toggle("over", room < 0);
-    addPhoto.disabled = photoFields.rowCount >= MOST_PHOTOS;
+    extras.drawButtons();
+    const { photos, uploads, poll } = extras.read();
+    const hasContent = text.value.trim() || photos.length + uploads.length > 0 || category.value;
+    const isComplete = poll ? text.value.trim() && poll.options.length > 1 : uploads.every((it) => it.id);
     // Too long a text is left for the server to refuse, since only it knows its limit for certain.
-    send.disabled = !text.value.trim() && photoFields.photos.length === 0 && !category.value;
+    send.disabled = !hasContent || !isComplete;
   };
   const keepDraft = () => {
     const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
-    const { photos } = photoFields;
     const choices = { category: category.value.toLowerCase(), replySettings: repliers.value };
-    drafts.set(name, { text: text.value, photos, ...choices, isShared: share.checked, key });
+    drafts.set(name, { text: text.value, attached: extras.read(), ...choices, isShared: share.checked, key });
     draw();
   };
   const restore = () => {
     const draft = drafts.get(name);
     text.value = draft?.text ?? edited?.tweet.text ?? "";
-    photoFields.photos = draft?.photos ?? edited?.media ?? [];
+    extras.restore(draft?.attached);
     category.value = draft?.category ?? edited?.tweet.category ?? "";
     category.hidden = !category.value;
     repliers.value = draft?.replySettings ?? "";
@@ -102,8 +103,7 @@ export function composer(app, about = {}, onPosted) {
   };
   const setLocked = (/** @type {boolean} */ isLocked) => {
     text.readOnly = isLocked;
-    for (const part of [photoFields.element, category, repliers, share, addPhoto, addCategory, limitReplies])
-      part.inert = isLocked;
+    for (const part of [extras.element, category, repliers, share, adders]) part.inert = isLocked;
   };
   const post = async () => {
     const draft = drafts.get(name);
@@ -112,19 +112,22 @@ export function composer(app, about = {}, onPosted) {
     if (draft) {
       setLocked(true);
       await publish(app, draft, about).finally(() => setLocked(false));
+      for (const upload of draft.attached.uploads) upload.release();
     }
     if (drafts.get(name) === draft) drafts.delete(name);
     restore();
     onPosted?.();
   };
 
-  const tools = h("div", "row", addPhoto, addCategory, limitReplies, left, send);
+  const adders = h("div", "row tools", ...extras.buttons, addCategory, limitReplies);
+  const tools = h("div", "row", adders, left, send);
   const limit = parent && replyLimit(parent.tweet);
   const sharing = mayShare && h("label", "row faint", share, "Share with followers");
-  const fields = [text, photoFields.element, category, repliers, sharing];
+  const fields = [text, extras.element, category, repliers, sharing];
   const element = form(post, limit, ...fields, tools, completion.list);
   element.classList.add("composer");
   element.oninput = keepDraft;
+  if (app.takesUploads) takePastedAndDropped(element, (files) => text.readOnly || extras.addFiles(files));
   text.onkeydown = (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) send.click();
   };

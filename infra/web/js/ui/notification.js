@@ -1,8 +1,10 @@
+/** @import { Post } from "../api/posts.js" */
 /** @import { Includes, NotificationGroup, User } from "../api/types.js" */
 /** @import { App } from "../app.js" */
 /** @import { Child } from "./dom.js" */
 /** @import { IconName } from "./icons.js" */
 import { includedPost } from "../api/posts.js";
+import { pollView } from "../polls/view.js";
 import { nameLink } from "./account.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
@@ -37,6 +39,7 @@ export function notificationCard(app, entry) {
   const { kind, actor_ids, tweet_id, created_at, includes } = entry;
   const post = includedPost(tweet_id, includes);
   const told = DEEDS[kind];
+  if (kind === "poll_ended") return post && pollEndedCard(app, post, created_at);
   if (kind !== "app" && !told) return post && tweetCard(app, post);
   if (tweet_id && app.tweets.isDeleted(tweet_id)) return undefined;
 
@@ -55,6 +58,25 @@ export function notificationCard(app, entry) {
     h("div", {}, h("div", "news", h("div", "grow", ...news), when), post && excerpt(post)),
   );
   if (post) card.dataset.shows = post.id;
+  return card;
+}
+
+/**
+ * @param {App} app
+ * @param {Post} post
+ * @param {string} endedAt
+ */
+function pollEndedCard(app, post, endedAt) {
+  if (app.tweets.isDeleted(post.id)) return undefined;
+  const news = post.author.id === app.me.id ? "Your poll has ended" : "A poll that you voted in has ended";
+  const when = h("a", { className: "when faint", href: place.tweet(post.id) }, ago(endedAt));
+  const card = h(
+    "article",
+    { className: "entry notification", tabIndex: -1 },
+    icon("bars"),
+    h("div", {}, h("div", "news", h("p", "grow", news), when), excerpt(post), pollView(app, post)),
+  );
+  card.dataset.shows = post.id;
   return card;
 }
 

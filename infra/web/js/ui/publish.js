@@ -1,13 +1,13 @@
 /** @import { Post } from "../api/posts.js" */
 /** @import { Community } from "../api/types.js" */
 /** @import { App } from "../app.js" */
-/** @import { Photo } from "./photo-fields.js" */
+/** @import { Attached } from "./attachments.js" */
 import { showEdit } from "./tweet-body.js";
 
 /**
  * @typedef {object} Draft
  * @property {string} text
- * @property {Photo[]} photos
+ * @property {Attached} attached
  * @property {string} category
  * @property {string} replySettings Empty for everyone.
  * @property {boolean} isShared Whether a post to a community also goes to the author's followers.
@@ -21,13 +21,17 @@ import { showEdit } from "./tweet-body.js";
  * @param {Draft} draft
  * @param {About} about
  */
-export async function publish(app, { text, photos, category, replySettings, isShared, key }, about) {
+export async function publish(app, { text, attached, category, replySettings, isShared, key }, about) {
   const { parent, quoted, edited, community } = about;
-  if (edited) return showEdit(await app.api.edit(edited.tweet.id, { text, media: { items: photos } }));
+  const { photos, uploads, poll } = attached;
+  await Promise.all(uploads.map((upload) => upload.saveDescription()));
+  const media = { items: photos, media_ids: uploads.map((upload) => upload.id) };
+  if (edited) return showEdit(await app.api.edit(edited.tweet.id, { text, media }));
   const body = {
     text,
     category: category || undefined,
-    media: photos.length > 0 ? { items: photos } : undefined,
+    media: photos.length + uploads.length > 0 ? media : undefined,
+    poll,
     reply: parent && { in_reply_to_tweet_id: parent.tweet.id },
     reply_settings: replySettings || undefined,
     quote_tweet_id: quoted?.tweet.id,

@@ -17,6 +17,7 @@ export const place = {
   communities: "#communities",
   hashtags: "#hashtags",
   reports: "#reports",
+  removedTrends: "#removed-trends",
   bookmarks: "#bookmarks",
   followRequests: "#follow-requests",
   mutedWords: "#muted-words",
@@ -27,7 +28,7 @@ export const place = {
  * @param {string} url
  * @param {Child} content
  */
-export function outsideLink(url, content) {
+function outsideLink(url, content) {
   if (!/^https?:\/\//i.test(url)) return h("span", {}, content);
   return h("a", { href: url, target: "_blank", rel: "noopener noreferrer", dir: "ltr" }, content);
 }

@@ -1,4 +1,5 @@
 import { all, h } from "./dom.js";
+import { counted } from "./plural.js";
 
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
@@ -8,6 +9,18 @@ const DAY = 24 * HOUR;
 export function ago(instant) {
   const time = new Date(instant);
   return h("time", { dateTime: instant, title: time.toLocaleString() }, describe(time));
+}
+
+/**
+ * Such as "3 hours left".
+ * @param {string} end
+ */
+export function timeLeft(end) {
+  const left = Date.parse(end) - Date.now();
+  if (left < MINUTE) return "Ending soon";
+  const [minutes, hours] = [Math.round(left / MINUTE), Math.round(left / HOUR)];
+  if (minutes < 60) return `${counted(minutes, "minute")} left`;
+  return `${hours < 24 ? counted(hours, "hour") : counted(Math.round(left / DAY), "day")} left`;
 }
 
 export function keepTimesCurrent() {

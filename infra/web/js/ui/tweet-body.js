@@ -1,10 +1,11 @@
 // The part of a tweet that an edit can change, shown in its newest version wherever it is on the page.
 
 /** @import { Post } from "../api/posts.js" */
-/** @import { Media, Tweet } from "../api/types.js" */
+/** @import { Tweet } from "../api/types.js" */
+import { gallery } from "../media/gallery.js";
 import { all, h } from "./dom.js";
 import { keepingFocus } from "./focus.js";
-import { outsideLink, place, tweetText } from "./text.js";
+import { place, tweetText } from "./text.js";
 
 /** @type {Map<string, Post>} Kept even for tweets that are not shown, since an edit can overtake its tweet. */
 const edits = new Map();
@@ -62,18 +63,10 @@ export function excerpt(post) {
 
 /** @param {Post} post */
 export function textAndMedia({ tweet, media }) {
-  return [!!tweet.text && tweetText(tweet), media.length > 0 && h("div", "media", ...media.map(mediaItem))];
+  return [!!tweet.text && tweetText(tweet), media.length > 0 && gallery(tweet.id, media)];
 }
 
 /** @param {Post} post */
 function summary({ tweet, media }) {
   return tweet.text || tweet.category || (media[0]?.type === "video" ? "A video" : "A photo");
-}
-
-/** @param {Media} media */
-function mediaItem({ type, url, alt_text = "" }) {
-  if (type !== "photo") return h("video", { src: url, controls: true, preload: "none", ariaLabel: alt_text });
-  const photo = h("img", { src: url, alt: alt_text || "A photo", loading: "lazy" });
-  photo.onerror = () => photo.replaceWith(h("span", "notice", alt_text || "The photo cannot be loaded."));
-  return outsideLink(url, photo);
 }

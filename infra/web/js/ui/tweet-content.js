@@ -4,13 +4,20 @@
 import { referenced } from "../api/posts.js";
 import { handle, lockMark, nameLink } from "./account.js";
 import { h } from "./dom.js";
+import { icon } from "./icons.js";
 import { place } from "./text.js";
 import { ago } from "./time.js";
 import { tweetBody } from "./tweet-body.js";
 
 /** @param {Post} post */
 export function quotedCard(post) {
-  const card = h("div", { className: "quoted", onclick: openOnClick(post.tweet.id) }, ...tweetContent(post));
+  const poll = post.poll && h("p", "row faint", icon("bars"), "A poll");
+  const card = h(
+    "div",
+    { className: "quoted", onclick: openOnClick(post.tweet.id) },
+    ...tweetContent(post),
+    poll,
+  );
   card.dataset.quotes = post.tweet.id;
   return card;
 }
@@ -47,7 +54,7 @@ export function openOnClick(id) {
     event.stopPropagation();
     const isControl = event
       .composedPath()
-      .some((it) => it instanceof Element && it.matches("a, button, video"));
+      .some((it) => it instanceof Element && it.matches("a, button, details, video"));
     if (!isControl && !String(getSelection())) location.hash = place.tweet(id);
   };
 }

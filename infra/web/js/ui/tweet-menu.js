@@ -61,7 +61,8 @@ function authorsChoices(app, post) {
     [isPinned ? "Unpin" : "Pin to your profile", togglePin],
     ["Delete", remove],
   ];
-  if (edit_controls?.edits_remaining && Date.now() < Date.parse(edit_controls.editable_until)) {
+  // An edit can change nothing that the page shows of a poll.
+  if (!post.poll && edit_controls?.edits_remaining && Date.now() < Date.parse(edit_controls.editable_until)) {
     const label = `Edit (${counted(edit_controls.edits_remaining, "edit")} left)`;
     choices.unshift([label, () => openComposer(app, { edited: post })]);
   }

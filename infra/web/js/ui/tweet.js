@@ -1,5 +1,6 @@
 /** @import { Post } from "../api/posts.js" */
 /** @import { App } from "../app.js" */
+import { pollView } from "../polls/view.js";
 import { avatar } from "./account.js";
 import { actionBar } from "./actions.js";
 import { communityLabel } from "./community.js";
@@ -25,7 +26,16 @@ export function tweetCard(app, post, { context = post.tweet.reason_text, footer 
     communityLabel(app, tweet),
     context && h("p", "context faint", context),
     h("a", { href: place.user(author.id), tabIndex: -1, ariaHidden: "true" }, avatar(author)),
-    h("div", {}, ...tweetContent(post), quotation(post), limit, actionBar(app, post), footer),
+    h(
+      "div",
+      {},
+      ...tweetContent(post),
+      pollView(app, post),
+      quotation(post),
+      limit,
+      actionBar(app, post),
+      footer,
+    ),
   );
   card.dataset.shows = `${id} ${tweet.id}`;
   return card;
