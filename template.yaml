@@ -2054,7 +2054,7 @@ Resources:
     DependsOn: SocketFrame
     Properties: {<<: *push, RouteKey: $disconnect}
 
-  # ---- Logs, alarms and the dashboard. docs/runbook.md has an entry for each alarm. ----
+  # ---- Logs, alarms and the dashboard. docs/guides/operate.md has an entry for each alarm. ----
 
   FunctionLogs: # One group for all functions, so that one query follows a tweet through them.
     Type: AWS::Logs::LogGroup

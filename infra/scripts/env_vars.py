@@ -24,6 +24,8 @@ def env_vars(info: dict[str, Any], host: str | None = None) -> dict[str, dict[st
         "ENDPOINT_OVERRIDE_SNS": from_container(info["messaging"]),
         "ENDPOINT_OVERRIDE_SES": from_container(info["messaging"]),
         "API_URL": info["variables"]["API_URL"],
+        # It is the server's own address, which is right in the URLs that a function signs for a client.
+        **{name: info["variables"][name] for name in ("MEDIA_BUCKET", "ENDPOINT_OVERRIDE_S3")},
         "SOCKET_MANAGEMENT_URL": from_container(info["socket_management"]),
         **{_variable(table): table for table in info["tables"]},
         **{_variable(queue): queue_url(info["sqs"], queue) for queue in info["queues"]},

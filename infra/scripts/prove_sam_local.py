@@ -122,6 +122,9 @@ def prove(server: Server, sam: Sam, sqs_endpoint: str) -> None:
     drain(sam, sqs_endpoint, "notify", "NotifyQueue")
     inbox = server.call_as("ada", f"/2/users/{ada}/notifications")["data"]
     expect("ada is notified of ben's like", [entry["kind"] for entry in inbox], ["like", "follow"])
+    upload = sam.request("media")["id"]
+    status = server.call_as("ada", f"/2/media/upload?command=STATUS&media_id={upload}")
+    expect("media begins an upload", status["data"]["id"], upload)
     prove_push(server, sam)
     server.call_as("ben", "/2/users/me", method="DELETE")
     drain(sam, sqs_endpoint, "erase", "EraseQueue")

@@ -22,8 +22,8 @@ struct Cli {
 enum Command {
     /// Run the whole stack on this machine (the default)
     Serve(Serve),
-    /// Load accounts, follows and posts from files into a running stack
-    Import(Import),
+    /// Load a database's export, or an archive of X or Mastodon, into a running stack
+    Import(Box<Import>),
     /// Estimate a month's AWS bill, by service
     Cost(Cost),
     #[command(flatten)]

@@ -5,11 +5,13 @@ import os
 import re
 import subprocess
 import sys
+from base64 import b64encode
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from harness import ONLY_LOOPBACK
 from local_stack import serve
+from pictures import png
 
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 # For a long run: SCHEMA_EXAMPLES=200 SCHEMA_PHASES=examples,coverage,fuzzing
@@ -39,10 +41,20 @@ def configuration(server):
     party = server.call_as("wren", "/2/communities?external_id=demo-party")["data"]["id"]
     member = {"path.user_id": friend, "body.user_id": friend}
     communities = {"path.id": party, "query.external_id": "demo-party", "query.query": "Balcony"}
+    file = b64encode(png()).decode()
+    upload = server.call_as("wren", "/2/media/upload", {"media": file})["data"]["id"]
+    begun = server.call_as("wren", "/2/media/upload/initialize", {"total_bytes": 10_000})["data"]["id"]
+    poll = server.call_as("wren", "/2/tweets/search/all?query=from:priya_s+watching")["data"][0]["id"]
     by_path = {
+        "^/2/media/.*/append": {"path.id": begun, "body.media": file},
+        "^/2/media(?!.*/append)": dict.fromkeys(["path.id", "body.id", "query.media_id"], upload)
+        | {"body.media": file},
+        "^/2/rankings": {"path.name": "liked", "body.score": "likes"},
+        "^/2/trends": dict.fromkeys(["path.trend_name", "body.trend_name"], "#BringAFlask"),
+        "^/2/tweets/.*/votes": {"path.id": poll},
         "^/2/lists": member | {"path.id": owls},
         "^/2/communities": member | communities,
-        "^/2/tweets": tweets,
+        "^/2/tweets(?!.*/votes)": tweets,
         "^/2/reports": {"path.id": report, "body.tweet_id": tweet},
         "^/2/users/.*/blocking": users | {"body.target_user_id": foe},
         "^/2/users(?!.*/blocking)": users | {"body.target_user_id": friend},
@@ -87,7 +99,7 @@ def test_no_answer_is_a_5xx_or_outside_the_schema(binary, tmp_path):
         (tmp_path / "schemathesis.toml").write_text(configuration(server))
         token = server.token("wren", moderator=True, service=True)
         # These need a moderator or a service that acts for no one.
-        in_person = ["--include-path-regex", "^/2/(reports|moderation)"]
+        in_person = ["--include-path-regex", "^/2/(reports|moderation|rankings|trends/removed)"]
         in_person += ["--include-operation-id", "set_community_members"]
         exchanges = schemathesis(server, tmp_path, token, *in_person)
         choices = [["--exclude-operation-id-regex", f"^({'|'.join(ENDINGS)})$"]]
@@ -100,5 +112,9 @@ def test_no_answer_is_a_5xx_or_outside_the_schema(binary, tmp_path):
         succeeded = operations_that_succeeded(document, exchanges)
         print(f"{len(succeeded)} operations got a 2xx")
         assert {"create_tweet", "list_cases", "get_case", "decide_case", "read_log"} <= succeeded
-        assert operations_about(document, "list|communities|hashtags") - succeeded == set()
+        covered = operations_about(
+            document, "list|communities|hashtags|media|rank|impressions|trends|counts|votes"
+        )
+        # Random forms seldom have both a file and a segment's index. The test of xdk sends segments.
+        assert covered - succeeded <= {"append_to_upload"}
         assert len(succeeded) >= 100, "refusals alone say little about the schema"

@@ -1,3 +1,4 @@
+from base64 import b64encode
 from datetime import timedelta
 
 import pytest
@@ -5,6 +6,7 @@ import requests
 import tweepy
 
 from local_stack import serve
+from pictures import png
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 BEARER = {"user_auth": False}
@@ -177,6 +179,42 @@ def test_posting_to_a_community(server):
 
     [post] = ben.get_home_timeline(tweet_fields="community_id", **BEARER).data
     assert (post.text, post["community_id"]) == ("e4", club)
+
+
+def test_attaching_an_upload(server):
+    _, ada = sign_up(server, "ada")
+    # tweepy uploads only through X's first API.
+    upload = server.call_as("ada", "/2/media/upload", {"media": b64encode(png()).decode()})["data"]
+    posted = ada.create_tweet(media_ids=[int(upload["id"])], **BEARER).data["id"]
+
+    answer = ada.get_tweet(posted, expansions="attachments.media_keys", media_fields=["url", "width"])
+    [media] = answer.includes["media"]
+    assert (media.media_key, media.type, media.width) == (upload["media_key"], "photo", 60)
+    assert requests.get(media.url).headers["content-type"] == "image/png"
+
+
+def test_posting_and_reading_a_poll(server):
+    (_, ada), (_, ben) = sign_up(server, "ada"), sign_up(server, "ben")
+    asked = ada.create_tweet(text="Tea?", poll_options=["Yes", "No"], poll_duration_minutes=60, **BEARER)
+    ben.request("POST", f"/2/tweets/{asked.data['id']}/votes", json={"position": 2})
+    server.settle()
+
+    shape = {"tweet_fields": "created_at", "poll_fields": ["end_datetime", "voting_status"]}
+    answer = ben.get_tweet(asked.data["id"], expansions="attachments.poll_ids", **shape)
+    [poll] = answer.includes["polls"]
+    assert [(it["label"], it["votes"]) for it in poll.options] == [("Yes", 0), ("No", 1)]
+    assert (poll.voting_status, poll.end_datetime) == ("open", answer.data.created_at + timedelta(hours=1))
+
+
+def test_counting_recent_tweets(server):
+    _, ada = sign_up(server, "ada")
+    for text in ("tea", "more tea", "coffee"):
+        ada.create_tweet(text=text, **BEARER)
+    server.settle()
+
+    days = ada.get_recent_tweets_count("tea", granularity="day")
+    assert len(days.data) == 8
+    assert sum(it["tweet_count"] for it in days.data) == days.meta["total_tweet_count"] == 2
 
 
 def test_errors_become_tweepys_exceptions(binary):

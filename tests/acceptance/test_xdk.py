@@ -1,8 +1,18 @@
+from base64 import b64encode
+
 import pytest
 import requests
 import xdk
+from xdk.media.models import (
+    AppendUploadRequest,
+    CreateMetadataRequest,
+    InitializeUploadRequest,
+    UploadRequest,
+)
 from xdk.posts.models import CreateRequest
 from xdk.users.models import CreateBookmarkRequest, FollowUserRequest, LikePostRequest, RepostPostRequest
+
+from pictures import png
 
 
 def client_of(server, token):
@@ -77,6 +87,58 @@ def test_finding_people_bookmarking_and_editing(server):
     [[post]] = [page.data for page in ben.users.get_bookmarks(ben_id, post_fields=["edit_controls"])]
     assert (post.text, post.edit_controls.edits_remaining) == ("Hello", 4)
     assert not ben.users.delete_bookmark(ben_id, hello).data.bookmarked
+
+
+def test_uploading_at_once_and_in_segments(server):
+    (_, ada), file = sign_up(server, "ada"), png()
+    whole = ada.media.upload(UploadRequest(media=b64encode(file).decode(), media_category="tweet_image")).data
+    ada.media.create_metadata(CreateMetadataRequest(id=whole.id, metadata={"alt_text": {"text": "Red"}}))
+    begun = ada.media.initialize_upload(
+        InitializeUploadRequest(total_bytes=len(file), media_type="image/png")
+    ).data
+    for index, part in enumerate([file[:50], file[50:]]):
+        ada.media.append_upload(
+            begun.id, AppendUploadRequest(media=b64encode(part).decode(), segment_index=index)
+        )
+    ada.media.finalize_upload(begun.id)
+    assert ada.media.get_upload_status(begun.id).data.processing_info.state == "succeeded"
+
+    posted = ada.posts.create(CreateRequest(text="Two", media={"media_ids": [whole.id, begun.id]})).data.id
+    answer = ada.posts.get_by_id(
+        posted, expansions=["attachments.media_keys"], media_fields=["alt_text", "width"]
+    )
+    shown = [(it.media_key, it.alt_text, it.width) for it in answer.includes.media]
+    assert shown == [(whole.media_key, "Red", 60), (begun.media_key, None, 60)]
+
+
+def test_posting_and_reading_a_poll(server):
+    _, ada = sign_up(server, "ada")
+    asked = ada.posts.create(
+        CreateRequest(text="Tea?", poll={"options": ["Yes", "No"], "duration_minutes": 5})
+    )
+    server.call_as("ada", f"/2/tweets/{asked.data.id}/votes", {"position": 2})
+    server.settle()
+
+    answer = ada.posts.get_by_id(
+        asked.data.id, expansions=["attachments.poll_ids"], poll_fields=["voting_status"]
+    )
+    [poll] = answer.includes.polls
+    assert (poll.voting_status, [(it.label, it.votes) for it in poll.options]) == (
+        "open",
+        [("Yes", 0), ("No", 1)],
+    )
+
+
+def test_trends_and_their_counts(server):
+    fans = [sign_up(server, f"fan{number}")[1] for number in range(6)]
+    for number, fan in enumerate(fans):
+        fan.posts.create(CreateRequest(text=f"{number}. #Eclipse"))
+    server.settle()
+
+    [trend] = fans[0].trends.get_by_woeid(1, trend_fields=["trend_name", "tweet_count"]).data
+    assert (trend.trend_name, trend.tweet_count) == ("#Eclipse", 6)
+    [days] = fans[0].posts.get_counts_recent(trend.trend_name, granularity="day")
+    assert sum(it.post_count for it in days.data) == days.meta.total_post_count == 6
 
 
 def test_errors_are_raised_or_parsed(server):

@@ -1,6 +1,9 @@
 //! `flockline import` as a process.
 
+mod archives;
+mod databases;
 mod doubts;
+mod fitting;
 
 use std::process::Command;
 
@@ -48,9 +51,24 @@ async fn run(options: &[&str], files: &[(&str, &str)]) -> Outcome {
 }
 
 async fn import(app: &TestApp, files: &[(&str, &str)]) -> Outcome {
-    let outcome = run(&["--url", app.stack.url()], files).await;
+    import_with(app, &[], files).await
+}
+
+async fn import_with(app: &TestApp, options: &[&str], files: &[(&str, &str)]) -> Outcome {
+    let outcome = run(&[&["--url", app.stack.url()], options].concat(), files).await;
     app.settle().await;
     outcome
+}
+
+async fn has_account(app: &TestApp, subject: &str) -> bool {
+    app.sign_in(json!({"subject": subject})).await.get("/2/users/me").await.json["data"].is_object()
+}
+
+async fn followed_by(app: &TestApp, username: &str) -> Vec<String> {
+    let user = app.account(username).await;
+    let page = user.get(&format!("/2/users/{}/following", user.id)).await.success();
+    let followed = page["data"].as_array().into_iter().flatten();
+    followed.map(|user| user["username"].as_str().unwrap().to_owned()).sorted().collect()
 }
 
 fn lines(records: impl IntoIterator<Item = Value>) -> String {

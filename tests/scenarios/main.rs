@@ -41,6 +41,7 @@ mod polls;
 mod posting;
 mod queues;
 mod ranking;
+mod readable;
 mod recounting;
 mod recursion;
 mod roles;

@@ -130,6 +130,13 @@ pub async fn profiles(people: &People<'_>, world: &World) -> Result<()> {
                 is_retweet || counted == expected,
                 "tweet {tweet} differs from the model: {counted:?} for {expected:?}"
             );
+            if world.posts[tweet].poll.is_some() {
+                let (counted, expected) = (people.votes_in(account, tweet).await?, world.votes_in(tweet));
+                ensure!(
+                    counted == expected,
+                    "poll {tweet} differs from the model: {counted:?} for {expected:?}"
+                );
+            }
         }
     }
     Ok(())

@@ -6,6 +6,7 @@ use rand::rngs::StdRng;
 use rand::seq::IteratorRandom;
 use rand::{RngExt, SeedableRng};
 
+use crate::claims::Claim;
 use crate::sources::{GROUPS, Subscription};
 use crate::world::{
     Account, Change, Link, Listing, Notice, Number, Post, Relation, Sanction, Wording, World,
@@ -19,6 +20,7 @@ pub const SHARD_SIZE: usize = 3;
 const MOST_ERASED: usize = 2;
 const MOST_PROTECTED: usize = 3;
 const MOST_SANCTIONS: usize = 3;
+pub const POLL_HOURS: u64 = 7 * 24;
 const ROUNDS_BETWEEN_CALMS: usize = 25;
 
 pub struct History {
@@ -66,22 +68,12 @@ pub enum Step {
     Sweep,
 }
 
-/// Something that a change reads or writes.
-#[derive(Clone, Copy, PartialEq)]
-enum Claim {
-    Tweet(Number),
-    Pair(Account, Account),
-    Engagement(Account, Number),
-    Standing(Account),
-    MutedWords(Account),
-    Subscription(Account, Subscription),
-}
-
 struct Composer {
     random: StdRng,
     world: World,
     /// The tweets below this number have been acknowledged, so steps can name them.
     known: Number,
+    hours: u64,
     read: Vec<Claim>,
     written: Vec<Claim>,
     round: Round,
@@ -98,7 +90,8 @@ impl History {
         let celebrity_threshold = random.random_range(4..=ACTORS + 1);
         let failure_rate = [0.005, 0.02, 0.05][random.random_range(0..3)];
         let (world, round) = Default::default();
-        let mut composer = Composer { random, world, known: 0, read: Vec::new(), written: Vec::new(), round };
+        let mut composer =
+            Composer { random, world, known: 0, hours: 0, read: Vec::new(), written: Vec::new(), round };
         let mut rounds = vec![composer.first_round()];
         let indexes = 1..=calms * ROUNDS_BETWEEN_CALMS;
         rounds.extend(indexes.map(|index| composer.next_round(index % ROUNDS_BETWEEN_CALMS == 0)));
@@ -125,6 +118,7 @@ impl Composer {
         if self.random.random_bool(0.03) {
             // Readers lapse after a day. Some are away long enough, and some not quite.
             self.round.hours_before = [15, 25, 30][self.random.random_range(0..3)];
+            self.hours += self.round.hours_before;
         }
         for _ in 0..self.random.random_range(1..12) {
             self.step();
@@ -145,7 +139,7 @@ impl Composer {
         if !self.world.is_in_good_standing(actor) {
             return self.step_of_the_sanctioned(actor);
         }
-        match (self.random.random_range(0..144), self.recent_tweet()) {
+        match (self.random.random_range(0..150), self.recent_tweet()) {
             (0..2, _) => (0..15).for_each(|_| self.publish(actor, None)),
             (2..10, Some(tweet)) => self.publish(actor, Some((Link::Reply, tweet))),
             (10..14, Some(tweet)) => self.publish(actor, Some((Link::Quote, tweet))),
@@ -167,7 +161,7 @@ impl Composer {
             (83, _) => self.round.steps.push(Step::Sweep),
             (84..91, _) => self.view(actor, Step::Listen { viewer: actor, reconnects: other < 2 }),
             (91..95, Some(tweet)) => self.moderate(other, tweet),
-            (95..101, Some(tweet)) => self.edit(tweet),
+            (95..101, Some(tweet)) if self.world.posts[tweet].poll.is_none() => self.edit(tweet),
             (101..103, Some(tweet)) => self.write(Change::Bookmark(actor, tweet, true)),
             (103..113, _) => self.guard(actor, other),
             (113..120, _) => self.subscribe(actor),
@@ -177,6 +171,7 @@ impl Composer {
                 self.write(Change::Subscribe(account, it, false));
             }
             (123..127, _) => self.view(actor, Step::Poll(actor, Listing::second_of(actor))),
+            (127..133, _) => self.vote(actor),
             _ => self.publish(actor, None),
         }
     }
@@ -293,7 +288,16 @@ impl Composer {
             _ => None,
         };
         let with_followers = community.is_some() && link.is_none() && choice % 3 == 1;
-        self.write(Change::Publish(Post { author, link, wording, community, with_followers }));
+        let poll = (link.is_none() && choice % 10 == 7).then_some(self.hours);
+        self.write(Change::Publish(Post { author, link, wording, community, with_followers, poll }));
+    }
+
+    fn vote(&mut self, voter: Account) {
+        let is_open =
+            |it: &Number| self.world.posts[*it].poll.is_some_and(|begun| self.hours + 1 < begun + POLL_HOURS);
+        if let Some(poll) = (0..self.known).rev().filter(is_open).take(2).choose(&mut self.random) {
+            self.write(Change::Vote(voter, poll));
+        }
     }
 
     fn edit(&mut self, tweet: Number) {
@@ -359,8 +363,8 @@ impl Composer {
     }
 
     fn write(&mut self, change: Change) {
-        let (mut read, written) = self.claims(change);
-        let parties = self.parties(change);
+        let (mut read, written) = self.world.claims(change);
+        let parties = self.world.parties(change);
         read.extend(parties.iter().copied().map(Claim::Standing));
         let has_standing = match change {
             Change::Publish(Post { link: None, .. }) | Change::Moderate(..) | Change::Erase(_) => true,
@@ -382,76 +386,6 @@ impl Composer {
         }
         let creates = (next < self.world.posts.len()).then_some(next);
         self.round.steps.push(Step::Write { change, allowed, creates, twice: self.random.random_bool(0.1) });
-    }
-
-    /// The accounts whose standing decides the outcome, the actor first.
-    fn parties(&self, change: Change) -> Vec<Account> {
-        let posts = &self.world.posts;
-        let (actor, tweet) = match change {
-            Change::Publish(post) => (post.author, post.link.map(|(_, tweet)| tweet)),
-            Change::Delete(actor, tweet)
-            | Change::Edit(actor, tweet, _)
-            | Change::Unretweet(actor, tweet)
-            | Change::Like(actor, tweet)
-            | Change::Bookmark(actor, tweet, _)
-            | Change::Unlike(actor, tweet) => (actor, Some(tweet)),
-            Change::Begin(one, _, other) | Change::End(one, _, other) => return vec![one, other],
-            Change::Approve(one, other) | Change::Remove(one, other) => return vec![one, other],
-            Change::MuteWord(actor, ..) | Change::Subscribe(actor, ..) => (actor, None),
-            // It changes what those who wait may see and do.
-            Change::Lock(account, _) => {
-                let waiting =
-                    self.world.relations.iter().filter(|it| (it.1, it.2) == (Relation::Requested, account));
-                return [account].into_iter().chain(waiting.map(|(requester, ..)| *requester)).collect();
-            }
-            Change::Moderate(Sanction::TweetWithheld(tweet), _) => return vec![posts[tweet].author],
-            Change::Moderate(..) | Change::Erase(_) => return Vec::new(),
-        };
-        let shown = tweet.into_iter().chain(tweet.and_then(|it| posts[it].linked(Link::Quote)));
-        [actor].into_iter().chain(shown.map(|it| posts[it].author)).collect()
-    }
-
-    fn claims(&self, change: Change) -> (Vec<Claim>, Option<Claim>) {
-        let pair = |one: Account, other: Account| Claim::Pair(one.min(other), one.max(other));
-        let place = |actor, post: &Post| {
-            post.community.map(|it| Claim::Subscription(actor, Subscription::Member(it)))
-        };
-        let sight = |actor, tweet: Number| {
-            let shown = self.world.posts[tweet].linked(Link::Quote).into_iter().chain([tweet]);
-            let claims = |it| {
-                [
-                    Some(Claim::Tweet(it)),
-                    Some(pair(actor, self.world.posts[it].author)),
-                    place(actor, &self.world.posts[it]),
-                ]
-            };
-            shown.flat_map(claims).flatten().collect()
-        };
-        match change {
-            Change::Publish(post @ Post { link: None, .. }) => {
-                (Vec::from_iter(place(post.author, &post)), None)
-            }
-            Change::Subscribe(account, it, _) => (Vec::new(), Some(Claim::Subscription(account, it))),
-            Change::Publish(Post { author: actor, link: Some((Link::Retweet, tweet)), .. })
-            | Change::Unretweet(actor, tweet)
-            | Change::Like(actor, tweet)
-            | Change::Bookmark(actor, tweet, _)
-            | Change::Unlike(actor, tweet) => (sight(actor, tweet), Some(Claim::Engagement(actor, tweet))),
-            Change::Publish(Post { author, link: Some((_, tweet)), .. }) => (sight(author, tweet), None),
-            Change::Delete(_, tweet) => (Vec::new(), Some(Claim::Tweet(tweet))),
-            Change::Edit(actor, tweet, _) => {
-                (Vec::from_iter(place(actor, &self.world.posts[tweet])), Some(Claim::Tweet(tweet)))
-            }
-            Change::Begin(one, _, other)
-            | Change::End(one, _, other)
-            | Change::Approve(one, other)
-            | Change::Remove(one, other) => (Vec::new(), Some(pair(one, other))),
-            Change::MuteWord(account, ..) => (Vec::new(), Some(Claim::MutedWords(account))),
-            Change::Moderate(Sanction::TweetWithheld(tweet), _) => (Vec::new(), Some(Claim::Tweet(tweet))),
-            Change::Moderate(Sanction::Suspended(it) | Sanction::AccountWithheld(it), _)
-            | Change::Lock(it, _)
-            | Change::Erase(it) => (Vec::new(), Some(Claim::Standing(it))),
-        }
     }
 }
 

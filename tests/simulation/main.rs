@@ -1,8 +1,9 @@
 //! The fault simulation: seeded histories, played against the real handlers while every kind of call fails,
-//! and compared with a model. `docs/simulation.md` says how to run more of them.
+//! and compared with a model. `docs/reference/simulation.md` says how to run more of them.
 
 #![expect(clippy::unwrap_used, reason = "the helpers fail a test by panicking, as the tests do")]
 
+mod claims;
 mod client;
 mod compare;
 mod dice;
@@ -11,6 +12,7 @@ mod history;
 mod invariants;
 mod listener;
 mod mirror;
+mod objections;
 mod people;
 mod process;
 mod promises;

@@ -8,7 +8,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 
 use crate::client::Client;
-use crate::history::ACTORS;
+use crate::history::{ACTORS, POLL_HOURS};
 use crate::sources::{GROUPS, MEMBERS_ONLY, Subscription};
 use crate::world::{Account, Change, Link, Listing, Notice, Number, Post, Relation, Sanction};
 
@@ -163,7 +163,7 @@ impl<'a> People<'a> {
             Change::Publish(Post { author, link: Some((Link::Retweet, tweet)), .. }) => {
                 add(author, "retweets", json!({"tweet_id": id(tweet)}))
             }
-            Change::Publish(Post { author, link, wording, community, with_followers }) => {
+            Change::Publish(Post { author, link, wording, community, with_followers, poll }) => {
                 let mut body = json!({"text": wording.text()});
                 match link {
                     Some((Link::Reply, parent)) => {
@@ -173,6 +173,10 @@ impl<'a> People<'a> {
                     None => {
                         body["community_id"] = json!(community.map(|it| self.communities[it].to_string()));
                         body["share_with_followers"] = with_followers.into();
+                        body["poll"] =
+                            json!(poll.map(
+                                |_| json!({"options": ["yes", "no"], "duration_minutes": POLL_HOURS * 60})
+                            ));
                     }
                 }
                 (Some(author), "/2/tweets".into(), body)
@@ -187,6 +191,11 @@ impl<'a> People<'a> {
             Change::Delete(account, tweet) => {
                 (Some(account), format!("/2/tweets/{}", id(tweet)), Value::Null)
             }
+            Change::Vote(account, tweet) => (
+                Some(account),
+                format!("/2/tweets/{}/votes", id(tweet)),
+                json!({"position": account % 2 + 1}),
+            ),
             Change::Unretweet(account, tweet) => remove(account, "retweets", &id(tweet)),
             Change::Like(account, tweet) => add(account, "likes", json!({"tweet_id": id(tweet)})),
             Change::Unlike(account, tweet) => remove(account, "likes", &id(tweet)),
@@ -277,6 +286,13 @@ impl<'a> People<'a> {
         pages.items.iter().map(|it| self.number(id_in(it))).collect()
     }
 
+    pub async fn votes_in(&self, viewer: Account, poll: Number) -> Result<Vec<usize>> {
+        let found =
+            self.get(viewer, &format!("/2/tweets/{}?expansions=attachments.poll_ids", self.id(poll))).await?;
+        let options = found["includes"]["polls"][0]["options"].as_array().into_iter().flatten();
+        Ok(options.map(|option| option["votes"].as_u64().unwrap() as usize).collect())
+    }
+
     /// With their depths.
     pub async fn thread(&self, viewer: Account, tweet: Number) -> Result<Vec<(Number, usize)>> {
         let pages = self.pages(viewer, &format!("/2/tweets/{}/thread?max_results=2", self.id(tweet))).await?;
@@ -299,7 +315,8 @@ impl<'a> People<'a> {
             let tweet = entry["tweet_id"].as_str().map(|id| self.number(id.parse()?)).transpose()?;
             Ok(Notice { to, kind: entry["kind"].as_str().unwrap().into(), actor, tweet })
         };
-        pages.items.iter().map(notice).collect()
+        // When the end of a poll is told depends on the sweep.
+        pages.items.iter().filter(|entry| entry["kind"] != "poll_ended").map(notice).collect()
     }
 
     async fn pages(&self, viewer: Account, path: &str) -> Result<Pages> {

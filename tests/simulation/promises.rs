@@ -8,8 +8,9 @@ use std::collections::BTreeSet;
 use anyhow::{Result, bail, ensure};
 
 use crate::history::Round;
+use crate::objections::{Objection, Objections};
 use crate::people::{Id, People};
-use crate::world::{Account, Listing, Notice, Number, Objection, Objections, World};
+use crate::world::{Account, Listing, Notice, Number, World};
 
 /// The rounds whose outcomes an answer may reflect. There is at least one.
 #[derive(Clone, Copy)]

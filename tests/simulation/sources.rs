@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use itertools::iproduct;
 
-use crate::world::{Account, Link, Listing, Number, Objection, Objections, Post, Relation, World};
+use crate::objections::{Objection, Objections};
+use crate::world::{Account, Link, Listing, Number, Post, Relation, World};
 
 /// There are as many lists as communities. Both are made before the history begins, by someone who takes no part in it.
 pub const GROUPS: usize = 2;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::sources::{Group, Lack, MEMBERS_ONLY, Subscription, Way};
+use crate::sources::{Group, MEMBERS_ONLY, Subscription, Way};
 
 pub type Account = usize;
 /// A tweet's place in [`World::posts`].
@@ -16,6 +16,8 @@ pub struct Post {
     /// A reply has its parent's.
     pub community: Option<Group>,
     pub with_followers: bool,
+    /// The hour at which it was posted, if it is a poll. Each account always votes for the same of its two options.
+    pub poll: Option<u64>,
 }
 
 /// A retweet's means nothing: it has its original's.
@@ -62,6 +64,7 @@ pub enum Change {
     Unretweet(Account, Number),
     Like(Account, Number),
     Unlike(Account, Number),
+    Vote(Account, Number),
     /// Adds or removes it.
     Bookmark(Account, Number, bool),
     Begin(Account, Relation, Account),
@@ -99,24 +102,6 @@ pub enum Listing {
     From(Account),
 }
 
-/// A reason to hide something.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Objection {
-    Unrelated,
-    Deleted(Number),
-    Lacking(Lack),
-    /// In every way that it might come.
-    Unsubscribed([Lack; 3]),
-    Outsider,
-    Related(Account, Relation, Account),
-    Sanctioned(Sanction),
-    Erased(Account),
-    Protected(Account),
-    MutedWord(usize),
-}
-
-pub type Objections = BTreeSet<Objection>;
-
 /// An entry in an inbox.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Notice {
@@ -131,6 +116,7 @@ pub struct World {
     pub posts: Vec<Post>,
     pub deleted: BTreeSet<Number>,
     pub likes: BTreeSet<(Account, Number)>,
+    pub votes: BTreeSet<(Account, Number)>,
     pub bookmarks: BTreeSet<(Account, Number)>,
     pub relations: BTreeSet<(Account, Relation, Account)>,
     pub sanctions: BTreeSet<Sanction>,
@@ -179,6 +165,7 @@ impl World {
             }
             Change::Publish(Post { author: actor, link: Some((_, tweet)), .. })
             | Change::Like(actor, tweet)
+            | Change::Vote(actor, tweet)
             | Change::Bookmark(actor, tweet, true) => {
                 self.objections(actor, Listing::TweetsOf(self.posts[tweet].author), tweet).is_empty()
             }
@@ -217,6 +204,7 @@ impl World {
             }
             Change::Bookmark(account, tweet, true) => _ = self.bookmarks.insert((account, tweet)),
             Change::Bookmark(account, tweet, false) => _ = self.bookmarks.remove(&(account, tweet)),
+            Change::Vote(account, tweet) => _ = self.votes.insert((account, tweet)),
             Change::Delete(_, tweet) => _ = self.deleted.insert(tweet),
             Change::Unretweet(account, tweet) => self.deleted.extend(self.retweet_by(account, tweet)),
             Change::Like(account, liked) => {
@@ -283,15 +271,16 @@ impl World {
         }
     }
 
-    fn shuts_out(&self, viewer: Account, author: Account) -> bool {
+    pub fn shuts_out(&self, viewer: Account, author: Account) -> bool {
         self.protected.contains(&author)
             && viewer != author
             && !self.relations.contains(&(viewer, Relation::Following, author))
     }
 
-    /// An erased account's follows and likes go only as its jobs are done.
+    /// An erased account's follows, likes and votes go only as its jobs are done.
     pub fn finish_erasures(&mut self) {
         self.likes.retain(|(liker, _)| !self.erased.contains(liker));
+        self.votes.retain(|(voter, _)| !self.erased.contains(voter));
         self.relations.retain(|(one, _, other)| !self.erased.contains(one) && !self.erased.contains(other));
     }
 
@@ -319,122 +308,6 @@ impl World {
         self.posts[tweet].linked(Link::Retweet).unwrap_or(tweet)
     }
 
-    /// Why `tweet` is not in the viewer's listing. It is there if there are none.
-    pub fn objections(&self, viewer: Account, listing: Listing, tweet: Number) -> Objections {
-        self.objections_to(&self.posts, viewer, listing, tweet, false)
-    }
-
-    /// The same for any of `posts`, which may be a later world's. A quote of a deleted or suspended tweet stays;
-    /// but with `doubting`, that may not have been seen yet, and an erasure may have got further than it seems.
-    pub fn objections_to(
-        &self,
-        posts: &[Post],
-        viewer: Account,
-        listing: Listing,
-        tweet: Number,
-        doubting: bool,
-    ) -> Objections {
-        let post = posts[tweet];
-        let answered = post.linked(Link::Reply).map(|parent| posts[parent].author);
-        let (original, mut objections) = (post.linked(Link::Retweet).unwrap_or(tweet), Objections::new());
-        let belongs = match listing {
-            Listing::Home | Listing::HomeBy(_) => true,
-            Listing::List(_) => post.reaches_followers(),
-            Listing::Community(community) => post.community == Some(community),
-            Listing::Mentions => {
-                self.wording(posts, tweet).mention == Some(viewer) || answered == Some(viewer)
-            }
-            Listing::TweetsOf(author) | Listing::From(author) => post.author == author,
-            Listing::Word(word) => self.wording(posts, original).word == word,
-        };
-        objections.extend((!belongs).then_some(Objection::Unrelated));
-        objections.extend(self.unsubscribed(posts, viewer, listing, tweet, doubting));
-        objections.extend(self.is_outside(viewer, &post).then_some(Objection::Outsider));
-        objections.extend(
-            [tweet, original].into_iter().filter(|it| self.deleted.contains(it)).map(Objection::Deleted),
-        );
-
-        let quoted = posts[original].linked(Link::Quote).filter(|_| posts[original].author != viewer);
-        let is_suspended =
-            |tweet: &Number| self.sanctions.contains(&Sanction::Suspended(posts[*tweet].author));
-        let quoted =
-            quoted.filter(|quoted| doubting || !(self.deleted.contains(quoted) || is_suspended(quoted)));
-        for shown in [tweet, original].into_iter().chain(quoted) {
-            let hides = |objection: &Objection| {
-                Some(shown) != quoted
-                    || matches!(objection, Objection::Sanctioned(Sanction::AccountWithheld(_)))
-            };
-            objections.extend(self.against(posts[shown].author).filter(hides));
-            objections.extend(
-                self.sanctions.get(&Sanction::TweetWithheld(shown)).copied().map(Objection::Sanctioned),
-            );
-            objections.extend(self.between(
-                viewer,
-                posts[shown].author,
-                !matches!(listing, Listing::TweetsOf(_)),
-            ));
-        }
-        objections.extend(self.privacy(posts, viewer, tweet));
-        if !matches!(listing, Listing::TweetsOf(_) | Listing::Word(_) | Listing::From(_)) {
-            objections.extend(self.muted_words_in(posts, viewer, tweet, doubting));
-        }
-        let without_retweets = (viewer, Relation::WithoutRetweets, post.author);
-        if listing.is_home() && original != tweet && self.relations.contains(&without_retweets) {
-            objections.insert(Objection::Related(viewer, Relation::WithoutRetweets, post.author));
-        }
-        objections
-    }
-
-    fn privacy(&self, posts: &[Post], viewer: Account, tweet: Number) -> impl Iterator<Item = Objection> {
-        let (author, shared) =
-            (posts[tweet].author, posts[tweet].linked(Link::Retweet).map(|it| posts[it].author));
-        let shared = shared.filter(|it| self.protected.contains(it) && ![author, viewer].contains(it));
-        self.shuts_out(viewer, author).then_some(author).into_iter().chain(shared).map(Objection::Protected)
-    }
-
-    /// With `doubting`, a tweet that is ever edited may have any word, and a quoted one may be seen.
-    fn muted_words_in(&self, posts: &[Post], viewer: Account, tweet: Number, doubting: bool) -> Objections {
-        let original = posts[tweet].linked(Link::Retweet).unwrap_or(tweet);
-        if [tweet, original].iter().any(|it| posts[*it].author == viewer) {
-            return Objections::new();
-        }
-        let is_seen = |it: &Number| {
-            let author = posts[*it].author;
-            let is_gone = self.deleted.contains(it) || self.sanctions.contains(&Sanction::Suspended(author));
-            author != viewer
-                && (doubting
-                    || !(is_gone || self.shuts_out(viewer, author) || self.is_outside(viewer, &posts[*it])))
-        };
-        let shown =
-            Vec::from_iter(posts[original].linked(Link::Quote).filter(is_seen).into_iter().chain([original]));
-        let has = |it: &Number, word| {
-            self.wording(posts, *it).word == word || (doubting && posts[*it].wording.edits > 0)
-        };
-        let muted = self
-            .muted_words
-            .iter()
-            .filter(|(account, word)| *account == viewer && shown.iter().any(|it| has(it, *word)));
-        muted.map(|(_, word)| Objection::MutedWord(*word)).collect()
-    }
-
-    pub fn objections_to_notice(&self, posts: &[Post], notice: &Notice, doubting: bool) -> Objections {
-        let about = |tweet: Number| {
-            self.objections_to(posts, notice.to, Listing::From(posts[tweet].author), tweet, doubting)
-        };
-        let accounts = [notice.actor, notice.to].into_iter().flat_map(|account| self.against(account));
-        let is_edited_out = |tweet: &Number| {
-            notice.kind == "mention" && self.wording(posts, *tweet).mention != Some(notice.to)
-        };
-        let edited_out = notice.tweet.filter(is_edited_out).map(|_| Objection::Unrelated);
-        let worded =
-            notice.tweet.into_iter().flat_map(|it| self.muted_words_in(posts, notice.to, it, doubting));
-        let is_private =
-            ["like", "retweet"].contains(&notice.kind.as_str()) && self.shuts_out(notice.to, notice.actor);
-        let private = is_private.then_some(Objection::Protected(notice.actor));
-        let tweet = notice.tweet.into_iter().flat_map(about).chain(edited_out).chain(worded).chain(private);
-        self.between(notice.to, notice.actor, true).chain(accounts).chain(tweet).collect()
-    }
-
     /// As it is in this world, or if it is yet to be posted, in the later one.
     pub fn wording(&self, posts: &[Post], tweet: Number) -> Wording {
         self.posts.get(tweet).unwrap_or(&posts[tweet]).wording
@@ -460,19 +333,6 @@ impl World {
         replies.into_iter().flat_map(|reply| [(reply, 1)].into_iter().chain(below(reply))).collect()
     }
 
-    fn against(&self, account: Account) -> impl Iterator<Item = Objection> {
-        let sanctions = [Sanction::Suspended(account), Sanction::AccountWithheld(account)].into_iter();
-        let sanctions = sanctions.filter(|it| self.sanctions.contains(it)).map(Objection::Sanctioned);
-        sanctions.chain(self.erased.contains(&account).then_some(Objection::Erased(account)))
-    }
-
-    fn between(&self, viewer: Account, other: Account, with_mutes: bool) -> impl Iterator<Item = Objection> {
-        let blocks = [(viewer, Relation::Blocking, other), (other, Relation::Blocking, viewer)];
-        let all = blocks.into_iter().chain(with_mutes.then_some((viewer, Relation::Muting, other)));
-        all.filter(|it| self.relations.contains(it))
-            .map(|(one, relation, other)| Objection::Related(one, relation, other))
-    }
-
     /// Followers, following, tweets and likes.
     pub fn counts_of_account(&self, account: Account) -> [usize; 4] {
         let follows = || self.relations.iter().filter(|(_, relation, _)| *relation == Relation::Following);
@@ -483,6 +343,11 @@ impl World {
             self.live().filter(|(_, post)| post.author == account && !is_orphan(post)).count(),
             self.likes.iter().filter(|(liker, _)| *liker == account).count(),
         ]
+    }
+
+    pub fn votes_in(&self, poll: Number) -> [usize; 2] {
+        [0, 1]
+            .map(|option| self.votes.iter().filter(|(voter, it)| (voter % 2, *it) == (option, poll)).count())
     }
 
     /// Replies, quotes, retweets and likes.

@@ -16,9 +16,9 @@ pub struct NewFollow {
     target_subject: Option<String>,
     /// `false` leaves the account's retweets out of home. Following again changes it.
     retweets: Option<bool>,
-    /// For services only: `{}`. An imported follow notifies no one, and needs no approval.
+    /// For services only: `{}`. An imported follow notifies no one, and needs no approval unless this is `{"pending": true}`.
     #[schema(value_type = Option<Object>)]
-    import: Option<serde::de::IgnoredAny>,
+    import: Option<serde_json::Value>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -40,9 +40,11 @@ pub async fn follow(
     Body(NewFollow { target_user_id, target_subject, retweets, import }): Body<NewFollow>,
 ) -> Result<Answer<Following>> {
     let origin = if import.is_some() { Origin::Imported } else { Origin::Live };
+    let is_approved = import.is_some_and(|import| import["pending"] != true);
     let followee = TargetUser { target_user_id, target_subject }.resolve(&actor).await?;
     let outcome =
-        graph::follow(&actor, graph::NewFollow { follower: id, followee, origin, retweets }).await?;
+        graph::follow(&actor, graph::NewFollow { follower: id, followee, origin, is_approved, retweets })
+            .await?;
     let is_pending = outcome == graph::Outcome::Pending;
     Ok(Answer::of(Following { following: !is_pending, pending_follow: Some(is_pending) }))
 }

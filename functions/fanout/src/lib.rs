@@ -6,6 +6,7 @@ mod pace;
 mod plan;
 mod promotion;
 mod retractions;
+mod subscribers;
 mod subscribing;
 mod tags;
 mod tidings;

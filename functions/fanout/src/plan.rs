@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use flockline_model::timeline::TimelineId;
 use flockline_model::{Entry, FollowerShard, Job, Source, Standing, TagId, Tweet, TweetId};
 use flockline_store::sockets::listeners::Presence;
 use flockline_store::sources::{self, Audience};
@@ -11,6 +10,7 @@ use itertools::Itertools;
 
 use crate::JOBS_AT_ONCE;
 use crate::deliveries::{Deliveries, Parcel};
+use crate::subscribers::Subscribers;
 
 /// Tweets that have been posted or deleted.
 #[derive(Default)]
@@ -86,12 +86,6 @@ struct Outgoing {
     subscribers: Subscribers,
 }
 
-enum Subscribers {
-    Few(Vec<TimelineId>),
-    /// More than can be served at once.
-    Many(Vec<FollowerShard>),
-}
-
 impl Outgoing {
     async fn of(store: &Store, audience: Audience, for_feed: Parcel) -> Result<Self> {
         // Subscriptions start most promotions. This one is for a threshold that has been lowered.
@@ -100,7 +94,12 @@ impl Outgoing {
         for_subscribers.entries.retain(Entry::goes_to_subscribers);
         let is_empty = for_subscribers.entries.is_empty() && for_subscribers.retracted.is_empty();
         let subscribers = match audience.reach.fans_out() && !is_empty {
-            true => subscribers(store, audience).await?,
+            true => {
+                Subscribers::of(store, audience, |most| {
+                    followers::homes(store, audience.source, FollowerShard::WHOLE, most)
+                })
+                .await?
+            }
             false => Subscribers::Few(Vec::new()),
         };
         Ok(Self { audience, for_feed, for_subscribers, subscribers })
@@ -127,21 +126,6 @@ fn route(mut posts: Vec<Outgoing>, deliveries: &mut Deliveries) -> Vec<Job> {
     queued
 }
 
-/// The count may lag, so it only guides: the shards cover every subscriber whatever their number.
-async fn subscribers(
-    store: &Store,
-    Audience { source, subscribers: counted, .. }: Audience,
-) -> Result<Subscribers> {
-    let most = store.settings.shard_size;
-    if counted <= most as u64 {
-        let homes = followers::homes(store, source, FollowerShard::WHOLE, most + 1).await?;
-        if homes.len() <= most {
-            return Ok(Subscribers::Few(homes));
-        }
-    }
-    Ok(Subscribers::Many(FollowerShard::split(counted.max(2 * most as u64), most as u64).collect()))
-}
-
 /// One part of a large fanout, from the bulk queue.
 pub struct Shard {
     pub source: Source,
@@ -164,6 +148,8 @@ mod tests {
     use std::ops::Range;
 
     use flockline_model::{Reach, UserId};
+
+    use flockline_model::timeline::TimelineId;
 
     use super::*;
 

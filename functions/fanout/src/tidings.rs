@@ -11,6 +11,7 @@ use itertools::Itertools;
 use crate::Pace;
 use crate::broadcast::{self, News};
 use crate::plan::has_feed;
+use crate::subscribers::Subscribers;
 
 pub async fn of_edit(store: &Store, tweet: TweetRef) -> Result<()> {
     if !Presence::Homes.is_present(store).await? {
@@ -47,21 +48,25 @@ pub async fn of_rename(store: &Store, account: UserId) -> Result<()> {
     to_all(store, (&account).into(), Tidings::NewNames).await
 }
 
-async fn to_all(
-    store: &Store,
-    Audience { source, subscribers, reach }: Audience,
-    tidings: Tidings,
-) -> Result<()> {
+async fn to_all(store: &Store, audience: Audience, tidings: Tidings) -> Result<()> {
+    let Audience { source, reach, .. } = audience;
     if !reach.fans_out() {
         return Ok(());
     }
-    let most = store.settings.shard_size;
-    let few = followers::subscribers(store, source, FollowerShard::WHOLE, most + 1).await?;
-    if few.len() <= most {
-        return tell(store, source, &few, tidings, Pace::Full).await;
+    match Subscribers::of(store, audience, |most| {
+        followers::subscribers(store, source, FollowerShard::WHOLE, most)
+    })
+    .await?
+    {
+        Subscribers::Few(few) => tell(store, source, &few, tidings, Pace::Full).await,
+        Subscribers::Many(shards) => {
+            queues::send(
+                store,
+                &shards.into_iter().map(|shard| Job::Tell { source, shard, tidings }).collect_vec(),
+            )
+            .await
+        }
     }
-    let shards = FollowerShard::split(subscribers.max(2 * most as u64), most as u64);
-    queues::send(store, &shards.map(|shard| Job::Tell { source, shard, tidings }).collect_vec()).await
 }
 
 pub async fn to_shard(store: &Store, source: Source, shard: FollowerShard, tidings: Tidings) -> Result<()> {

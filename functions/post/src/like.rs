@@ -5,7 +5,7 @@ use flockline_model::{TweetId, UserId};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::target::TargetTweet;
+use crate::target::Reaction;
 
 #[derive(Serialize, ToSchema)]
 pub struct Liked {
@@ -13,13 +13,16 @@ pub struct Liked {
 }
 
 /// Like a tweet
-#[utoipa::path(post, path = "/2/users/{id}/likes", tag = "tweets", request_body = TargetTweet, responses((status = OK, body = Answer<Liked>)))]
+#[utoipa::path(post, path = "/2/users/{id}/likes", tag = "tweets", request_body = Reaction, responses((status = OK, body = Answer<Liked>)))]
 pub async fn like(
     Acting(actor): Acting<Like>,
     Path(id): Path<UserId>,
-    Body(body): Body<TargetTweet>,
+    Body(body): Body<Reaction>,
 ) -> Result<Answer<Liked>> {
-    likes::add(actor.must_own(id)?, body.tweet_id).await?;
+    match body.import {
+        Some(import) => likes::import(actor.must_own(id)?, body.tweet_id, import.created_at).await?,
+        None => likes::add(actor.must_own(id)?, body.tweet_id).await?,
+    }
     Ok(Answer::of(Liked { liked: true }))
 }
 

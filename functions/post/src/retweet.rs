@@ -5,7 +5,7 @@ use flockline_model::{TweetId, UserId};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::target::TargetTweet;
+use crate::target::Reaction;
 
 #[derive(Serialize, ToSchema)]
 pub struct Retweeted {
@@ -21,15 +21,18 @@ pub struct Retweeted {
 
 /// Retweet a tweet
 #[utoipa::path(
-    post, path = "/2/users/{id}/retweets", tag = "tweets", request_body = TargetTweet,
+    post, path = "/2/users/{id}/retweets", tag = "tweets", request_body = Reaction,
     responses((status = OK, body = Answer<Retweeted>))
 )]
 pub async fn retweet(
     Acting(actor): Acting<Retweet>,
     Path(id): Path<UserId>,
-    Body(body): Body<TargetTweet>,
+    Body(body): Body<Reaction>,
 ) -> Result<Answer<Retweeted>> {
-    let retweet = tweets::retweet(actor.must_own(id)?, body.tweet_id).await?;
+    let retweet = match body.import {
+        Some(import) => tweets::import_retweet(actor.must_own(id)?, body.tweet_id, import.created_at).await?,
+        None => tweets::retweet(actor.must_own(id)?, body.tweet_id).await?,
+    };
     Ok(Answer::of(Retweeted { retweeted: true, id: Some(retweet.id), rest_id: retweet.content_id() }))
 }
 

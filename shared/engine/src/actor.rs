@@ -69,6 +69,13 @@ impl<U> Actor<U> {
         self.identity.is_service.then_some(()).ok_or(Refusal::NeedsService(to_use))
     }
 
+    /// The time of something that is imported, which only a service may do. With none given, it is now.
+    pub(crate) fn time_of_import(&self, created_at: Option<jiff::Timestamp>) -> Result<jiff::Timestamp> {
+        self.must_be_service("`import`")?;
+        check::past(created_at, self.store.now())?;
+        Ok(created_at.unwrap_or_else(|| self.store.now()))
+    }
+
     pub(crate) fn must_be_moderator(&self) -> Result<()> {
         self.identity.is_moderator.then_some(()).ok_or(Refusal::NeedsModerator)
     }

@@ -1,6 +1,7 @@
 //! Limits on the values that several use cases take. `what` names the value in the error.
 
-use flockline_model::Settings;
+use flockline_model::{Settings, TweetId};
+use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 use serde_json::value::RawValue;
 use url::Url;
@@ -9,6 +10,8 @@ use crate::Invalid;
 
 type Result<T> = std::result::Result<T, Invalid>;
 
+/// How far an importer's clock may be ahead of ours.
+const CLOCK_SKEW: SignedDuration = SignedDuration::from_mins(1);
 const LONGEST_EMAIL_ADDRESS: usize = 254;
 const LONGEST_KEY: usize = 255;
 const LONGEST_URL: usize = 2048;
@@ -39,6 +42,12 @@ pub fn title(what: &str, text: &str, most: usize) -> Result<String> {
         return Err(Invalid::Title { what: what.into() });
     }
     length(what, text, most).map(|()| text.into())
+}
+
+/// When something that is imported happened, if that is said.
+pub fn past(time: Option<Timestamp>, now: Timestamp) -> Result<()> {
+    let is_outside = |time| time < TweetId::MIN.time() || time > now + CLOCK_SKEW;
+    if time.is_some_and(is_outside) { Err(Invalid::CreatedAt) } else { Ok(()) }
 }
 
 /// Clients put these URLs into pages, so no other scheme is taken.

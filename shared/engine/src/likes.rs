@@ -1,6 +1,7 @@
 use flockline_model::visibility::Surface;
-use flockline_model::{Stamp, TweetId, UserId};
+use flockline_model::{Origin, Stamp, TweetId, UserId};
 use flockline_store::likes;
+use jiff::Timestamp;
 
 use crate::budget::later;
 use crate::read::{Found, PageRequest, ShownAccount, ShownTweet};
@@ -14,6 +15,14 @@ pub async fn add(actor: &Actor<Like>, tweet: TweetId) -> Result<()> {
     likes::like_tweet(&actor.store, account, &tweet).await?;
     actor.pay_for(|| later::like(&tweet)).await;
     Ok(())
+}
+
+/// It notifies no one.
+pub async fn import(actor: &Actor<Like>, tweet: TweetId, created_at: Option<Timestamp>) -> Result<()> {
+    let at = Stamp::mint(actor.time_of_import(created_at)?);
+    let tweet = target::visible(&mut actor.strong_reader(), tweet, "like").await?;
+    Ok(likes::like_at(&actor.store, actor.account()?, (tweet.id, tweet.crowded), at, Origin::Imported)
+        .await?)
 }
 
 pub async fn remove(actor: &Actor<Unlike>, tweet: TweetId) -> Result<()> {

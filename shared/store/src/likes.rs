@@ -64,7 +64,7 @@ pub async fn like_tweet(store: &Store, account: UserId, tweet: &Tweet) -> Result
     like_at(store, account, (tweet.id, tweet.crowded), Stamp::mint(store.now()), Origin::Live).await
 }
 
-pub(crate) async fn like_at(
+pub async fn like_at(
     store: &Store,
     account: UserId,
     (tweet, is_crowded): (TweetId, bool),

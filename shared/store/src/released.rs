@@ -5,6 +5,23 @@ pub mod celebrities {
     pub use crate::marks::{Marks, get as marks, set as set_mark};
 }
 
+pub mod connections {
+    use flockline_model::socket::{Connection, HomeStream};
+
+    use crate::sockets::connections::update_stream;
+    use crate::{Result, Store};
+
+    #[deprecated(note = "use `update_stream`")]
+    pub async fn update_home(
+        store: &Store,
+        connection: &mut Connection,
+        change: impl Fn(&mut HomeStream) + Send + Sync,
+    ) -> Result<()> {
+        let Some(id) = connection.subscribed_home().map(|(home, _)| home.id.clone()) else { return Ok(()) };
+        update_stream(store, connection, &id, change).await
+    }
+}
+
 pub mod devices {
     use flockline_model::UserId;
     use flockline_model::contacts::Device;

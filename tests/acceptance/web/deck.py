@@ -9,6 +9,7 @@ class Deck:
     def __init__(self, page):
         self.page = page
         self.home, self.notifications, self.discover = map(self.column, ["Home", "Notifications", "Discover"])
+        self.for_you = self.column("For you")
         self.dialog = page.get_by_role("dialog").last
         self.sockets, self.subscriptions = [], 0
         page.on("websocket", lambda socket: self.sockets.append(socket))

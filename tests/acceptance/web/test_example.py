@@ -9,7 +9,7 @@ from run_examples import USUAL_URL, code_in
 
 
 def test_the_manuals_browser_example_works_from_an_origin_of_its_own(server, chromium, tmp_path):
-    example = code_in(ROOT / "docs/clients.md", "html").replace(USUAL_URL, server.url)
+    example = code_in(ROOT / "docs/reference/clients.md", "html").replace(USUAL_URL, server.url)
     (tmp_path / "index.html").write_text(example)
     server.sign_up("ada")
     server.call_as("ada", "/2/tweets", {"text": "before"})

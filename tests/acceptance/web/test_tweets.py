@@ -96,4 +96,6 @@ def test_a_hashtag_opens_a_search_that_becomes_a_column_only_if_asked(server, vi
     ada.press("Add column")
     expect(ada.column("#coffee")).to_be_focused()
     ada.page.reload()
-    expect(ada.page.locator(".column h2")).to_have_text(["Home", "Notifications", "Discover", "#coffee"])
+    expect(ada.page.locator(".column h2")).to_have_text(
+        ["Home", "For you", "Notifications", "Discover", "#coffee"]
+    )

@@ -7,22 +7,7 @@ use flockline_testing::TestApp;
 use itertools::Itertools;
 use serde_json::json;
 
-use super::{Outcome, import, lines, post_of, profile, run};
-
-async fn import_with(app: &TestApp, options: &[&str], files: &[(&str, &str)]) -> Outcome {
-    run(&[&["--url", app.stack.url()], options].concat(), files).await
-}
-
-async fn has_account(app: &TestApp, subject: &str) -> bool {
-    app.sign_in(json!({"subject": subject})).await.get("/2/users/me").await.json["data"].is_object()
-}
-
-async fn followed_by(app: &TestApp, username: &str) -> Vec<String> {
-    let user = app.account(username).await;
-    let page = user.get(&format!("/2/users/{}/following", user.id)).await.success();
-    let followed = page["data"].as_array().into_iter().flatten();
-    followed.map(|user| user["username"].as_str().unwrap().to_owned()).sorted().collect()
-}
+use super::{followed_by, has_account, import, import_with, lines, post_of, profile};
 
 /// Each case is a file and part of the cause. A good account goes ahead of it, and must not be created.
 async fn assert_nothing_is_written(kind: &str, cases: &[(&str, &str)]) {
@@ -148,14 +133,13 @@ async fn what_seems_private_is_refused() {
         (post(r#""privacy": {"value": "SELF"}"#), "--ignore privacy"),
         (post(r#""audience": ["ben"]"#), "--ignore audience"),
         (post(r#""type": "direct""#), "--ignore type"),
-        (post(r#""group_id": 7"#), "--column community=group_id"),
         (post(r#""is_dm": true"#), "--ignore is_dm"),
         (post(r#""private_flag": 1"#), "--ignore private_flag"),
         (post(r#""status": "pending_review""#), "--ignore status"),
     ];
     assert_nothing_is_written("posts", &posts.each_ref().map(|(file, cause)| (file.as_str(), *cause))).await;
     assert_nothing_is_written("accounts", &[(r#"{"subject": 7, "hidden": true}"#, "--ignore hidden")]).await;
-    assert_nothing_is_written("follows", &[("follower,followee,state\n7,8,pending", "--ignore state")]).await;
+    assert_nothing_is_written("follows", &[("follower,followee,state\n7,8,blocked", "state")]).await;
 }
 
 #[tokio::test]
@@ -196,19 +180,13 @@ async fn a_key_is_known_in_any_spelling_or_by_the_name_that_an_option_gives() {
 #[tokio::test]
 async fn a_post_that_would_lose_its_time_its_parent_or_its_text_is_refused() {
     let cases = [
-        (r#"{"author": 7, "text": "hi", "timestamp": 1714554000}"#, "--column created_at=timestamp"),
         (r#"{"author": 7, "text": "hi", "erstellt": "2024-05-01 09:00"}"#, "--column created_at=erstellt"),
         (r#"{"author": 7, "text": "hi", "sent_at": 1714554000}"#, "--column created_at=sent_at"),
         (r#"{"author": 7, "text": "hi", "pubDate": "Wed, 01 May 2024"}"#, "--column created_at=pubDate"),
-        (r#"{"author": 7, "text": "hi", "created": {"$date": 1}}"#, "--column created_at=created"),
+        (r#"{"author": 7, "text": "hi", "posted": {"$date": 1}}"#, "--column created_at=posted"),
         (r#"{"author": 7, "text": "hi", "created_at": null, "ts": 1714554000}"#, "--column created_at=ts"),
-        (r#"{"author": 7, "text": "hi", "parentId": 1}"#, "--column in_reply_to=parentId"),
-        (
-            r#"{"author": 7, "body": "hi", "media": [{"type": "photo", "url": "https://a.example/"}]}"#,
-            "text=body",
-        ),
-        (r#"{"user_id": 7, "text": "hi"}"#, "--column author="),
-        ("[\n{\"author\": 7, \"text\": \"a\"},\n{\"author\": 7, \"text\": \"b\"}\n]", "JSON array"),
+        (r#"{"author": 7, "text": "hi", "parent": 1}"#, "--column in_reply_to=parent"),
+        (r#"{"verfasser": 7, "text": "hi"}"#, "--column author="),
         (r#"{"author": 7, "text": "say \\"hi\\""}"#, "backslashes"),
     ];
     assert_nothing_is_written("posts", &cases).await;

@@ -208,3 +208,13 @@ async fn the_log_names_the_token_and_not_whom_it_acts_for() {
     assert_eq!(column(&log, "moderator_subject"), ["backend"; 2]);
     assert!(log.iter().all(|entry| entry["moderator_id"].is_null()));
 }
+
+#[tokio::test]
+async fn the_copy_has_a_polls_options() {
+    let app = TestApp::start().await;
+    let ([troll, ada], moderator) = (app.accounts(["troll", "ada"]).await, moderator(&app).await);
+    let poll = json!({"options": ["rude", "ruder"], "duration_minutes": 5});
+    let id = ada.report(&troll.publish(json!({"text": "Which?", "poll": poll})).await, "").await;
+    let case = moderator.get(&format!("/2/reports/{id}")).await.success();
+    assert_eq!(case["data"]["reports"][0]["copy"]["poll_options"], poll["options"]);
+}

@@ -81,6 +81,8 @@ async fn a_profiles_picture_stays_until_it_is_replaced() {
     for user in [&profile["data"], &author["includes"]["users"][0]] {
         assert_eq!(fetch(&user["profile_image_url"]).await.0, 200);
     }
+    ada.edit_profile(json!({"profile_image_url": profile["data"]["profile_image_url"]})).await.success();
+    assert_eq!(objects(&app, &folder).await, 2);
     ada.edit_profile(json!({"profile_image_url": "https://example.com/ada.png"})).await.success();
     assert_eq!(objects(&app, &folder).await, 0);
 }

@@ -142,11 +142,13 @@ async fn alt_text_and_a_warning_go_with_it_and_onto_a_socket() {
     let app = TestApp::start().await;
     let ada = app.account("ada").await;
     let (id, mut socket) = (ada.upload(&small_png()).await, ada.watch_home().await);
-    for metadata in
-        [json!({"alt_text": {"text": "A flag"}}), json!({"sensitive_media_warning": {"other": true}})]
-    {
-        ada.post_json("/2/media/metadata", json!({"id": id, "metadata": metadata})).await.success();
-    }
+    let describe = async |metadata| {
+        ada.post_json("/2/media/metadata", json!({"id": id, "metadata": metadata})).await.success()
+    };
+    tokio::join!(
+        describe(json!({"alt_text": {"text": "A flag"}})),
+        describe(json!({"sensitive_media_warning": {"other": true}}))
+    );
     let tweet = ada.publish(json!({"media": {"media_ids": [id]}})).await;
     assert_eq!(ada.field(&tweet, "possibly_sensitive").await, true);
     app.settle().await;

@@ -32,7 +32,7 @@ pub struct Decision {
 
 /// List reports, grouped by what they are about
 ///
-/// For moderators only. Open cases come longest waiting first, and others newest first.
+/// For moderators, and for a community's staff within it. Open cases come longest waiting first, and others newest first.
 #[utoipa::path(get, path = "/2/reports", tag = "moderation", params(OfQueue), responses((status = OK, body = Answer<Vec<CaseJson>>)))]
 pub async fn list_cases(
     Acting(actor): Acting<ReadCases>,
@@ -44,7 +44,7 @@ pub async fn list_cases(
 
 /// Get the case that a report belongs to, with a page of its reports
 ///
-/// For moderators only.
+/// For moderators, and for a community's staff within it.
 #[utoipa::path(get, path = "/2/reports/{id}", tag = "moderation", params(OfReports), responses((status = OK, body = Answer<CaseJson>)))]
 pub async fn get_case(
     Acting(actor): Acting<ReadCases>,
@@ -57,7 +57,7 @@ pub async fn get_case(
 
 /// Resolve, dismiss or reopen a report, with the rest of its case
 ///
-/// For moderators only. It does nothing to what was reported.
+/// For moderators, and for a community's staff within it. It does nothing to what was reported.
 #[utoipa::path(put, path = "/2/reports/{id}", tag = "moderation", request_body = Decision, responses((status = OK, body = Answer<CaseJson>)))]
 pub async fn decide_case(
     Acting(actor): Acting<DecideCase>,

@@ -6,7 +6,7 @@ type Query = Params<Paging<20, 100>>;
 
 /// List what moderators have done, newest first
 ///
-/// For moderators only.
+/// For moderators, and for a community's staff within it.
 #[utoipa::path(get, path = "/2/moderation/log", tag = "moderation", params(Query), responses((status = OK, body = Answer<Vec<LogEntryJson>>)))]
 pub async fn read_log(
     Acting(actor): Acting<ReadModerationLog>,

@@ -3,6 +3,7 @@
 mod error;
 mod http;
 mod invoke;
+mod rehearsal;
 mod request;
 mod response;
 mod upload;
@@ -18,6 +19,7 @@ use serde_json::{Value, json};
 pub use self::error::Error;
 use self::http::Http;
 use self::invoke::Invoker;
+pub use self::rehearsal::Rehearsal;
 pub use self::request::Request;
 pub use self::response::Response;
 use crate::deployed::Deployed;
@@ -29,6 +31,7 @@ const BACKOFF: ExponentialBuilder =
 pub enum Client {
     Http(Http),
     Lambda(Box<Invoker>),
+    Rehearsal(Box<Rehearsal>),
 }
 
 impl Client {
@@ -78,6 +81,7 @@ impl Client {
         match self {
             Self::Http(http) => http.exchange(request).await,
             Self::Lambda(invoker) => invoker.exchange(request).await,
+            Self::Rehearsal(rehearsal) => rehearsal.exchange(request),
         }
     }
 

@@ -11,8 +11,8 @@ const LARGEST_BODY: usize = 64 * 1024;
 pub struct Request<'a> {
     pub(super) method: Method,
     /// Segments, not yet percent-encoded.
-    path: &'a [&'a str],
-    query: &'a [(&'a str, &'a str)],
+    pub(super) path: &'a [&'a str],
+    pub(super) query: &'a [(&'a str, &'a str)],
     pub(super) acting_as: Option<&'a str>,
     pub(super) body: Option<Bytes>,
 }

@@ -16,15 +16,7 @@ use crate::site::Site;
 
 pub async fn export(site: &Site, account: Option<&str>, path: &Path) -> Result<()> {
     let (accounts, is_whole) = (site.accounts(account).await?, account.is_none());
-    let mut options = File::options();
-    // It holds contact details.
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    let file = options
-        .write(true)
-        .create_new(true)
-        .open(path)
-        .with_context(|| format!("cannot create {}", path.display()))?;
+    let file = create_private(path)?;
     let records = if path.extension().is_some_and(|extension| extension == "gz") {
         let mut gzip = GzEncoder::new(file, Compression::default());
         let records = write_records(site, accounts, is_whole, &mut gzip).await?;
@@ -36,6 +28,18 @@ pub async fn export(site: &Site, account: Option<&str>, path: &Path) -> Result<(
     };
     println!("{records} records are in {}", path.display());
     Ok(())
+}
+
+/// For its owner's eyes alone, and never in place of another.
+pub fn create_private(path: &Path) -> Result<File> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
+        .write(true)
+        .create_new(true)
+        .open(path)
+        .with_context(|| format!("cannot create {}", path.display()))
 }
 
 async fn write_records(

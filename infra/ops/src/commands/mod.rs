@@ -6,6 +6,7 @@ mod erase;
 mod explain;
 mod export;
 mod queues;
+mod readable;
 mod repair;
 mod smoke;
 
@@ -58,6 +59,9 @@ pub enum Operation {
         /// A username or an id [default: every account]
         #[arg(long)]
         account: Option<String>,
+        /// Write a zip for the account's owner instead: a page to open, the same as JSON, and their pictures
+        #[arg(long, requires = "account")]
+        readable: bool,
         #[command(flatten)]
         target: Target,
     },
@@ -86,7 +90,10 @@ impl Operation {
             Self::Doctor(doctor) => doctor.run().await,
             Self::Explain(explain) => explain.run().await,
             Self::Erase(erase) => erase.run().await,
-            Self::Export { file, account, target } => {
+            Self::Export { file, account: Some(account), readable: true, target } => {
+                readable::export(&target.site().await?, &account, &file).await
+            }
+            Self::Export { file, account, target, .. } => {
                 export::export(&target.site().await?, account.as_deref(), &file).await
             }
         }

@@ -1,6 +1,7 @@
 //! `flockline cost`: a month's bill, calculated from what the benchmark measured and from AWS's prices.
 
 mod bill;
+mod import;
 mod photos;
 mod report;
 mod usage;
@@ -12,6 +13,8 @@ use anyhow::{Context, Result, ensure};
 use bill::{Bill, Prices};
 use report::Report;
 use usage::{Units, Usage, Workload};
+
+pub use self::import::Imported;
 
 const PRICES: &str = include_str!("prices.yaml");
 /// Written by the benchmark.

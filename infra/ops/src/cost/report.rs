@@ -8,7 +8,7 @@ use super::bill::{Bill, Prices};
 use super::usage::{DAYS, MEMORY_MB, ROUND_TRIP_MS, Workload};
 
 const LEFT_OUT: &str = "\
-Left out: Cognito, data transfer, CloudFront, likes, follows, deletes, notifications, other reads, celebrities'
+Left out: Cognito, the API's transfer, CloudFront, likes, follows, deletes, notifications, other reads, celebrities'
 feeds, rebuilds, sockets' connection time, cold starts, retries, tax, free allowances and most volume discounts.";
 
 pub struct Report {

@@ -1,5 +1,5 @@
 //! What a workload takes of each service in a month. [`Units`] are measured, and every constant here is either
-//! the template's or an assumption, which docs/cost.md lists.
+//! the template's or an assumption, which docs/reference/cost.md lists.
 
 use serde::Deserialize;
 

@@ -2,12 +2,28 @@
 
 use super::destination::Destination;
 use super::failure::Failure;
+use super::keys;
 use super::name::Name;
+use super::naming::Naming;
 use super::new_account::NewAccount;
 use super::pipeline::{Record, Remark};
+use super::source::Source;
+use super::survey::Survey;
+use super::vocabulary::ACCOUNTS;
 
-pub const KEYS: &[&str] =
-    &["subject", "username", "name", "description", "profile_image_url", "custom", "protected"];
+/// An account that cannot be read would be made by its first post, without its lock.
+pub fn survey(source: &Source, naming: &Naming) -> anyhow::Result<Survey> {
+    let mut survey = keys::survey(source, &ACCOUNTS, naming)?;
+    if survey.may_have("protected") && !survey.has_doubts() {
+        let mut lines = keys::read::<NewAccount>(source, &ACCOUNTS, naming)?;
+        if let Some((line, cause)) = lines.find_map(|line| Some((line.number, line.content.err()?))) {
+            survey.doubt(line, "a lock", || {
+                format!("{cause}. It may be protected, and its posts would be public")
+            });
+        }
+    }
+    Ok(survey)
+}
 
 impl Record for NewAccount {
     const PLURAL: &str = "accounts";
@@ -18,7 +34,10 @@ impl Record for NewAccount {
         username.into_iter().chain([Name::Subject(self.subject.clone())]).collect()
     }
 
-    async fn send(self, destination: &Destination) -> Result<Option<Remark>, Failure> {
-        destination.register(self).await.map(|()| None)
+    async fn send(mut self, destination: &Destination) -> Result<Vec<Remark>, Failure> {
+        let mut changes =
+            destination.mender.as_ref().map(|mender| mender.account(&mut self)).unwrap_or_default();
+        changes.extend(destination.register(self).await?);
+        Ok(changes.into_iter().map(Remark::Mended).collect())
     }
 }

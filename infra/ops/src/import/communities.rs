@@ -10,9 +10,6 @@ use super::name::Name;
 use super::pipeline::{Record, Remark};
 use super::subject::{Subject, optional_subject};
 
-pub const KEYS: &[&str] = &["external_id", "name", "description", "access", "join_policy", "custom", "admin"];
-pub const MEMBERSHIP_KEYS: &[&str] = &["community", "subject", "role"];
-
 /// Read from a line of the file, and written as the body of `POST /2/communities`.
 #[derive(Deserialize, Serialize)]
 pub struct NewCommunity {
@@ -27,6 +24,9 @@ pub struct NewCommunity {
     access: Option<String>,
     #[serde(default, deserialize_with = "optional_word")]
     join_policy: Option<String>,
+    /// Makes it members-only, and unless `join_policy` is given, by approval.
+    #[serde(skip_serializing)]
+    private: Option<bool>,
     custom: Option<Box<RawValue>>,
     #[serde(default, deserialize_with = "optional_subject", skip_serializing)]
     admin: Option<Subject>,
@@ -53,12 +53,16 @@ impl Record for NewCommunity {
         vec![Name::Community(self.external_id.clone())]
     }
 
-    async fn send(self, destination: &Destination) -> Result<Option<Remark>, Failure> {
+    async fn send(mut self, destination: &Destination) -> Result<Vec<Remark>, Failure> {
+        if self.private == Some(true) {
+            self.access = Some("members".into());
+            self.join_policy.get_or_insert("approval".into());
+        }
         destination.found(&self).await?;
         if let Some(admin) = &self.admin {
             destination.enrol(&self.external_id, admin, Some("admin")).await?;
         }
-        Ok(None)
+        Ok(Vec::new())
     }
 }
 
@@ -69,7 +73,7 @@ impl Record for Membership {
         vec![Name::Subject(self.subject.clone())]
     }
 
-    async fn send(self, destination: &Destination) -> Result<Option<Remark>, Failure> {
-        destination.enrol(&self.community, &self.subject, self.role.as_deref()).await.map(|()| None)
+    async fn send(self, destination: &Destination) -> Result<Vec<Remark>, Failure> {
+        destination.enrol(&self.community, &self.subject, self.role.as_deref()).await.map(|()| Vec::new())
     }
 }

@@ -5,22 +5,27 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use flockline_model::{CommunityId, TweetId, UserId};
+use flockline_model::{CommunityId, TweetId, UploadId, UserId};
 use http::StatusCode;
+use jiff::Timestamp;
 use parking_lot::Mutex;
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Map, Value, json};
 use tokio::sync::OnceCell;
 
 use super::communities::NewCommunity;
 use super::failure::Failure;
+use super::mend::{Change, Mender};
 use super::name::PostName;
 use super::new_account::NewAccount;
 use super::subject::Subject;
-use crate::client::{Client, Error, Request};
+use crate::client::{Client, Error, Rehearsal, Request, Response};
 
 pub struct Destination {
     client: Client,
+    pub mender: Option<Mender>,
+    /// Whether what is there already is changed to what the files say.
+    pub updates: bool,
     /// A cell each, so that records that meet a subject at once ask for its account once.
     ids: Mutex<HashMap<Subject, Arc<OnceCell<UserId>>>>,
     /// These get no bare account, which would keep the corrected line from taking effect.
@@ -31,9 +36,11 @@ pub struct Destination {
 }
 
 impl Destination {
-    pub fn new(client: Client) -> Self {
+    pub fn new(client: Client, mender: Option<Mender>, updates: bool) -> Self {
         Self {
             client,
+            mender,
+            updates,
             ids: Mutex::default(),
             refused: Mutex::default(),
             created: AtomicUsize::new(0),
@@ -41,21 +48,69 @@ impl Destination {
         }
     }
 
-    pub async fn register(&self, account: NewAccount) -> Result<(), Failure> {
-        let subject = account.subject.clone();
-        let outcome = self.id_cell(&subject).get_or_try_init(|| self.create(account)).await.map(drop);
+    pub fn is_rehearsal(&self) -> bool {
+        self.rehearsal().is_some()
+    }
+
+    pub fn rehearsal(&self) -> Option<&Rehearsal> {
+        if let Client::Rehearsal(rehearsal) = &self.client { Some(rehearsal) } else { None }
+    }
+
+    /// Gives what had to be mended on the way.
+    pub async fn register(&self, mut account: NewAccount) -> Result<Vec<Change>, Failure> {
+        let (subject, mut changes) = (account.subject.clone(), Vec::new());
+        let create = async || match (self.create(&mut account).await, &self.mender) {
+            (Err(error), Some(mender)) if error.status() == Some(StatusCode::CONFLICT) => {
+                changes = mender.rename(&mut account);
+                self.create(&mut account).await
+            }
+            (outcome, _) => outcome,
+        };
+        let outcome = self.id_cell(&subject).get_or_try_init(create).await.map(drop);
         if outcome.is_err() {
             self.refused.lock().insert(subject);
         }
-        Ok(outcome?)
+        Ok(outcome.map(|()| changes)?)
     }
 
-    pub async fn follow(&self, follower: &Subject, followee: &Subject) -> Result<(), Failure> {
-        let follower_id = self.account_of(follower).await?.to_string();
-        let body = json!({ "target_user_id": self.account_of(followee).await?, "import": {} });
-        let path = ["2", "users", &follower_id, "following"];
-        self.client.send(Request::post(&path, &body)?.acting_as(follower.as_str())).await?;
-        Ok(())
+    /// Gives whether the stack says that it is a follow now, and no request.
+    pub async fn follow(
+        &self,
+        follower: &Subject,
+        followee: &Subject,
+        is_pending: bool,
+    ) -> Result<bool, Failure> {
+        let import = if is_pending { json!({"pending": true}) } else { json!({}) };
+        self.account_of(follower).await?;
+        let body = json!({"target_user_id": self.account_of(followee).await?, "import": import});
+        let answer: Value = self.add_to("following", follower, body).await?.json()?;
+        Ok(answer["data"]["following"] == true)
+    }
+
+    /// `list` is `likes` or `retweets`.
+    pub async fn react(
+        &self,
+        list: &str,
+        subject: &Subject,
+        tweet: TweetId,
+        at: Option<Timestamp>,
+    ) -> Result<(), Failure> {
+        self.add_to(list, subject, json!({"tweet_id": tweet, "import": {"created_at": at}})).await.map(drop)
+    }
+
+    async fn add_to(&self, list: &str, subject: &Subject, body: Value) -> Result<Response, Failure> {
+        let path = ["2", "users", &self.account_of(subject).await?.to_string(), list];
+        Ok(self.client.send(Request::post(&path, &body)?.acting_as(subject.as_str())).await?)
+    }
+
+    pub async fn upload(
+        &self,
+        owner: &Subject,
+        bytes: &[u8],
+        alt_text: Option<&str>,
+        is_sensitive: bool,
+    ) -> Result<UploadId, Error> {
+        self.client.upload(owner.as_str(), bytes, alt_text, is_sensitive).await
     }
 
     pub async fn found(&self, community: &NewCommunity) -> Result<(), Failure> {
@@ -89,10 +144,13 @@ impl Destination {
         Ok(())
     }
 
-    pub async fn post(&self, author: &Subject, body: &impl Serialize) -> Result<(), Failure> {
+    /// The inner error says that its external id or key belongs to a post which differs.
+    pub async fn post(&self, author: &Subject, body: &impl Serialize) -> Result<Result<(), Error>, Failure> {
         self.account_of(author).await?;
-        self.client.send(Request::post(&["2", "tweets"], body)?.acting_as(author.as_str())).await?;
-        Ok(())
+        match self.client.send(Request::post(&["2", "tweets"], body)?.acting_as(author.as_str())).await {
+            Err(error) if error.status() == Some(StatusCode::CONFLICT) => Ok(Err(error)),
+            outcome => Ok(outcome.map(|_| Ok(()))?),
+        }
     }
 
     pub async fn find(
@@ -113,7 +171,7 @@ impl Destination {
             if self.refused.lock().contains(subject) {
                 return Err(Failure::Record(format!("the account of {subject} was refused")));
             }
-            Ok(self.create(NewAccount::bare(subject.clone())).await?)
+            Ok(self.create(&mut NewAccount::bare(subject.clone())).await?)
         };
         self.id_cell(subject).get_or_try_init(create_bare).await.copied()
     }
@@ -123,25 +181,32 @@ impl Destination {
     }
 
     /// With no username given, tries the subject, and if that is taken lets the server make one up.
-    async fn create(&self, mut account: NewAccount) -> Result<UserId, Error> {
-        if let (None, Some(username)) = (&account.username, account.subject.as_username()) {
+    async fn create(&self, account: &mut NewAccount) -> Result<UserId, Error> {
+        let is_named = account.username.is_some();
+        if let Some(username) =
+            account.wished_username.as_deref().or(account.subject.as_username()).filter(|_| !is_named)
+        {
             account.username = Some(username.to_owned());
-            match self.create_exactly(&account).await {
+            match self.create_exactly(account, false).await {
                 Err(error) if error.status() == Some(StatusCode::CONFLICT) => account.username = None,
                 outcome => return outcome,
             }
         }
-        self.create_exactly(&account).await
+        self.create_exactly(account, is_named).await
     }
 
-    async fn create_exactly(&self, account: &NewAccount) -> Result<UserId, Error> {
+    async fn create_exactly(&self, account: &NewAccount, is_named: bool) -> Result<UserId, Error> {
         let request = Request::post(&["2", "users"], account)?.acting_as(account.subject.as_str());
         let response = self.client.send(request).await?;
         self.created.fetch_add(usize::from(response.status == StatusCode::CREATED), Relaxed);
-        // An account that was there keeps its profile, but must not stay public with these posts.
-        if response.status != StatusCode::CREATED && account.protected == Some(true) {
-            let lock = Request::patch(&["2", "users", "me"], &json!({"protected": true}))?;
-            self.client.send(lock.acting_as(account.subject.as_str())).await?;
+        // An account that was there must not stay public with these posts, and is never unlocked.
+        let mut changes = if self.updates { account.as_changes() } else { Map::new() };
+        changes.retain(|key, _| key != "protected" && (key != "username" || is_named));
+        changes.extend(account.protected.filter(|it| *it).map(|_| ("protected".into(), true.into())));
+        if response.status != StatusCode::CREATED && !changes.is_empty() {
+            self.client
+                .send(Request::patch(&["2", "users", "me"], &changes)?.acting_as(account.subject.as_str()))
+                .await?;
         }
         response.id()
     }

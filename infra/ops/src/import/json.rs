@@ -19,7 +19,7 @@ pub fn parse<T: DeserializeOwned>(line: &str) -> Result<T, String> {
 }
 
 /// Serde's "at line 1" would contradict the line of the file.
-fn cause(error: &impl Display) -> String {
+pub fn cause(error: &impl Display) -> String {
     let message = error.to_string();
     message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause).to_owned()
 }

@@ -1,91 +1,199 @@
-//! Finds our keys in a line of JSON, however they are spelled, and notes what is left.
+//! Finds our keys among a record's fields, however they are named, and notes what is left.
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use serde_json::value::RawValue;
+use serde_json::value::{RawValue, to_raw_value};
 
+use super::input::{self, Cell, Entries, Entry, Fault, Fields};
 use super::json;
 use super::naming::{Naming, is_same, plain, words};
-use super::source::{Line, Lines};
+use super::source::{Line, Source};
 use super::survey::Survey;
-
-const SUBJECT_KEYS: [&str; 4] = ["subject", "author", "in_reply_to_author", "admin"];
+use super::vocabulary::{Holds, Key, Kind, POSTS};
 
 pub fn read<'a, T: DeserializeOwned>(
-    lines: Lines<'a>,
-    known: &'static [&'static str],
+    source: &'a Source,
+    kind: &'static Kind,
     naming: &'a Naming,
-) -> impl Iterator<Item = Line<T>> {
-    lines.map(move |line| {
-        line.and_then(|text| {
-            let ours = Object::parse(&text, known, naming)?.ours;
-            json::parse(&serde_json::to_string(&ours).map_err(|error| error.to_string())?)
-        })
-    })
+) -> anyhow::Result<impl Iterator<Item = Line<T>>> {
+    let record = move |fields| {
+        let ours = Sorted::of(fields, kind, naming)?.into_ours(naming)?;
+        json::parse(&serde_json::to_string(&ours).unwrap_or_default()).map_err(Fault::Record)
+    };
+    let line = move |Entry { line, fields }| Line {
+        number: line,
+        content: fields.and_then(record).map_err(Fault::into_cause),
+    };
+    Ok(entries(source, kind, naming)?.map(line))
 }
 
-pub fn survey(lines: Lines<'_>, known: &'static [&'static str], naming: &Naming) -> Survey {
+pub fn survey(source: &Source, kind: &'static Kind, naming: &Naming) -> anyhow::Result<Survey> {
     let mut survey = Survey::default();
-    for (index, Line { number, content }) in lines.enumerate() {
-        let Ok(text) = content else { continue };
-        match Object::parse(&text, known, naming) {
-            Ok(object) => object.note(number, known, naming, &mut survey),
-            Err(_) if index == 0 && text.trim_start().starts_with('[') => {
-                survey.doubt(number, "an array", || {
-                    "this is a JSON array. Write one object on each line".into()
-                });
-            }
-            // The lines that are still JSON would be imported with `\n` for each line break.
-            Err(_) if Object::parse(&text.replace(r"\\", r"\"), known, naming).is_ok() => {
-                survey.doubt(number, "escapes", || "its backslashes are doubled, as COPY leaves them".into());
-            }
-            Err(_) => {}
+    for Entry { line, fields } in entries(source, kind, naming)? {
+        let sorted = fields.and_then(|fields| Sorted::of(fields, kind, naming));
+        let noted = sorted.inspect(|sorted| sorted.note(line, kind, naming, &mut survey));
+        if let Err(Fault::File { kind, cause }) = noted.and_then(|sorted| sorted.into_ours(naming)) {
+            survey.doubt(line, kind, || cause);
         }
     }
-    survey
+    Ok(survey)
 }
 
-struct Object {
-    ours: BTreeMap<&'static str, Box<RawValue>>,
-    unused: BTreeMap<String, Box<RawValue>>,
+fn entries<'a>(source: &'a Source, kind: &Kind, naming: &Naming) -> anyhow::Result<Entries<'a>> {
+    let names = |key: &Key| {
+        [key.name].into_iter().chain(key.usual_names.iter().copied()).chain(naming.theirs(kind, key.name))
+    };
+    input::entries(source, &|title| kind.keys.iter().flat_map(names).any(|name| is_same(name, title)))
 }
 
-impl Object {
-    fn parse(line: &str, known: &[&'static str], naming: &Naming) -> Result<Self, String> {
-        let mut unused: BTreeMap<String, Box<RawValue>> = json::parse(line)?;
+/// How a record was written. Its reader finds this under `shape`.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Shape {
+    /// Ours, even where their cells are empty.
+    keys: Vec<String>,
+    /// Whether the first release would have imported it without its external id.
+    pub has_new_id: bool,
+}
+
+impl Shape {
+    pub fn has(&self, key: &str) -> bool {
+        self.keys.iter().any(|it| it == key)
+    }
+}
+
+/// A record's fields, each with the name that the file gives it.
+struct Sorted<'a> {
+    ours: Vec<(&'static Key, String, Cell)>,
+    /// With their keys in `custom`.
+    gathered: Vec<(&'a str, String, Cell)>,
+    unused: Fields,
+}
+
+impl<'a> Sorted<'a> {
+    fn of(mut fields: Fields, kind: &'static Kind, naming: &'a Naming) -> Result<Self, Fault> {
+        fields.retain(|(name, _)| !naming.ignores(name) || naming.gathers(kind, name).is_some());
+        let mut sorted = Self { ours: Vec::new(), gathered: Vec::new(), unused: fields };
+        // What the user has said goes first, since it may take a field that has one of our names.
+        for key in kind.keys {
+            sorted.take(key, naming.theirs(kind, key.name).as_slice(), kind)?;
+        }
+        let gathered = sorted.unused.extract_if(.., |(name, _)| naming.gathers(kind, name).is_some());
+        sorted.gathered =
+            gathered.filter_map(|(name, cell)| Some((naming.gathers(kind, &name)?, name, cell))).collect();
+        // What was said of a key that several files have need not be about this one.
+        for key in kind.keys.iter().filter(|key| key.is_shared() || naming.theirs(kind, key.name).is_none()) {
+            sorted.take(key, &[key.name], kind)?;
+            sorted.take(key, key.usual_names, kind)?;
+        }
+        Ok(sorted)
+    }
+
+    /// Unless the key has its field already.
+    fn take(&mut self, key: &'static Key, names: &[&str], kind: &Kind) -> Result<(), Fault> {
+        if self.ours.iter().any(|(taken, ..)| taken.name == key.name) {
+            return Ok(());
+        }
+        let places = |fits: fn(&str, &str) -> bool| {
+            self.unused
+                .iter()
+                .positions(|(theirs, _)| names.iter().any(|name| fits(name, theirs)))
+                .collect_vec()
+        };
+        let exact =
+            Some(places(|one, other| one == other)).filter(|exact| names.len() == 1 && !exact.is_empty());
+        match exact.unwrap_or_else(|| places(is_same))[..] {
+            [] => {}
+            [place] => {
+                let (theirs, cell) = self.unused.remove(place);
+                self.ours.push((key, theirs, cell));
+            }
+            [one, other, ..] => {
+                let (ours, [one, other]) = (key.name, [one, other].map(|place| &self.unused[place].0));
+                let advice = format!("Say which, as in --column {}.{ours}={one}", kind.name);
+                return Err(Fault::file(
+                    ours,
+                    format!("`{one}` and `{other}` may each be `{ours}`. {advice}"),
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn has_new_id(&self, naming: &Naming) -> bool {
+        let in_json = |ours: &str| {
+            let field =
+                self.ours.iter().find(|(key, _, cell)| key.name == ours && matches!(cell, Cell::Json(_)));
+            field.map(|(_, theirs, _)| theirs == ours)
+        };
+        (in_json("author"), in_json("external_id")) == (Some(true), Some(false))
+            && naming.theirs(&POSTS, "external_id").is_none()
+    }
+
+    fn into_ours(self, naming: &Naming) -> Result<BTreeMap<&'static str, Box<RawValue>>, Fault> {
         let mut ours = BTreeMap::new();
-        // `--column` goes first, since it may take a key that has one of our names.
-        let (named, others): (Vec<_>, Vec<_>) = known.iter().partition(|key| naming.theirs(key).is_some());
-        for key in named.into_iter().chain(others) {
-            let wanted = naming.theirs(key).unwrap_or(key);
-            let spelled = || unused.keys().find(|theirs| is_same(theirs, wanted)).cloned();
-            let theirs = if unused.contains_key(wanted) { Some(wanted.to_owned()) } else { spelled() };
-            let theirs = theirs.filter(|theirs| !naming.ignores(theirs));
-            ours.extend(theirs.and_then(|theirs| Some((key, unused.remove(&theirs)?))));
+        let given = self.ours.iter().map(|(key, ..)| key.name).chain(self.gathered.first().map(|_| "custom"));
+        let shape = Shape { keys: given.map(String::from).collect(), has_new_id: self.has_new_id(naming) };
+        ours.extend(to_raw_value(&shape).map(|json| ("shape", json)));
+        for (key, _, cell) in self.ours {
+            ours.extend(cell.under(key, &naming.times)?.map(|json| (key.name, json)));
         }
-        unused.retain(|key, _| !naming.ignores(key));
-        Ok(Self { ours, unused })
+        let gathered = self
+            .gathered
+            .into_iter()
+            .map(|(key, _, cell)| (key, cell.value()))
+            .filter(|(_, value)| !value.is_null());
+        for (key, value) in gathered {
+            let custom = with_key(ours.get("custom").map(|it| &**it), key, &value);
+            ours.insert(
+                "custom",
+                custom.ok_or_else(|| Fault::Record("`custom` must be a JSON object".into()))?,
+            );
+        }
+        Ok(ours)
     }
 
-    fn note(&self, line: u64, known: &[&'static str], naming: &Naming, survey: &mut Survey) {
-        for (key, value) in &self.ours {
-            if naming.theirs(key).is_some() {
-                survey.found(key);
-            }
-            if SUBJECT_KEYS.contains(key)
-                && let Ok(Some(subject)) = json::optional_text(&**value)
-            {
-                survey.subject(line, &subject, &subject);
+    fn note(&self, line: u64, kind: &Kind, naming: &Naming, survey: &mut Survey) {
+        for (key, theirs, cell) in &self.ours {
+            survey.understood(
+                theirs,
+                key.name,
+                naming.theirs(kind, key.name).is_some_and(|said| is_same(said, theirs)),
+            );
+            match (key.holds, cell.text()) {
+                (Holds::Subject, Some(subject)) => survey.subject(line, &subject, &subject),
+                (Holds::Reference, Some(id)) => survey.id(line, key.name, &id),
+                // `published_at` is a time, and without one a draft.
+                (Holds::Time, None) => survey.check_privacy(line, theirs, &Value::Null),
+                _ => {}
             }
         }
-        for (key, value) in &self.unused {
-            let value = serde_json::from_str(value.get()).unwrap_or_default();
+        for (key, theirs, cell) in &self.gathered {
+            survey.understood(theirs, &format!("custom.{key}"), true);
+            if !naming.ignores(theirs) {
+                survey.check_privacy(line, theirs, &cell.value());
+            }
+        }
+        let is_given =
+            |ours: &str| self.ours.iter().any(|(key, _, cell)| key.name == ours && cell.text().is_some());
+        // A retweet has no text, and in a table a reply has no community.
+        let is_missing = |ours: &&str| {
+            !is_given(ours) && (*ours == "created_at" || self.ours.iter().all(|(key, ..)| key.name != *ours))
+        };
+        for (key, cell) in &self.unused {
+            let value = cell.value();
             survey.unused(line, key, &value);
-            let is_blank = |value: &RawValue| matches!(value.get(), "null" | "\"\"");
-            let mut missing = known.iter().filter(|ours| self.ours.get(*ours).is_none_or(|it| is_blank(it)));
-            if let Some(ours) = missing.find(|ours| may_stand_for(ours, key, &value)) {
+            if let Some(ours) = kind
+                .keys
+                .iter()
+                .map(|key| key.name)
+                .filter(is_missing)
+                .find(|ours| may_stand_for(ours, key, &value))
+                && kind.name != "likes"
+            {
                 survey.doubt(line, ours, || {
                     format!(
                         "it has no `{ours}`, but has `{key}`. Say --column {ours}={key}, or --ignore {key}"
@@ -94,6 +202,15 @@ impl Object {
             }
         }
     }
+}
+
+/// A `custom` with one more key, and its other values as they were written. `None` if it is not an object.
+pub fn with_key(custom: Option<&RawValue>, key: &str, value: &Value) -> Option<Box<RawValue>> {
+    let object: Option<BTreeMap<String, Box<RawValue>>> =
+        serde_json::from_str(custom.map_or("null", RawValue::get)).ok()?;
+    let mut object = object.unwrap_or_default();
+    object.insert(key.into(), to_raw_value(value).ok()?);
+    to_raw_value(&object).ok()
 }
 
 /// Whether a record would lose its owner, its words, its time, its community or its place in a thread with this key.

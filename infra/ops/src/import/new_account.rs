@@ -1,7 +1,9 @@
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
+use serde_json::{Map, Value, json};
 
 use super::json::optional_text;
+use super::keys::Shape;
 use super::subject::Subject;
 
 /// Read from a line of the accounts file, and written as the body of `POST /2/users`.
@@ -12,15 +14,20 @@ pub struct NewAccount {
     #[serde(default, deserialize_with = "optional_text", skip_serializing_if = "Option::is_none")]
     pub username: Option<String>,
     #[serde(default, deserialize_with = "optional_text", skip_serializing_if = "Option::is_none")]
-    name: Option<String>,
+    pub name: Option<String>,
     #[serde(default, deserialize_with = "optional_text", skip_serializing_if = "Option::is_none")]
-    description: Option<String>,
+    pub description: Option<String>,
     #[serde(default, deserialize_with = "optional_text", skip_serializing_if = "Option::is_none")]
-    profile_image_url: Option<String>,
+    pub profile_image_url: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    custom: Option<Box<RawValue>>,
+    pub custom: Option<Box<RawValue>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub protected: Option<bool>,
+    /// To try before the subject, if no username is given.
+    #[serde(skip)]
+    pub wished_username: Option<String>,
+    #[serde(default, skip_serializing)]
+    shape: Shape,
 }
 
 impl NewAccount {
@@ -34,6 +41,16 @@ impl NewAccount {
             profile_image_url: None,
             custom: None,
             protected: None,
+            wished_username: None,
+            shape: Shape::default(),
         }
+    }
+
+    /// As the body of an edit. An empty cell clears its field, and an absent column leaves it.
+    pub fn as_changes(&self) -> Map<String, Value> {
+        let empty = [("name", json!("")), ("description", json!("")), ("custom", json!({}))];
+        let empty = empty.into_iter().filter(|(key, _)| self.shape.has(key));
+        let given = json!(self).as_object().cloned().unwrap_or_default();
+        empty.map(|(key, value)| (key.into(), value)).chain(given).collect()
     }
 }

@@ -8,12 +8,16 @@ use tokio_util::sync::CancellationToken;
 
 use super::destination::Destination;
 use super::failure::Failure;
+use super::mend::{Change, MendLog};
 use super::name::Name;
 use super::progress::Progress;
 use super::source::{Line, Source};
 
 /// What the user should know about a record that was accepted.
-pub type Remark = String;
+pub enum Remark {
+    Note(String),
+    Mended(Change),
+}
 
 pub trait Record {
     const PLURAL: &str;
@@ -28,12 +32,13 @@ pub trait Record {
         None
     }
 
-    async fn send(self, destination: &Destination) -> Result<Option<Remark>, Failure>;
+    async fn send(self, destination: &Destination) -> Result<Vec<Remark>, Failure>;
 }
 
 pub struct Pipeline<'a> {
     pub destination: &'a Destination,
     pub concurrency: NonZeroUsize,
+    pub log: &'a MendLog,
 }
 
 impl Pipeline<'_> {
@@ -43,7 +48,7 @@ impl Pipeline<'_> {
         source: &Source,
         records: impl Iterator<Item = Line<R>>,
     ) -> anyhow::Result<u64> {
-        let mut progress = Progress::start(R::PLURAL, source);
+        let mut progress = Progress::start(R::PLURAL, source).grouping(self.destination.is_rehearsal());
         let mut turns = Turns::default();
         let sends = records.map(|Line { number, content }| {
             let send = content.map(|record| turns.queue(record, self.destination));
@@ -58,8 +63,13 @@ impl Pipeline<'_> {
         let mut outcomes = stream::iter(sends).buffer_unordered(self.concurrency.get());
         while let Some((number, outcome)) = outcomes.next().await {
             match outcome {
-                Ok(remark) => {
-                    remark.inspect(|remark| progress.tell(number, remark));
+                Ok(remarks) => {
+                    for remark in remarks {
+                        match remark {
+                            Remark::Note(note) => progress.tell(number, &note),
+                            Remark::Mended(change) => self.log.write(source.path(), number, change)?,
+                        }
+                    }
                     progress.accepted();
                 }
                 Err(Failure::Record(reason)) => progress.refused(number, &reason),
@@ -84,7 +94,7 @@ impl Turns {
         &mut self,
         record: R,
         destination: &'a Destination,
-    ) -> impl Future<Output = Result<Option<Remark>, Failure>> + use<'a, R> {
+    ) -> impl Future<Output = Result<Vec<Remark>, Failure>> + use<'a, R> {
         self.0.retain(|_, ended| !ended.is_cancelled());
         let ended = CancellationToken::new();
         let mut earlier = Vec::from_iter(record.needs().and_then(|name| self.0.get(&name).cloned()));

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 
+use super::causes::Causes;
 use super::source::Source;
 
 const TERMINAL_INTERVAL: Duration = Duration::from_millis(100);
@@ -31,6 +32,8 @@ pub struct Progress<'a> {
     shown_at: Instant,
     accepted: u64,
     refused: u64,
+    /// In a dry run, refusals are counted by their cause, and told at the end.
+    causes: Option<Causes>,
 }
 
 impl<'a> Progress<'a> {
@@ -43,7 +46,12 @@ impl<'a> Progress<'a> {
             shown_at: Instant::now(),
             accepted: 0,
             refused: 0,
+            causes: None,
         }
+    }
+
+    pub fn grouping(self, groups: bool) -> Self {
+        Self { causes: groups.then(Causes::default), ..self }
     }
 
     pub fn accepted(&mut self) {
@@ -53,7 +61,10 @@ impl<'a> Progress<'a> {
 
     pub fn refused(&mut self, line: u64, reason: &str) {
         self.refused += 1;
-        self.tell(line, reason);
+        match &mut self.causes {
+            Some(causes) => causes.add(line, reason),
+            None => self.tell(line, reason),
+        }
         self.show();
     }
 
@@ -65,6 +76,10 @@ impl<'a> Progress<'a> {
     pub fn finish(self) -> u64 {
         self.spinner.finish_and_clear();
         println!("{}", self.totals());
+        self.causes
+            .iter()
+            .flat_map(|causes| causes.lines(self.source.path()))
+            .for_each(|line| println!("{line}"));
         self.refused
     }
 

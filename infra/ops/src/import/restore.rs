@@ -3,15 +3,16 @@
 use std::num::NonZeroUsize;
 
 use anyhow::{Context, Result, bail, ensure};
-use flockline_store::Store;
 use flockline_store::archive::{self, Reassembly, Record};
-use futures::{StreamExt, stream};
+use flockline_store::{Store, accounts};
+use futures::{StreamExt, TryStreamExt, stream};
 use itertools::Itertools;
 
 use super::progress::Progress;
 use super::source::{Line, Source};
 use crate::export_header::Header;
 
+const MOST_CLASHES_TOLD: usize = 20;
 const TWEETS_AT_ONCE: usize = 100;
 
 /// What a record refers to must be in before it, so the file is read once for each of these.
@@ -29,6 +30,7 @@ fn pass_of(record: &Record) -> usize {
 /// Returns how many records were refused.
 pub async fn restore(store: &Store, source: &Source, concurrency: NonZeroUsize) -> Result<u64> {
     check_whole(source)?;
+    check_that_no_one_has_signed_up(store, source, concurrency).await?;
     let mut refused = 0;
     for (pass, plural) in PASSES.into_iter().enumerate() {
         let mut progress = Progress::start(plural, source);
@@ -58,6 +60,35 @@ pub async fn restore(store: &Store, source: &Source, concurrency: NonZeroUsize) 
         archive::announce(store, &batch.collect_vec()).await?;
     }
     Ok(refused)
+}
+
+/// Such an account would be refused, and everything of its with it.
+async fn check_that_no_one_has_signed_up(
+    store: &Store,
+    source: &Source,
+    concurrency: NonZeroUsize,
+) -> Result<()> {
+    let exported = records(source)?
+        .filter_map(|line| if let Ok(Record::Account(it)) = line.content { Some(it) } else { None });
+    let clashes = stream::iter(exported).map(async |account| {
+        let other = accounts::owner_of(store, &account.subject).await?.filter(|owner| owner.id != account.id);
+        let told = |other: accounts::Owner| {
+            format!(
+                "{:?} is @{} in the export, and has signed up here as account {}",
+                account.subject, account.profile.username, other.id
+            )
+        };
+        anyhow::Ok(other.map(told))
+    });
+    let clashes = clashes.buffered(concurrency.get()).try_filter_map(async |clash| Ok(clash));
+    let clashes: Vec<_> = clashes.take(MOST_CLASHES_TOLD).try_collect().await?;
+    ensure!(
+        clashes.is_empty(),
+        "nothing was restored\n{}\nA subject has one account. Restore into a stack where no one has signed up yet, or first remove \
+         each new account with `flockline erase ID`. That loses what it has posted, which `flockline export --account ID --readable` can save",
+        clashes.join("\n")
+    );
+    Ok(())
 }
 
 /// One at a time, since each follows its pieces.

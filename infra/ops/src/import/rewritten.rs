@@ -8,7 +8,7 @@ pub const ROUNDED: &str =
     "every long id is zeros after 15 digits, as a spreadsheet leaves it. Export it again, with ids as text";
 
 /// What a spreadsheet keeps of a number.
-const DIGITS_KEPT: usize = 15;
+pub const DIGITS_KEPT: usize = 15;
 
 pub fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())

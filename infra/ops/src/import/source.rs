@@ -1,17 +1,20 @@
-//! Turns a file, plain or gzipped, into numbered lines.
+//! Turns a file, plain or gzipped, into text or numbered lines.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
+use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 use indicatif::{ProgressBar, ProgressDrawTarget};
 
 const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
 /// Far above the API's limit on a body, because a record may have keys that are ignored.
-const LONGEST_LINE: usize = 1 << 20;
+pub const LONGEST_LINE: usize = 1 << 20;
+pub const NOT_UTF8: &str =
+    "the line is not UTF-8; save the file as UTF-8, or say what it is, as in --encoding windows-1252";
 
 /// What a line of a file holds, or why it is of no use.
 #[derive(Debug, PartialEq)]
@@ -29,6 +32,8 @@ impl<T> Line<T> {
 pub struct Source {
     path: PathBuf,
     file: File,
+    /// `None` is UTF-8. A byte-order mark overrides it.
+    encoding: Option<&'static Encoding>,
     bytes_read: ProgressBar,
 }
 
@@ -41,7 +46,28 @@ impl Source {
             file = copy_of(file).with_context(|| format!("cannot keep a copy of {}", path.display()))?;
         }
         let size = Some(file.metadata()?.len());
-        Ok(Self { path, file, bytes_read: ProgressBar::with_draw_target(size, ProgressDrawTarget::hidden()) })
+        Ok(Self {
+            path,
+            file,
+            encoding: None,
+            bytes_read: ProgressBar::with_draw_target(size, ProgressDrawTarget::hidden()),
+        })
+    }
+
+    pub fn encoded_in(self, encoding: Option<&'static Encoding>) -> Self {
+        Self { encoding, ..self }
+    }
+
+    #[cfg(test)]
+    pub fn holding(text: &str) -> Self {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, text).unwrap();
+        Self::open(file.path().into()).unwrap()
+    }
+
+    /// For a file that messages should call by another name.
+    pub fn called(self, path: PathBuf) -> Self {
+        Self { path, ..self }
     }
 
     pub fn path(&self) -> &Path {
@@ -53,11 +79,35 @@ impl Source {
     }
 
     /// From the start, each time.
-    pub fn lines(&self) -> anyhow::Result<Lines<'_>> {
+    pub fn text(&self) -> anyhow::Result<Box<dyn BufRead + '_>> {
         self.bytes_read.reset();
-        let lines = (&self.file).rewind().and_then(|()| Lines::new(self.bytes_read.wrap_read(&self.file)));
-        lines.with_context(|| format!("cannot read {}", self.path.display()))
+        let text = (&self.file)
+            .rewind()
+            .and_then(|()| decoded(self.bytes_read.wrap_read(&self.file), self.encoding));
+        text.with_context(|| format!("cannot read {}", self.path.display()))
     }
+
+    /// Likewise.
+    pub fn lines(&self) -> anyhow::Result<Lines<'_>> {
+        self.text().map(Lines::of)
+    }
+}
+
+fn decoded<'a>(
+    bytes: impl Read + 'a,
+    encoding: Option<&'static Encoding>,
+) -> io::Result<Box<dyn BufRead + 'a>> {
+    let mut bytes = BufReader::new(bytes);
+    let is_gzipped = bytes.fill_buf()?.starts_with(GZIP_MAGIC);
+    let bytes: Box<dyn Read> =
+        if is_gzipped { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) };
+    let text = DecodeReaderBytesBuilder::new()
+        .encoding(encoding)
+        .bom_override(true)
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(bytes);
+    Ok(Box::new(BufReader::new(text)))
 }
 
 /// Every file is read more than once, which a pipe cannot be.
@@ -75,13 +125,13 @@ pub struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
+    fn of(text: Box<dyn BufRead + 'a>) -> Self {
+        Self { text, number: 0, keeps_comments: false }
+    }
+
+    #[cfg(test)]
     pub fn new(bytes: impl Read + 'a) -> io::Result<Self> {
-        let mut bytes = BufReader::new(bytes);
-        let is_gzipped = bytes.fill_buf()?.starts_with(GZIP_MAGIC);
-        let bytes: Box<dyn Read> =
-            if is_gzipped { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) };
-        let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
-        Ok(Self { text: Box::new(BufReader::new(text)), number: 0, keeps_comments: false })
+        decoded(bytes, None).map(Self::of)
     }
 
     pub fn with_comments(self) -> Self {
@@ -121,7 +171,7 @@ impl Iterator for Lines<'_> {
 }
 
 fn text_of(line: &[u8]) -> Result<String, String> {
-    let text = str::from_utf8(line).map_err(|_| "the line is not UTF-8; save the file as UTF-8")?;
+    let text = str::from_utf8(line).map_err(|_| NOT_UTF8)?;
     // Files that were joined with `cat` have byte-order marks in the middle.
     let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']);
     if text.contains('\r') {

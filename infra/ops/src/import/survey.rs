@@ -6,7 +6,7 @@ use anyhow::ensure;
 use itertools::Itertools;
 use serde_json::Value;
 
-use super::naming::Naming;
+use super::naming::{Naming, is_same};
 use super::progress::shortened;
 use super::rewritten::LongIds;
 use super::source::Source;
@@ -21,8 +21,11 @@ pub struct Survey {
     doubts: BTreeMap<String, (u64, String)>,
     unused: BTreeSet<String>,
     /// Our names that the file has, under the name that `--column` gave.
-    found: BTreeSet<&'static str>,
-    long_ids: LongIds,
+    found: BTreeSet<String>,
+    /// What each of their names has been taken for.
+    understood: BTreeMap<String, String>,
+    /// By our key.
+    long_ids: BTreeMap<&'static str, LongIds>,
 }
 
 impl Survey {
@@ -32,14 +35,24 @@ impl Survey {
         }
     }
 
-    pub fn found(&mut self, ours: &'static str) {
-        self.found.insert(ours);
+    /// `is_as_said` if an option has named it.
+    pub fn understood(&mut self, theirs: &str, ours: &str, is_as_said: bool) {
+        if !self.understood.contains_key(theirs) && self.understood.len() < MOST_KEYS_NAMED {
+            self.understood.insert(theirs.into(), ours.into());
+        }
+        if is_as_said && !self.found.contains(ours) {
+            self.found.insert(ours.into());
+        }
     }
 
     pub fn unused(&mut self, line: u64, key: &str, value: &Value) {
         if !self.unused.contains(key) && self.unused.len() < MOST_KEYS_NAMED {
             self.unused.insert(key.to_owned());
         }
+        self.check_privacy(line, key, value);
+    }
+
+    pub fn check_privacy(&mut self, line: u64, key: &str, value: &Value) {
         if privacy::seems_private(key, value) {
             self.doubt(line, key, || {
                 format!(
@@ -50,33 +63,47 @@ impl Survey {
         }
     }
 
+    pub fn id(&mut self, line: u64, key: &'static str, id: &str) {
+        self.long_ids.entry(key).or_default().add(line, id);
+    }
+
     /// `written` is what to quote.
     pub fn subject(&mut self, line: u64, subject: &str, written: &str) {
-        self.long_ids.add(line, subject);
+        self.id(line, "subject", subject);
         if rewritten::is_formatted_number(subject) {
             self.doubt(line, "a rewritten id", || format!("`{written}` {}", rewritten::FORMATTED));
         }
     }
 
-    #[cfg(test)]
+    /// Whether a record has this key of ours, or none could be read.
+    pub fn may_have(&self, ours: &str) -> bool {
+        self.understood.is_empty() || self.understood.values().any(|it| it == ours)
+    }
+
     pub fn has_doubts(&self) -> bool {
         !self.doubts.is_empty()
     }
 }
 
-/// Names what will not be used, and fails if anything is in doubt.
-pub fn conclude(surveys: Vec<(&Source, Survey)>, naming: &Naming) -> anyhow::Result<()> {
-    let is_found = |ours| surveys.iter().any(|(_, survey)| survey.found.contains(ours));
-    let absent = naming.columns.iter().filter(|column| !is_found(column.ours));
+/// Names what will not be used, and what has been taken for something else, or with `tells_all` how every name was taken. Fails
+/// if anything is in doubt.
+pub fn conclude(surveys: Vec<(&Source, Survey)>, naming: &Naming, tells_all: bool) -> anyhow::Result<()> {
+    let is_found = |ours: &String| surveys.iter().any(|(_, survey)| survey.found.contains(ours));
     let mut doubts =
-        absent.map(|it| format!("--column {}={}: no file has `{1}`", it.ours, it.theirs)).collect_vec();
+        naming.promised().filter(|(_, ours)| !is_found(ours)).map(|(doubt, _)| doubt).collect_vec();
     for (source, mut survey) in surveys {
         let path = source.path().display();
+        let told = survey.understood.iter().filter(|(theirs, ours)| tells_all || !is_same(theirs, ours));
+        match told.map(|(theirs, ours)| format!("`{}` as {ours}", shortened(theirs))).join(", ") {
+            keys if keys.is_empty() => {}
+            keys if tells_all => println!("{path}: reads {keys}"),
+            keys => eprintln!("{path}: reads {keys}"),
+        }
         if !survey.unused.is_empty() {
             let keys = survey.unused.iter().map(|key| format!("`{}`", shortened(key))).join(", ");
             eprintln!("{path}: not used: {keys}");
         }
-        if let Some(line) = survey.long_ids.first_if_all_are_rounded() {
+        if let Some(line) = survey.long_ids.values().find_map(LongIds::first_if_all_are_rounded) {
             survey.doubt(line, "rounded ids", || rewritten::ROUNDED.to_owned());
         }
         let in_order = survey.doubts.into_values().sorted();

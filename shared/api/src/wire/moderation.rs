@@ -63,6 +63,8 @@ struct CopyJson {
     tweet: Option<TweetJson>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     media: Vec<MediaJson>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    poll_options: Vec<String>,
 }
 
 #[skip_serializing_none]
@@ -137,6 +139,11 @@ impl CopyJson {
                 .as_ref()
                 .map(|tweet| TweetJson::of(&ShownTweet::new(tweet, &Facts::default()), shape)),
             media: tweet.iter().flat_map(|tweet| MediaJson::all_of(tweet, shape)).collect(),
+            poll_options: tweet
+                .iter()
+                .flat_map(|tweet| &tweet.poll)
+                .flat_map(|poll| poll.options.clone())
+                .collect(),
         }
     }
 }

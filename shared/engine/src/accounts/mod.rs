@@ -11,4 +11,4 @@ pub use edit::edit;
 pub(crate) use erase::begin_erasure;
 pub use erase::erase;
 pub use lookup::{Wanted, look_up};
-pub use profile::{ProfileChanges, Username};
+pub use profile::{LONGEST_DESCRIPTION, LONGEST_NAME, ProfileChanges, Username};

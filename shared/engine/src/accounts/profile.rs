@@ -7,8 +7,8 @@ use crate::refusal::UsernameRule;
 use crate::uploads::Fault;
 use crate::{Invalid, check};
 
-const LONGEST_NAME: usize = 50;
-const LONGEST_DESCRIPTION: usize = 160;
+pub const LONGEST_NAME: usize = 50;
+pub const LONGEST_DESCRIPTION: usize = 160;
 
 pub struct Username(pub(super) String);
 
@@ -37,6 +37,11 @@ pub struct ProfileChanges {
 }
 
 impl ProfileChanges {
+    /// Whether a new account could have these, as far as can be told without reading anything.
+    pub fn validate(&self, settings: &Settings) -> Result<(), Invalid> {
+        self.applied_to(Profile { username: "user".into(), ..Profile::default() }, settings).map(drop)
+    }
+
     pub(super) fn applied_to(&self, old: Profile, settings: &Settings) -> Result<Profile, Invalid> {
         let username = self.username.clone().unwrap_or(old.username);
         let name = self.name.clone().unwrap_or(old.name);
@@ -44,7 +49,10 @@ impl ProfileChanges {
         let picture = match self.picture.as_deref() {
             Some("") => None,
             Some(id) => Some(id.parse().map_err(|_| Fault::PictureId)?),
-            None => old.picture.filter(|_| self.profile_image_url.is_none()),
+            // A form may send back the picture's own signed URL.
+            None => old.picture.filter(|id| {
+                self.profile_image_url.as_ref().is_none_or(|url| url.contains(&format!("/{id}")))
+            }),
         };
         let profile = Profile {
             protected,

@@ -11,8 +11,10 @@ pub struct NewFollow {
     /// It must be the actor's own account.
     pub follower: UserId,
     pub followee: UserId,
-    /// Only a service may import. An imported follow counts as approved.
+    /// Only a service may import.
     pub origin: Origin,
+    /// Whether a protected followee need not be asked. Only an import can say so.
+    pub is_approved: bool,
     /// Whether it brings the followee's retweets. `None` leaves that as it is, and a new follow does.
     pub retweets: Option<bool>,
 }
@@ -25,8 +27,8 @@ pub enum Outcome {
 }
 
 pub async fn follow(actor: &Actor<Follow>, new: NewFollow) -> Result<Outcome> {
-    let NewFollow { follower, followee, origin, retweets } = new;
-    if origin == Origin::Imported {
+    let NewFollow { follower, followee, origin, is_approved, retweets } = new;
+    if origin == Origin::Imported || is_approved {
         actor.must_be_service("`import`")?;
     }
     let store = &actor.must_own(follower)?.store;
@@ -37,7 +39,7 @@ pub async fn follow(actor: &Actor<Follow>, new: NewFollow) -> Result<Outcome> {
         }
         let follow = graph::NewFollow::of(store, follower, &followed, origin);
         let follow = graph::NewFollow { without_retweets: retweets == Some(false), ..follow };
-        let Some(outcome) = begin_or_ask(store, follow, &followed).await? else { continue };
+        let Some(outcome) = begin_or_ask(store, follow, &followed, is_approved).await? else { continue };
         if let Some(retweets) = retweets
             && graph::edge(store, follower, followee).await?.without_retweets == retweets
         {
@@ -57,8 +59,9 @@ async fn begin_or_ask(
     store: &Store,
     follow: graph::NewFollow<'_>,
     followed: &Account,
+    is_approved: bool,
 ) -> Result<Option<Outcome>> {
-    if !followed.profile.protected || follow.origin == Origin::Imported {
+    if !followed.profile.protected || is_approved {
         graph::begin(store, follow).await?.map_err(|graph::Blocked| Refusal::Blocked)?;
         return Ok(Some(Outcome::Following));
     }

@@ -6,15 +6,13 @@ use flockline_model::{
 };
 use flockline_store::claims::ClaimKey;
 use itertools::Itertools;
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use crate::{Invalid, check, polls};
 
 pub(crate) const LONGEST_ALT_TEXT: usize = 1000;
-/// How far an importer's clock may be ahead of ours.
-const CLOCK_SKEW: SignedDuration = SignedDuration::from_mins(1);
 
 #[derive(Default)]
 pub struct NewTweet {
@@ -61,6 +59,11 @@ pub(super) struct Draft {
 }
 
 impl NewTweet {
+    /// Whether it could be posted, as far as can be told without reading anything.
+    pub fn validate(self, settings: &Settings, now: Timestamp) -> Result<(), Invalid> {
+        self.check(UserId::MIN, settings, now).map(drop)
+    }
+
     pub(super) fn check(self, author: UserId, settings: &Settings, now: Timestamp) -> Result<Draft, Invalid> {
         let Self {
             text, media, parent, quoted, external_id, custom, category, idempotency_key, import, ..
@@ -85,9 +88,7 @@ impl NewTweet {
 
         let origin = if import.is_some() { Origin::Imported } else { Origin::Live };
         let Import { key: import_key, created_at, lang } = import.unwrap_or_default();
-        if created_at.is_some_and(|time| time < TweetId::MIN.time() || time > now + CLOCK_SKEW) {
-            return Err(Invalid::CreatedAt);
-        }
+        check::past(created_at, now)?;
         let lang = match lang {
             None => flockline_text::language(&text).to_owned(),
             Some(code) => flockline_text::canonical_language(&code).ok_or(Invalid::Language)?,

@@ -19,4 +19,4 @@ pub use edit::{TweetChanges, edit};
 pub use history::history;
 pub use lookup::{look_up, look_up_by_external_id};
 pub use post::post;
-pub use retweet::{retweet, unretweet};
+pub use retweet::{import_retweet, retweet, unretweet};

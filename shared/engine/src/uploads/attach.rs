@@ -21,17 +21,11 @@ pub async fn describe(
     id: UploadId,
     description: Description,
 ) -> Result<Media> {
-    let Upload { media, content_type, .. } = actor.own_upload(id).await?;
-    let (mut media, content_type) = media.zip(content_type).ok_or(Fault::Unfinished(id))?;
-    if let Some(text) = description.alt_text {
-        check::length("`alt_text`", &text, LONGEST_ALT_TEXT)?;
-        media.alt_text = Some(text).filter(|text| !text.is_empty());
-    }
-    if let Some((uploaded, sensitive)) = media.upload.as_mut().zip(description.sensitive) {
-        uploaded.sensitive = sensitive;
-    }
-    let is_there = uploads::finish(&actor.store, actor.account()?, id, &media, &content_type).await?;
-    Ok(is_there.then_some(media).ok_or(Fault::Unknown(id))?)
+    let Description { alt_text, sensitive } = description;
+    actor.own_upload(id).await?.media.ok_or(Fault::Unfinished(id))?;
+    check::length("`alt_text`", alt_text.as_deref().unwrap_or_default(), LONGEST_ALT_TEXT)?;
+    let media = uploads::describe(&actor.store, actor.account()?, id, alt_text.as_deref(), sensitive).await?;
+    Ok(media.ok_or(Fault::Unknown(id))?)
 }
 
 /// Of the owner's uploads. Those that are `held` already may have expired.

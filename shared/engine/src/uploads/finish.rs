@@ -60,9 +60,11 @@ pub async fn finish(actor: &Actor<FinishUpload>, id: UploadId, clean: Cleaner) -
 
 async fn what_was_sent(actor: &Actor<FinishUpload>, upload: &Upload) -> Result<Bytes> {
     let (owner, bucket) = (actor.account()?, actor.bucket()?);
-    let parts = match upload.segments.is_empty() {
-        true => vec![Part::Whole],
-        false => upload.segment_numbers().into_iter().map(Part::Segment).collect(),
+    let declared = upload.size;
+    let parts = match upload.segments.values().sum() {
+        _ if upload.segments.is_empty() => vec![Part::Whole],
+        sent if sent != declared => return Err(Fault::WrongTotal { declared, sent }.into()),
+        _ => upload.segment_numbers().into_iter().map(Part::Segment).collect(),
     };
     let fetch = |(place, part)| async move {
         Ok((place, bucket.get(Object { owner, upload: upload.id, part }).await?))
@@ -71,7 +73,7 @@ async fn what_was_sent(actor: &Actor<FinishUpload>, upload: &Upload) -> Result<B
         map(SEGMENTS_AT_ONCE, parts.into_iter().enumerate().map(fetch)).await?;
     pieces.sort_by_key(|(place, _)| *place);
     let bytes = Vec::from_iter(pieces.into_iter().filter_map(|(_, file)| Some(file?.bytes))).concat();
-    let (declared, sent) = (upload.size, bytes.len() as u64);
+    let sent = bytes.len() as u64;
     if sent == declared { Ok(bytes.into()) } else { Err(Fault::WrongTotal { declared, sent }.into()) }
 }
 

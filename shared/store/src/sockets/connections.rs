@@ -11,6 +11,7 @@ use crate::concurrency::Patience;
 use crate::dynamo::{
     Key, Table, Transaction, Write, boolean, from_item, map, number, string, string_set, to_item,
 };
+pub use crate::released::connections::*;
 use crate::{Result, Store};
 
 pub const MOST_PER_ACCOUNT: usize = 10;
@@ -120,16 +121,6 @@ pub async fn unsubscribe(store: &Store, id: &ConnectionId, subscription: &str, i
 pub async fn expect_muted_words(store: &Store, id: &ConnectionId) -> Result<()> {
     let flag = Write::update(key(id), "SET #may_mute_words = :true").when("attribute_exists(pk)");
     flag.bind(":true", boolean(true)).apply(store).await.map(drop)
-}
-
-/// As [`update_stream`], for its subscription to home.
-pub async fn update_home(
-    store: &Store,
-    connection: &mut Connection,
-    change: impl Fn(&mut HomeStream) + Send + Sync,
-) -> Result<()> {
-    let Some(id) = connection.subscribed_home().map(|(home, _)| home.id.clone()) else { return Ok(()) };
-    update_stream(store, connection, &id, change).await
 }
 
 /// Applies `change` to the newest state of one subscription, however many pushes are changing it at once.

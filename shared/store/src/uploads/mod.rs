@@ -9,13 +9,16 @@ mod removal;
 
 use flockline_model::upload::{Holder, Upload};
 use flockline_model::{Job, Media, UploadId, UserId};
+use itertools::Itertools;
 use serde_dynamo::to_attribute_value;
 
 pub use self::links::link;
 pub(crate) use self::removal::erasure_step;
 pub use self::removal::{remove_bytes, remove_incoming, review};
 use crate::Consistency::Strong;
-use crate::dynamo::{Key, Query, Table, Transaction, Write, from_item, list, number, string, to_item};
+use crate::dynamo::{
+    Key, Query, Table, Transaction, Write, boolean, from_item, list, number, string, to_item,
+};
 use crate::{Error, Result, Store, timers};
 
 const IS_THERE: &str = "attribute_exists(pk) AND attribute_not_exists(#condemned)";
@@ -56,7 +59,7 @@ pub async fn note_segment(
     note.bind(":size", number(size)).apply(store).await?.item().map(from_item).transpose()
 }
 
-/// False if it has been removed meanwhile.
+/// False if it has been removed meanwhile. A repeat leaves what has been said of it since.
 pub async fn finish(
     store: &Store,
     owner: UserId,
@@ -64,9 +67,37 @@ pub async fn finish(
     media: &Media,
     content_type: &str,
 ) -> Result<bool> {
-    let finish = Write::update(key(owner, id), "SET #media = :media, #content_type = :type").when(IS_THERE);
+    let finish =
+        Write::update(key(owner, id), "SET #media = if_not_exists(#media, :media), #content_type = :type")
+            .when(IS_THERE);
     let finish = finish.bind(":media", to_attribute_value(media)?).bind(":type", string(content_type));
     Ok(finish.apply(store).await?.is_applied())
+}
+
+/// Sets only what is given, so that two descriptions at once both hold. `None` if it is unfinished or gone.
+pub async fn describe(
+    store: &Store,
+    owner: UserId,
+    id: UploadId,
+    alt_text: Option<&str>,
+    sensitive: Option<bool>,
+) -> Result<Option<Media>> {
+    let alt_text =
+        alt_text.map(|text| to_attribute_value(Some(text).filter(|it| !it.is_empty()))).transpose()?;
+    let fields =
+        [("#alt_text", ":alt_text", alt_text), ("#upload.#sensitive", ":sensitive", sensitive.map(boolean))];
+    let fields =
+        Vec::from_iter(fields.into_iter().filter_map(|(path, name, value)| Some((path, name, value?))));
+    if fields.is_empty() {
+        return Ok(get(store, owner, id).await?.and_then(|upload| upload.media));
+    }
+    let settings = fields.iter().map(|(path, name, _)| format!("#media.{path} = {name}")).join(", ");
+    let write = Write::update(key(owner, id), format!("SET {settings}"))
+        .when(IS_THERE)
+        .and_when("attribute_exists(#media)");
+    let write = fields.into_iter().fold(write, |write, (_, name, value)| write.bind(name, value));
+    let upload: Option<Upload> = write.apply(store).await?.item().map(from_item).transpose()?;
+    Ok(upload.and_then(|upload| upload.media))
 }
 
 pub async fn fail(store: &Store, owner: UserId, id: UploadId, fault: &str) -> Result<()> {

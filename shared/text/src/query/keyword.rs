@@ -21,7 +21,7 @@ pub struct Keyword {
 #[error(transparent)]
 pub struct InvalidKeyword(#[from] Cause);
 
-/// A tweet's text and each of its alt texts, ready to be tried against many keywords.
+/// A tweet's text, each of its alt texts and each option of its poll, ready to be tried against many keywords.
 pub struct Wording(Vec<(Document, BTreeSet<Term>)>);
 
 impl Keyword {
@@ -43,12 +43,13 @@ impl Wording {
         let as_tweet =
             |text: &String| Tweet { text: text.clone(), entities: entities(text), ..Tweet::default() };
         let alt_texts = tweet.media.iter().filter_map(|item| item.alt_text.as_ref());
-        let alt_texts = alt_texts.map(|text| Document::new(&as_tweet(text), None));
+        let options = tweet.poll.iter().flat_map(|poll| &poll.options);
+        let others = alt_texts.chain(options).map(|text| Document::new(&as_tweet(text), None));
         let with_terms = |document: Document| {
             let terms = document.terms();
             (document, terms)
         };
-        Self(alt_texts.chain([Document::new(tweet, None)]).map(with_terms).collect())
+        Self(others.chain([Document::new(tweet, None)]).map(with_terms).collect())
     }
 }
 
@@ -87,6 +88,13 @@ mod tests {
         ] {
             assert_eq!([mutes(keyword, muted), mutes(keyword, spared)], [true, false], "{keyword}");
         }
+    }
+
+    #[test]
+    fn a_polls_options_count_as_its_words() {
+        let poll = flockline_model::Poll { options: vec!["The butler".into(), "No one".into()], minutes: 5 };
+        let tweet = Tweet { text: "Who did it?".into(), poll: Some(poll), ..Tweet::default() };
+        assert!(Keyword::parse("butler").unwrap().is_in(&Wording::of(&tweet)));
     }
 
     #[test]

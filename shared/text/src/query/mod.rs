@@ -28,7 +28,7 @@ use crate::Document;
 pub struct Query(Clause);
 
 impl Query {
-    /// Reads the language of `docs/search.md`, and refuses a query that the index could not answer in full.
+    /// Reads the language of `docs/reference/search.md`, and refuses a query that the index could not answer in full.
     pub fn parse(text: &str, max_chars: usize) -> Result<Self, QueryError> {
         parse::parse(text, max_chars).map(Self)
     }

@@ -1,4 +1,4 @@
-//! The matching rules of `docs/search.md`, as substring search: a text is spelled `|one|word|東京|at|a|time|`.
+//! The matching rules of `docs/reference/search.md`, as substring search: a text is spelled `|one|word|東京|at|a|time|`.
 
 use icu_casemap::CaseMapper;
 use icu_normalizer::{ComposingNormalizer, DecomposingNormalizer};

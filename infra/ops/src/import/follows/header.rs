@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::COLUMNS;
 use crate::import::naming::{Naming, is_same, plain, words};
+use crate::import::vocabulary::FOLLOWS;
 
 /// In order of trust: in `source,follower_id,followee_id`, the source is something else.
 const FOLLOWER_TITLES: &[&str] = &["follower", "source", "src", "from"];
@@ -48,7 +48,8 @@ pub struct Header {
 impl Header {
     /// For a file that needs no titles.
     pub fn by_number(naming: &Naming) -> Option<Self> {
-        let [follower, followee] = [0, 1].map(|role| number(naming.theirs(COLUMNS[role])?));
+        let [follower, followee] =
+            ["follower", "followee"].map(|role| number(naming.theirs(&FOLLOWS, role)?));
         let other = |column: usize| 1_usize.checked_sub(column);
         let (follower, followee) =
             (follower.or_else(|| other(followee?))?, followee.or_else(|| other(follower?))?);
@@ -66,7 +67,7 @@ impl Header {
         let ending =
             |word, taken| only(&|at| Some(at) != taken && is_title(&titles[at]) && stems[at].ends_with(word));
         // `None` if `--column` names a title that this row lacks.
-        let named = |ours| match naming.theirs(ours) {
+        let named = |ours| match naming.theirs(&FOLLOWS, ours) {
             Some(theirs) => number(theirs).or(only(&|at| is_same(&titles[at], theirs))).map(Some),
             None => Some(None),
         };

@@ -2,22 +2,27 @@
 
 mod cells;
 mod header;
+mod objects;
+mod rows;
 mod table;
 
 use self::table::Table;
 use super::destination::Destination;
 use super::failure::Failure;
+use super::input;
 use super::naming::Naming;
 use super::pipeline::{Record, Remark};
-use super::source::{Line, Lines};
+use super::source::{Line, Source};
 use super::subject::Subject;
 use super::survey::Survey;
 
-pub const COLUMNS: &[&str] = &["follower", "followee"];
+pub use self::cells::is_decoration;
 
 pub struct Follow {
     follower: Subject,
     followee: Subject,
+    /// Whether it is only a request.
+    is_pending: bool,
 }
 
 impl Follow {
@@ -25,26 +30,42 @@ impl Follow {
         if follower == followee {
             return Err(format!("{follower} cannot follow itself"));
         }
-        Ok(Self { follower, followee })
+        Ok(Self { follower, followee, is_pending: false })
     }
 }
 
 impl Record for Follow {
     const PLURAL: &str = "follows";
 
-    async fn send(self, destination: &Destination) -> Result<Option<Remark>, Failure> {
-        destination.follow(&self.follower, &self.followee).await.map(|()| None)
+    async fn send(self, destination: &Destination) -> Result<Vec<Remark>, Failure> {
+        let Self { follower, followee, is_pending } = self;
+        let follows = destination.follow(&follower, &followee, is_pending).await?;
+        let note =
+            || format!("the request is a follow here, since {followee} is not protected or has approved it");
+        Ok(Vec::from_iter((is_pending && follows).then(|| Remark::Note(note()))))
     }
 }
 
-pub fn read<'a>(lines: Lines<'a>, naming: &'a Naming) -> impl Iterator<Item = Line<Follow>> {
-    Table::new(lines, naming)
+pub fn read<'a>(
+    source: &'a Source,
+    naming: &'a Naming,
+) -> anyhow::Result<Box<dyn Iterator<Item = Line<Follow>> + 'a>> {
+    let mut survey = Survey::default();
+    Ok(match input::json_entries(source)? {
+        Some(entries) => Box::new(entries.map(move |entry| objects::follow(entry, naming, &mut survey))),
+        None => Box::new(Table::new(source.lines()?, naming)),
+    })
 }
 
-pub fn survey(lines: Lines<'_>, naming: &Naming) -> Survey {
-    let mut table = Table::new(lines, naming);
+pub fn survey(source: &Source, naming: &Naming) -> anyhow::Result<Survey> {
+    if let Some(entries) = input::json_entries(source)? {
+        let mut survey = Survey::default();
+        entries.for_each(|entry| drop(objects::follow(entry, naming, &mut survey)));
+        return Ok(survey);
+    }
+    let mut table = Table::new(source.lines()?, naming);
     table.by_ref().for_each(drop);
-    table.survey
+    Ok(table.survey)
 }
 
 #[cfg(test)]
@@ -54,7 +75,8 @@ mod tests {
     /// Each record as `follower>followee`, or the reason it is bad.
     fn follows(file: &str) -> Vec<String> {
         let arrow = |follow: Follow| format!("{}>{}", follow.follower.as_str(), follow.followee.as_str());
-        read(Lines::new(file.as_bytes()).unwrap(), &Naming::default())
+        read(&Source::holding(file), &Naming::default())
+            .unwrap()
             .map(|line| line.content.map_or_else(|why| why, arrow))
             .collect()
     }
@@ -100,7 +122,7 @@ mod tests {
         assert_eq!(follows("user1 user2"), ["user1>user2"]);
         assert_eq!(follows("follower followee\nfollower ben"), ["follower>ben"]);
         for file in ["user1 user2", "a b\nsource target", "7 8\nada ben", "# from May to June\nada ben"] {
-            assert!(!survey(Lines::new(file.as_bytes()).unwrap(), &Naming::default()).has_doubts(), "{file}");
+            assert!(!survey(&Source::holding(file), &Naming::default()).unwrap().has_doubts(), "{file}");
         }
         assert_eq!(follows("a b\nsource target"), ["a>b", "source>target"]);
     }

@@ -3,11 +3,10 @@
 use std::iter::Peekable;
 
 use itertools::Itertools;
-use serde_json::Value;
 
+use super::Follow;
 use super::cells::{Cells, ends_inside_quotes, is_decoration};
 use super::header::{Header, is_title, may_be_titles};
-use super::{COLUMNS, Follow};
 use crate::import::naming::Naming;
 use crate::import::rewritten::is_number;
 use crate::import::source::{Line, Lines, comment};
@@ -87,9 +86,8 @@ impl<'a> Table<'a> {
             return Ok(None);
         }
         if !self.has_begun && ["{\"", "[{", "window."].iter().any(|start| text.starts_with(start)) {
-            self.survey.doubt(number, "json", || {
-                "this is JSON, not a list of follows with two subjects a line".into()
-            });
+            self.survey
+                .doubt(number, "json", || "this is not a list of follows with two subjects in each".into());
         }
         if self.header.as_ref().is_some_and(|header| header.titles.len() > 2) {
             self.finish_quoted_cell(&mut text);
@@ -103,12 +101,16 @@ impl<'a> Table<'a> {
         }
         self.has_begun = true;
         let pair = match &self.header {
-            Some(header) => pick(header, &cells.values)?,
+            Some(header) => header.pick(&cells.values)?,
             None => the_only_two(&cells.values)?,
         };
-        self.note(number, &text, &cells.values, pair);
+        pair.iter().for_each(|name| self.survey.subject(number, name, &text));
         let [follower, followee] = pair.map(|name| subject(name, &text));
-        Follow::new(follower?, followee?).map(Some)
+        let follow = Follow::new(follower?, followee?)?;
+        Ok(Some(match &self.header {
+            Some(header) => header.complete(follow, number, &cells.values, self.naming, &mut self.survey),
+            None => follow,
+        }))
     }
 
     /// Graph tools put their titles in a comment.
@@ -194,22 +196,9 @@ impl<'a> Table<'a> {
     }
 
     fn adopt(&mut self, header: Option<Header>) {
-        if header.is_some() {
-            COLUMNS.iter().for_each(|column| self.survey.found(column));
-            self.header = header;
-        }
-    }
-
-    fn note(&mut self, number: u64, text: &str, cells: &[String], pair: [&str; 2]) {
-        for name in pair {
-            self.survey.subject(number, name, text);
-        }
-        let Some(header) = &self.header else { return };
-        for (column, (title, cell)) in header.titles.iter().zip(cells).enumerate() {
-            let is_used = column == header.follower || column == header.followee;
-            if !is_used && !title.is_empty() && !self.naming.ignores(title) {
-                self.survey.unused(number, title, &Value::from(cell.as_str()));
-            }
+        if let Some(header) = header {
+            header.note(&mut self.survey);
+            self.header = Some(header);
         }
     }
 }
@@ -243,16 +232,4 @@ fn the_only_two(cells: &[String]) -> Result<[&str; 2], String> {
         if found > 2 { "; with more columns, a header must name `follower` and `followee`" } else { "" };
     let pair = cells.iter().map(String::as_str).collect_array();
     pair.ok_or_else(|| format!("expected two subjects, found {found}{advice}"))
-}
-
-fn pick<'a>(header: &Header, cells: &'a [String]) -> Result<[&'a str; 2], String> {
-    let width = header.titles.len();
-    if width > 0 && cells.iter().skip(width).any(|cell| !cell.is_empty()) {
-        return Err(format!("found {} columns under a header of {width}", cells.len()));
-    }
-    let name = |column: usize, role| {
-        let cell = cells.get(column).filter(|cell| !cell.is_empty());
-        cell.map(String::as_str).ok_or_else(|| format!("the {role} is missing"))
-    };
-    Ok([name(header.follower, "follower")?, name(header.followee, "followee")?])
 }

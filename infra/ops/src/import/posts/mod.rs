@@ -1,5 +1,6 @@
 //! The posts file, and what each post needs before it is sent: a time, a key and its parent's id.
 
+mod body;
 mod order;
 mod post;
 mod row;
@@ -11,41 +12,34 @@ use jiff::{SignedDuration, Timestamp};
 
 use self::order::parents_first;
 use self::post::Post;
-use self::row::Row;
+pub use self::row::{Attachment, Row, optional_time};
 use self::threads::Threads;
-use super::keys;
 use super::naming::Naming;
-use super::source::{Line, Lines, Source};
+use super::source::{Line, Source};
+use super::{keys, vocabulary};
 
-pub const KEYS: &[&str] = &[
-    "author",
-    "text",
-    "created_at",
-    "lang",
-    "external_id",
-    "in_reply_to",
-    "in_reply_to_author",
-    "media",
-    "custom",
-    "community",
-];
-
-pub fn read<'a>(source: &'a Source, naming: &'a Naming) -> anyhow::Result<impl Iterator<Item = Line<Post>>> {
-    let threads = Threads::survey(|| Ok(rows(source.lines()?, naming).filter_map(|line| line.content.ok())))?;
+/// `rows` reads them from the start. Unless it is a rehearsal, which does not wait, times that are made up keep their order.
+pub fn prepare<Rows: Iterator<Item = Line<Row>>>(
+    rows: impl Fn() -> anyhow::Result<Rows>,
+    is_rehearsal: bool,
+) -> anyhow::Result<impl Iterator<Item = Line<Post>>> {
+    let threads = Threads::survey(&rows)?;
     let parents = threads.parents();
     let (mut times, mut keys) = (Times::default(), Keys::default());
     let mut prepare = move |row: Row| Post {
         parent: threads.parent_of(&row),
-        created_at: row.created_at.unwrap_or_else(|| times.next(Timestamp::now())),
-        key: row.external_id.is_none().then(|| keys.next(&row)),
+        created_at: row
+            .created_at
+            .unwrap_or_else(|| if is_rehearsal { Timestamp::now() } else { times.next(Timestamp::now()) }),
+        key: (row.external_id.is_none() || row.shape.has_new_id).then(|| keys.next(&row)),
         row,
     };
-    let posts = rows(source.lines()?, naming).map(move |line| line.and_then(|row| Ok(prepare(row))));
+    let posts = rows()?.map(move |line| line.and_then(|row| Ok(prepare(row))));
     Ok(parents_first(posts, parents))
 }
 
-fn rows<'a>(lines: Lines<'a>, naming: &'a Naming) -> impl Iterator<Item = Line<Row>> {
-    keys::read(lines, KEYS, naming).map(|line| line.and_then(Row::checked))
+pub fn rows<'a>(source: &'a Source, naming: &'a Naming) -> anyhow::Result<impl Iterator<Item = Line<Row>>> {
+    Ok(keys::read(source, &vocabulary::POSTS, naming)?.map(|line| line.and_then(Row::checked)))
 }
 
 /// Gives each post without a time a millisecond of its own, so that ids rise in file order.
@@ -120,14 +114,13 @@ mod tests {
             let row = json!({ "author": words[0], "text": "hi", "external_id": words[1], "in_reply_to": words.get(2) });
             format!("{row}\n")
         };
-        let file = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(&file, posts.iter().map(line).collect::<String>()).unwrap();
-
-        let source = Source::open(file.path().into()).unwrap();
+        let source = Source::holding(&posts.iter().map(line).collect::<String>());
         let naming = Naming::default();
-        let sent = read(&source, &naming).unwrap().map(|line| match line.content.unwrap().parent_in_file() {
-            Some(parent) => format!("{}<{}", line.number, parent.author.as_str()),
-            None => line.number.to_string(),
+        let sent = prepare(|| rows(&source, &naming), false).unwrap().map(|line| {
+            match line.content.unwrap().parent_in_file() {
+                Some(parent) => format!("{}<{}", line.number, parent.author.as_str()),
+                None => line.number.to_string(),
+            }
         });
         sent.collect()
     }

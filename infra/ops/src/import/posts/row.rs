@@ -1,3 +1,5 @@
+use std::path::PathBuf;
+
 use aws_lc_rs::digest::{SHA256, digest};
 use jiff::Timestamp;
 use serde::{Deserialize, Deserializer};
@@ -5,13 +7,14 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use crate::import::json::{self, optional_text};
+use crate::import::keys::Shape;
 use crate::import::name::PostName;
 use crate::import::subject::{Subject, optional_subject};
 
 const LONGEST_ID: usize = 255;
 
 /// A line of the file.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Row {
     pub author: Subject,
     pub text: Option<String>,
@@ -25,23 +28,79 @@ pub struct Row {
     pub in_reply_to: Option<String>,
     #[serde(default, deserialize_with = "optional_subject")]
     pub in_reply_to_author: Option<Subject>,
+    /// With a text of its own, it is a quote.
+    #[serde(default, deserialize_with = "optional_text")]
+    pub retweet_of: Option<String>,
+    #[serde(default, deserialize_with = "optional_subject")]
+    pub retweet_of_author: Option<Subject>,
+    #[serde(default, deserialize_with = "optional_text")]
+    pub category: Option<String>,
+    /// Only an archive has any. No file can name a path to be read.
+    #[serde(skip)]
+    pub attachments: Vec<Attachment>,
     #[serde(default, deserialize_with = "optional_media")]
     pub media: Option<Value>,
     pub custom: Option<Box<RawValue>>,
     /// Its external id.
     #[serde(default, deserialize_with = "optional_text")]
     pub community: Option<String>,
+    #[serde(default)]
+    pub shape: Shape,
+}
+
+/// A file to upload.
+#[derive(Clone)]
+pub struct Attachment {
+    pub path: PathBuf,
+    pub alt_text: Option<String>,
+    pub is_sensitive: bool,
 }
 
 impl Row {
+    pub fn by(author: Subject, external_id: String, created_at: Timestamp, text: String) -> Self {
+        Self {
+            author,
+            text: Some(text),
+            created_at: Some(created_at),
+            lang: None,
+            external_id: Some(external_id),
+            in_reply_to: None,
+            in_reply_to_author: None,
+            retweet_of: None,
+            retweet_of_author: None,
+            category: None,
+            attachments: Vec::new(),
+            media: None,
+            custom: None,
+            community: None,
+            shape: Shape::default(),
+        }
+    }
+
     pub fn checked(self) -> Result<Self, String> {
-        if self.text.is_none() && self.media.is_none() {
+        if self.text.is_none() && self.media.is_none() && self.retweet_of.is_none() && self.category.is_none()
+        {
             Err("missing field `text`".into())
-        } else if self.in_reply_to.as_ref().is_some_and(|id| id.len() > LONGEST_ID) {
-            Err(format!("in_reply_to: an external id has at most {LONGEST_ID} bytes"))
+        } else if self.in_reply_to.is_some() && self.retweet_of.is_some() {
+            Err("it has both `in_reply_to` and `retweet_of`".into())
+        } else if let Some((key, ..)) = self.link().filter(|(_, id, _)| id.len() > LONGEST_ID) {
+            Err(format!("{key}: an external id has at most {LONGEST_ID} bytes"))
         } else {
             Ok(self)
         }
+    }
+
+    /// The key that names the post which this one answers or retweets, its external id, and its author if that is given.
+    pub fn link(&self) -> Option<(&'static str, &String, Option<&Subject>)> {
+        let answered =
+            self.in_reply_to.as_ref().map(|id| ("in_reply_to", id, self.in_reply_to_author.as_ref()));
+        answered.or(self.retweet_of.as_ref().map(|id| ("retweet_of", id, self.retweet_of_author.as_ref())))
+    }
+
+    pub fn is_retweet(&self) -> bool {
+        self.retweet_of.is_some()
+            && self.media.is_none()
+            && self.text.as_deref().is_none_or(flockline_text::is_blank)
     }
 
     #[cfg(test)]
@@ -58,13 +117,16 @@ impl Row {
         let time = self.created_at.map(Timestamp::as_millisecond);
         let custom = self.custom.as_ref().and_then(|custom| serde_json::from_str::<Value>(custom.get()).ok());
         let mut content = json!([self.author, self.text, time, self.in_reply_to, self.media, custom]);
+        if let Some(original) = &self.retweet_of {
+            content = json!([content, original]);
+        }
         content.sort_all_objects();
         let hash = digest(&SHA256, content.to_string().as_bytes());
         hash.as_ref().iter().take(16).fold(0, |bits, &byte| bits << 8 | u128::from(byte))
     }
 }
 
-fn optional_time<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Timestamp>, D::Error> {
+pub fn optional_time<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Timestamp>, D::Error> {
     json::optional(deserializer, |text| {
         text.parse().map_err(|_| format!("`{text}` is not an RFC 3339 time, such as 2021-09-22T16:37:29Z"))
     })
