@@ -18,7 +18,8 @@ pub async fn found(reader: &User, query: &str) -> Vec<String> {
 /// How many rows of the index name the tweet.
 pub async fn postings(app: &TestApp, tweet: &Tweet) -> usize {
     let rows = app.items("IndexTable").await;
-    rows.iter().filter(|row| row["sk"].as_s().unwrap().ends_with(&tweet.id)).count()
+    let postings = rows.iter().filter(|row| !row["pk"].as_s().unwrap().starts_with("sightings#"));
+    postings.filter(|row| row["sk"].as_s().unwrap().ends_with(&tweet.id)).count()
 }
 
 /// Eleven stretches of short words that are links only once their U+212A has been normalised to a K.

@@ -114,10 +114,9 @@ async fn changing_the_number_of_shards_loses_nothing_and_deleting_still_removes_
         ada.delete_tweet(tweet).await;
     }
     app.settle().await;
-    let rows = app.items("IndexTable").await;
-    assert!(
-        rows.iter().all(|row| tweets.iter().all(|tweet| !row["sk"].as_s().unwrap().ends_with(&tweet.id)))
-    );
+    for tweet in &tweets {
+        assert_eq!(crate::finding::postings(&app, tweet).await, 0);
+    }
 }
 
 #[tokio::test]

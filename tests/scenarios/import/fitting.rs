@@ -122,3 +122,16 @@ async fn a_dry_run_meets_an_id_that_is_used_twice_and_an_unknown_access() {
         assert!(outcome.stdout.contains(totals), "{outcome:?}");
     }
 }
+
+#[tokio::test]
+async fn a_mention_of_a_mended_username_reaches_its_owner_and_no_namesake() {
+    let app = TestApp::start().await;
+    let tess = app.account("tess").await;
+    let files =
+        [("accounts", "id,username\n1,tess.vale"), ("posts", "user_id,body\n2,Tea @Tess.Vale? me@tess.vale")];
+
+    import_with(&app, &["--mend"], &files).await.assert_success();
+
+    assert_eq!(app.account("1").await.mentions().await[0].text, "Tea @tess_vale? me@tess.vale");
+    assert_eq!(tess.mentions().await, []);
+}

@@ -237,7 +237,7 @@ mod tests {
         let idle = Usage::of(&Workload::default(), &units());
         assert_eq!(
             (idle.queue_requests, idle.invocations, idle.read_units),
-            (5_184_000.0, 43_200.0, 43_200.0)
+            (5_184_000.0, 43_200.0, 129_600.0)
         );
         assert_eq!((idle.write_units, idle.api_requests, idle.stored_gb), (0.0, 0.0, 0.0));
     }
@@ -249,7 +249,8 @@ mod tests {
         assert_eq!(count("Type: SQS"), QUEUES);
         assert_eq!(count("Type: AWS::CloudWatch::Alarm"), ALARMS);
         assert_eq!(count("Type: AWS::CloudWatch::Dashboard"), DASHBOARDS);
-        assert_eq!((count("MemorySize:"), count(&format!("MemorySize: {MEMORY_MB}"))), (1.0, 1.0));
+        let sizes = ["".into(), MEMORY_MB.to_string(), MB_PER_CORE.to_string()];
+        assert_eq!(sizes.map(|size| count(&format!("MemorySize: {size}"))), [2.0, 1.0, 1.0]);
     }
 
     #[test]

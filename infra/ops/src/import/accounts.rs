@@ -14,7 +14,8 @@ use super::vocabulary::ACCOUNTS;
 /// An account that cannot be read would be made by its first post, without its lock.
 pub fn survey(source: &Source, naming: &Naming) -> anyhow::Result<Survey> {
     let mut survey = keys::survey(source, &ACCOUNTS, naming)?;
-    if survey.may_have("protected") && !survey.has_doubts() {
+    let may_have_locks = survey.has("protected") || !survey.has("subject");
+    if may_have_locks && !survey.has_doubts() {
         let mut lines = keys::read::<NewAccount>(source, &ACCOUNTS, naming)?;
         if let Some((line, cause)) = lines.find_map(|line| Some((line.number, line.content.err()?))) {
             survey.doubt(line, "a lock", || {

@@ -40,6 +40,11 @@ pub fn survey(source: &Source, kind: &'static Kind, naming: &Naming) -> anyhow::
             survey.doubt(line, kind, || cause);
         }
     }
+    // No record can do without its kind's first key.
+    let needed = kind.keys[0].name;
+    if survey.has_unused() && !survey.has(needed) {
+        survey.doubt(1, needed, || format!("nothing is called `{needed}`. Say --column {needed}=NAME"));
+    }
     Ok(survey)
 }
 

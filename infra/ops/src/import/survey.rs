@@ -75,9 +75,13 @@ impl Survey {
         }
     }
 
-    /// Whether a record has this key of ours, or none could be read.
-    pub fn may_have(&self, ours: &str) -> bool {
-        self.understood.is_empty() || self.understood.values().any(|it| it == ours)
+    /// Whether any record has this key of ours.
+    pub fn has(&self, ours: &str) -> bool {
+        self.understood.values().any(|it| it == ours)
+    }
+
+    pub fn has_unused(&self) -> bool {
+        !self.unused.is_empty()
     }
 
     pub fn has_doubts(&self) -> bool {

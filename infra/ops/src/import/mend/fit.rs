@@ -1,5 +1,7 @@
 //! The nearest value that is allowed. One that is allowed already comes back as it is.
 
+use std::collections::HashMap;
+
 use flockline_engine::accounts::{LONGEST_DESCRIPTION, LONGEST_NAME};
 use flockline_model::token;
 use itertools::Itertools;
@@ -8,6 +10,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use crate::import::subject::Subject;
 
 const LONGEST_USERNAME: usize = 15;
+const LONGEST_MENTION: usize = 64;
 const LONGEST_CATEGORY: usize = 32;
 
 /// Empty if nothing of it can stay. Of an email address, the host goes.
@@ -28,6 +31,21 @@ pub fn distinct(username: &str, subject: &Subject) -> String {
         if username.is_empty() { "user" } else { username },
         token::hash(subject.as_str()) % 100_000
     )
+}
+
+/// With each `@name` that is in `renamed` under its new name, since `@ada.king` would mention `@ada`.
+pub fn mentions(text: &str, renamed: &HashMap<String, String>) -> String {
+    let mut pieces = text.split('@');
+    let mut mended = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let letters = piece.char_indices().chain([(piece.len(), ' ')]).take(LONGEST_MENTION);
+        let ends = letters.filter(|(_, it)| !it.is_alphanumeric() && *it != '_').map(|(end, _)| end);
+        let longest = ends.filter_map(|end| Some((renamed.get(&piece[..end].to_lowercase())?, end))).last();
+        let is_address = mended.ends_with(char::is_alphanumeric);
+        let (name, end) = longest.filter(|_| !is_address).map_or(("", 0), |(name, end)| (name, end));
+        mended.extend(["@", name, &piece[end..]]);
+    }
+    mended
 }
 
 pub fn category(name: &str) -> String {

@@ -3,7 +3,7 @@
 pub mod fit;
 mod log;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use flockline_engine::check;
 use flockline_model::{Settings, check_category, is_valid_username};
@@ -17,6 +17,7 @@ pub use self::log::MendLog;
 use super::keys::with_key;
 use super::new_account::NewAccount;
 use super::posts::Row;
+use super::subject::Subject;
 
 #[derive(Serialize)]
 pub struct Change {
@@ -31,6 +32,8 @@ pub struct Mender {
     settings: Settings,
     /// The usernames that several accounts of the file have, or would have when mended. In lower case.
     contested: HashSet<String>,
+    /// The new name for each that is not valid, which is in lower case.
+    renamed: HashMap<String, String>,
 }
 
 /// The changes to one record.
@@ -68,9 +71,19 @@ fn is_email_address(key: &str, value: &Value) -> bool {
 
 impl Mender {
     pub fn new(settings: Settings, accounts: impl Iterator<Item = NewAccount>) -> Self {
-        let names =
-            accounts.filter_map(|account| Some(fit::username(&account.username?).to_ascii_lowercase()));
-        Self { settings, contested: names.duplicates().collect() }
+        let names = accounts.filter_map(|account| Some((account.username?, account.subject))).collect_vec();
+        let contested = names.iter().map(|(name, _)| fit::username(name).to_ascii_lowercase()).duplicates();
+        let mut mender = Self { settings, contested: contested.collect(), renamed: HashMap::new() };
+        let invalid = names.iter().filter(|(name, _)| !is_valid_username(name));
+        mender.renamed =
+            invalid.map(|(name, subject)| (name.to_lowercase(), mender.username(name, subject))).collect();
+        mender
+    }
+
+    fn username(&self, name: &str, subject: &Subject) -> String {
+        let fitted = fit::username(name);
+        let is_contested = fitted.is_empty() || self.contested.contains(&fitted.to_ascii_lowercase());
+        if !is_valid_username(name) && is_contested { fit::distinct(&fitted, subject) } else { fitted }
     }
 
     fn begin<'a>(&self, custom: &'a mut Option<Box<RawValue>>) -> Mending<'a> {
@@ -79,15 +92,7 @@ impl Mender {
 
     pub fn account(&self, account: &mut NewAccount) -> Vec<Change> {
         let mut mending = self.begin(&mut account.custom);
-        mending.fit("username", &mut account.username, |name| {
-            let fitted = fit::username(name);
-            let is_contested = fitted.is_empty() || self.contested.contains(&fitted.to_ascii_lowercase());
-            Some(if !is_valid_username(name) && is_contested {
-                fit::distinct(&fitted, &account.subject)
-            } else {
-                fitted
-            })
-        });
+        mending.fit("username", &mut account.username, |name| Some(self.username(name, &account.subject)));
         mending.fit("name", &mut account.name, |name| Some(fit::name(name)));
         mending.fit("description", &mut account.description, |text| Some(fit::description(text)));
         mending.fit("profile_image_url", &mut account.profile_image_url, |url| {
@@ -106,7 +111,9 @@ impl Mender {
     pub fn post(&self, row: &mut Row) -> Vec<Change> {
         let mut mending = self.begin(&mut row.custom);
         mending.fit("text", &mut row.text, |text| {
-            Some(fit::text(text, |it| validate(it, self.settings.max_tweet_length).is_ok()))
+            Some(fit::text(&fit::mentions(text, &self.renamed), |it| {
+                validate(it, self.settings.max_tweet_length).is_ok()
+            }))
         });
         mending.fit("category", &mut row.category, |name| {
             Some(fit::category(name)).filter(|it| check_category(it).is_ok())
