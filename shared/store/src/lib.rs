@@ -65,6 +65,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 use std::time::Duration;
 
+use aws_sdk_dynamodb::config::StalledStreamProtectionConfig;
 use aws_sdk_dynamodb::config::retry::RetryConfig;
 use aws_sdk_dynamodb::config::timeout::TimeoutConfig;
 use aws_types::SdkConfig;
@@ -114,7 +115,9 @@ impl Store {
             .operation_timeout(Duration::from_secs(8));
         let retries =
             RetryConfig::standard().with_max_attempts(4).with_initial_backoff(Duration::from_millis(25));
-        let aws = aws.to_builder().timeout_config(timeouts.build()).retry_config(retries).build();
+        // They also end a call that stalls, so its bytes need no watching.
+        let aws = aws.to_builder().timeout_config(timeouts.build()).retry_config(retries);
+        let aws = aws.stalled_stream_protection(StalledStreamProtectionConfig::disabled()).build();
 
         let mut dynamo = aws_sdk_dynamodb::config::Builder::from(&aws);
         if let Some(url) = variables.optional("ENDPOINT_OVERRIDE_DYNAMODB") {

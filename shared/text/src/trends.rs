@@ -146,7 +146,11 @@ fn says_something(units: &[Unit]) -> bool {
         return letters >= SHORTEST_WORD && !units.iter().any(|unit| common::is_word(&unit.folded));
     }
     let run: String = units.iter().map(|unit| &*unit.folded).collect();
+    // Hiragana after a Chinese character is an ending or a particle.
+    let is_inflected = units.iter().map(|unit| unit.script).eq([Some(Script::Han), Some(Script::Hiragana)]);
     units.iter().all(|unit| unit.script.is_some())
+        && !is_inflected
+        && !common::has_thai_word(&run)
         && !common::is_word(&run)
         && !run.contains(common::is_character)
 }
@@ -237,6 +241,7 @@ mod tests {
     #[test]
     fn names_links_and_everyday_words_are_not_counted() {
         assert_eq!(sighting(&tweet("@adalovelace https://example.com/eclipse and then, the 12 😀")), None);
+        assert_eq!(sighting(&tweet("彼は、ไม่ได้")), None);
     }
 
     #[test]

@@ -9,6 +9,10 @@ from deck import Deck
 expect.set_options(timeout=30_000)
 
 
+def host_of(url):
+    return urlsplit(url.removeprefix("blob:")).hostname
+
+
 @pytest.fixture(scope="session")
 def chromium():
     program = shutil.which("chromium") or pytest.fail("install Chromium: apt-get install chromium")
@@ -27,7 +31,7 @@ def visit(chromium):
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-        page.on("request", lambda it: urlsplit(it.url).hostname != "127.0.0.1" and faults.append(it.url))
+        page.on("request", lambda it: host_of(it.url) != "127.0.0.1" and faults.append(it.url))
         page.goto(server.url)
         return Deck(page).sign_in(name) if name else Deck(page)
 

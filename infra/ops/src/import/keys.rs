@@ -138,11 +138,24 @@ impl<'a> Sorted<'a> {
             && naming.theirs(&POSTS, "external_id").is_none()
     }
 
+    /// Whether `NULL` is what the post says: it has nothing else, and its row shows no other sign of being MySQL's.
+    fn says_null(&self) -> bool {
+        let is_null = |cell: &Cell| matches!(cell, Cell::Text(text) if text == "NULL");
+        let (text, others): (Vec<_>, Vec<_>) = self.ours.iter().partition(|(key, ..)| key.name == "text");
+        let is_content = |key: &Key| ["media", "retweet_of", "category"].contains(&key.name);
+        text.iter().any(|(_, _, cell)| is_null(cell))
+            && !others
+                .iter()
+                .any(|(key, _, cell)| is_null(cell) || (is_content(key) && cell.text().is_some()))
+            && !self.unused.iter().any(|(_, cell)| is_null(cell))
+    }
+
     fn into_ours(self, naming: &Naming) -> Result<BTreeMap<&'static str, Box<RawValue>>, Fault> {
         let mut ours = BTreeMap::new();
         let given = self.ours.iter().map(|(key, ..)| key.name).chain(self.gathered.first().map(|_| "custom"));
         let shape = Shape { keys: given.map(String::from).collect(), has_new_id: self.has_new_id(naming) };
         ours.extend(to_raw_value(&shape).map(|json| ("shape", json)));
+        ours.extend(to_raw_value("NULL").ok().filter(|_| self.says_null()).map(|json| ("text", json)));
         for (key, _, cell) in self.ours {
             ours.extend(cell.under(key, &naming.times)?.map(|json| (key.name, json)));
         }

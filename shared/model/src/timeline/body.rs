@@ -99,15 +99,20 @@ pub(super) fn merged(body: Vec<Placed>, head: &Head) -> Vec<Placed> {
     union(body, delivered.sorted_by_key(|placed| Reverse(placed.entry.id)))
 }
 
-#[expect(clippy::result_large_err, reason = "`coalesce` hands two unlike entries back as its error")]
+/// Both are newest first. `more` is mostly few and new, so the body is copied in long runs.
 fn union(body: Vec<Placed>, more: impl Iterator<Item = Placed>) -> Vec<Placed> {
-    body.into_iter()
-        .merge_by(more, |a, b| a.entry.id >= b.entry.id)
-        .coalesce(|first, repeat| match first.entry.id == repeat.entry.id {
-            true => Ok(Placed { position: first.position.or(repeat.position), ..first }),
-            false => Err((first, repeat)),
-        })
-        .collect()
+    let (mut all, mut rest) = (Vec::with_capacity(body.len() + more.size_hint().0), &body[..]);
+    for placed in more {
+        let newer;
+        (newer, rest) = rest.split_at(rest.partition_point(|it| it.entry.id >= placed.entry.id));
+        all.extend_from_slice(newer);
+        match all.last_mut().filter(|first| first.entry.id == placed.entry.id) {
+            Some(first) => first.position = first.position.or(placed.position),
+            None => all.push(placed),
+        }
+    }
+    all.extend_from_slice(rest);
+    all
 }
 
 #[cfg(test)]

@@ -109,7 +109,7 @@ impl Body {
             |index: u64| Some(UserId::new(u64::from_be_bytes(*packed.accounts.get(index as usize)?)));
         let mut links = packed.links.iter().copied();
         let mut id = u64::MAX;
-        let unpack = |(place, row): (usize, &Row)| {
+        let mut unpack = |(place, row): (usize, &Row)| {
             id = id.checked_sub(row.gap)?;
             let kind = match row.author_and_flags & (REPLY | RETWEET) {
                 0 => EntryKind::Plain,
@@ -129,7 +129,12 @@ impl Body {
                 rebuilt: row.author_and_flags & REBUILT != 0,
             })
         };
-        packed.rows.iter().enumerate().map(unpack).collect::<Option<_>>().ok_or(MALFORMED)
+        // Collecting into an `Option` would not know the length, and copy them as they grow.
+        let mut entries = Vec::with_capacity(packed.rows.len());
+        for row in packed.rows.iter().enumerate() {
+            entries.push(unpack(row).ok_or(MALFORMED)?);
+        }
+        Ok(entries)
     }
 }
 

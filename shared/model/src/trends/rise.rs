@@ -16,10 +16,11 @@ const FRESHNESS: [f64; 3] = [1.0, 0.6, 0.3];
 /// A share must have grown by this factor.
 const STEEP: f64 = 4.0;
 /// The least surprise that counts. There are far more phrases than hashtags, so more of them rise by chance.
-const SURPRISING_HASHTAG: f64 = 10.0;
+const SURPRISING_HASHTAG: f64 = 13.0;
 const SURPRISING_PHRASE: f64 = 16.0;
-/// With fewer tweets in the past, shares of it say little.
+/// With fewer tweets in the past, shares of it say little. A rise must then be in one of so many tweets of all languages.
 const SHORT_PAST: usize = 200;
+const ONE_IN: usize = 40;
 
 pub struct Rise<'a> {
     /// `None` for a hashtag in all languages together.
@@ -68,7 +69,7 @@ pub fn rising(sample: &Sample) -> Vec<Rise<'_>> {
             let count = |counted: Option<&usize>| counted.copied().unwrap_or(0);
             let before = || Share { part: count(past_uses.get(key)), of: count(past_tweets.get(lang)) };
             if now.part >= FEWEST_ACCOUNTS
-                && let Some(surprise) = steep_rise(*phrase, now, before())
+                && let Some(surprise) = steep_rise(*phrase, now, before(), tweets[&None])
             {
                 let tweets = uses.by_account.values().copied().sorted().rev().collect();
                 let (tweet_count, score) = (0.0, freshness * surprise);
@@ -109,11 +110,12 @@ fn phrases(sighting: &Sighting) -> impl Iterator<Item = (Scope<'_>, PhraseId)> {
 }
 
 /// How surprising it is, if enough so.
-fn steep_rise(phrase: PhraseId, now: Share, mut before: Share) -> Option<f64> {
+fn steep_rise(phrase: PhraseId, now: Share, mut before: Share, all_tweets: usize) -> Option<f64> {
     if before.of < SHORT_PAST {
         // What stands out even so is taken to be new.
         let stands_out = now.part >= 3 * before.part && (phrase.is_hashtag() || 3 * now.part >= now.of);
-        before = stands_out.then_some(Share { part: 0, of: 30 * now.of })?;
+        before =
+            (stands_out && ONE_IN * now.part >= all_tweets).then_some(Share { part: 0, of: 30 * now.of })?;
     }
     let least = if phrase.is_hashtag() { SURPRISING_HASHTAG } else { SURPRISING_PHRASE };
     let is_steep = (now.part * before.of) as f64 >= STEEP * (before.part * now.of) as f64;
@@ -169,6 +171,15 @@ mod tests {
     #[test]
     fn a_busy_hour_in_one_language_is_no_trend() {
         assert_eq!(rises_in(&[said(0..500, "th", &["ครับ"])]), []);
+    }
+
+    #[test]
+    fn without_a_past_a_hashtag_must_stand_out_among_all_tweets() {
+        let rises_among = |others: u64| {
+            let sightings = [said(0..5, "en", &["#love"]), said(5..others, "en", &[])].concat();
+            !rising(&Sample { latest: vec![Stretch { sightings, weight: 1.0 }], past: Vec::new() }).is_empty()
+        };
+        assert_eq!([100, 1000].map(rises_among), [true, false]);
     }
 
     #[test]

@@ -97,6 +97,11 @@ impl Copies {
         self.namings(fact).any(|naming| now < naming.time + LAG)
     }
 
+    /// A change from before then was in every replica by the time that any copy was read.
+    pub fn unsettled_since(&self, now: Timestamp) -> Timestamp {
+        self.first_read.unwrap_or(now) - LAG
+    }
+
     /// Keeps the record unless it may have changed since, unbeknown to any later look at the journal.
     pub fn keep(&mut self, record: Record, consistency: Consistency, began: Moment, now: Timestamp) {
         let fact = record.fact();

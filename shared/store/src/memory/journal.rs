@@ -23,6 +23,8 @@ const SEGMENT: usize = 64;
 const FEWEST_LEFT: usize = 32;
 /// An environment that is further behind starts afresh.
 const MOST_SEGMENTS: u64 = 128;
+/// A first look reads so many at most.
+const RECENT_SEGMENTS: usize = 24;
 /// Longer than any copy is kept.
 const SEGMENT_LIFETIME: SignedDuration = SignedDuration::from_hours(4);
 const WRITES_AT_ONCE: usize = 32;
@@ -81,6 +83,22 @@ impl Stretch {
         let is_same = place.epoch.is_none_or(|epoch| Some(epoch) == self.start.epoch);
         is_same.then(|| self.names.get(known as usize..).unwrap_or_default())
     }
+
+    /// `None` unless the segments, newest first, lead without a gap to `time` or to the journal's beginning.
+    fn lengthened(&self, segments: &[Segment], time: Timestamp) -> Option<Self> {
+        let (mut start, mut names, mut segments) = (self.start, self.names.clone(), segments.iter());
+        while let Some(position) = start.position.checked_sub(SEGMENT as u64) {
+            let before = Place { position, ..start };
+            let segment = segments.next().filter(|it| it.sk == segment_name(before))?;
+            let sealed = segment.ttl - SEGMENT_LIFETIME;
+            if sealed <= time {
+                return Some(Self { start, names, sealed: Some(sealed) });
+            }
+            names.splice(..0, segment.names());
+            start = before;
+        }
+        Some(Self { start, names, sealed: None })
+    }
 }
 
 #[derive(Deserialize)]
@@ -95,7 +113,16 @@ struct Latest {
 
 #[derive(Deserialize)]
 struct Segment {
+    sk: String,
     e: ByteBuf,
+    #[serde(with = "second::required")]
+    ttl: Timestamp,
+}
+
+impl Segment {
+    fn names(&self) -> impl Iterator<Item = Name> {
+        self.e.as_chunks().0.iter().map(|bytes| Name(u32::from_be_bytes(*bytes)))
+    }
 }
 
 pub fn key(shard: usize, copy: usize) -> Key {
@@ -128,11 +155,29 @@ pub async fn reaching_back(store: &Store, latest: &Key, stretch: Stretch, place:
     }
     let mut names = Vec::new();
     for row in rows.into_iter().rev() {
-        let Segment { e } = from_item(row)?;
-        names.extend(e.as_chunks().0.iter().map(|bytes| Name(u32::from_be_bytes(*bytes))));
+        names.extend(from_item::<Segment>(row)?.names());
     }
     names.extend(stretch.names);
     Ok(Stretch { start, names, ..stretch })
+}
+
+/// The stretch with the segments that were sealed since `time`. If they are too many, it is left as it is.
+pub async fn reaching_back_to(
+    store: &Store,
+    latest: &Key,
+    stretch: Stretch,
+    time: Timestamp,
+) -> Result<Stretch> {
+    if stretch.sealed.is_none_or(|sealed| sealed <= time) {
+        return Ok(stretch);
+    }
+    let [first, last] =
+        [0, stretch.start.position.saturating_sub(1)].map(|position| Place { position, ..stretch.start });
+    let query =
+        Query::partition(latest.table, &latest.pk, Strong).between(segment_name(first)..=segment_name(last));
+    let rows = query.take(store, RECENT_SEGMENTS).await?;
+    let segments: Vec<_> = rows.into_iter().map(from_item).try_collect()?;
+    Ok(stretch.lengthened(&segments, time).unwrap_or(stretch))
 }
 
 /// Call it after the change, and before anyone is told of that.
@@ -189,4 +234,31 @@ async fn seal(store: &Store, latest: &Key, stretch: &Stretch, segments: usize) -
         start.position += SEGMENT as u64;
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Of a journal whose third segment is its latest. Each sealed one is given by its number and its second.
+    fn start_after(sealed: &[(u64, i64)], second: i64) -> Option<(u64, Option<i64>)> {
+        let place = |number: u64| Place { epoch: Some(1), position: number * SEGMENT as u64 };
+        let at = |second| Timestamp::from_second(second).unwrap();
+        let segment = |&(number, second): &(u64, i64)| Segment {
+            sk: segment_name(place(number)),
+            e: vec![0; 4 * SEGMENT].into(),
+            ttl: at(second) + SEGMENT_LIFETIME,
+        };
+        let latest = Stretch { start: place(2), names: vec![Name(7)], sealed: Some(at(20)) };
+        let longer = latest.lengthened(&sealed.iter().map(segment).collect_vec(), at(second))?;
+        assert!(longer.end() == latest.end() && longer.names.last() == Some(&Name(7)));
+        Some((longer.start.position, longer.sealed.map(Timestamp::as_second)))
+    }
+
+    #[test]
+    fn a_first_look_reaches_back_as_far_as_it_is_asked_to_or_not_at_all() {
+        assert_eq!(start_after(&[(1, 20), (0, 10)], 15), Some((64, Some(10))));
+        assert_eq!(start_after(&[(1, 20), (0, 10)], 5), Some((0, None)));
+        assert_eq!([start_after(&[(1, 20)], 15), start_after(&[(0, 10)], 15)], [None, None]);
+    }
 }

@@ -159,7 +159,10 @@ async fn learn(store: &Store, latest: Vec<(Option<Item>, Key)>) -> Result<Option
         let (stretch, place) = (journal::stretch_in(item)?, store.memory.copies.lock().place(shard));
         match place {
             Some(place) => Ok((shard, journal::reaching_back(store, &key, stretch, place).await?)),
-            None => Ok((shard, stretch)),
+            None => {
+                let unsettled_since = store.memory.copies.lock().unsettled_since(store.now());
+                Ok((shard, journal::reaching_back_to(store, &key, stretch, unsettled_since).await?))
+            }
         }
     });
     let stretches = map(usize::MAX, stretches).await?;

@@ -38,6 +38,9 @@ const BY_LANGUAGE: [&str; 16] = [
 /// Chinese particles and pronouns, and Korean laughter and tears: a pair with one of them is seldom a word.
 const CHARACTERS: &str = "的了是我你他她們们這这那很也在嗎吗呢吧啊ㅋㅎㅠㅜ";
 
+/// Thai has no spaces, so these are sought inside a piece.
+const THAI: [&str; 8] = ["ไม่", "ได้", "ครับ", "ค่ะ", "แล้ว", "เลย", "เป็น", "มาก"];
+
 static WORDS: LazyLock<HashSet<String>> =
     LazyLock::new(|| BY_LANGUAGE.iter().flat_map(|words| words.split_whitespace()).map(fold).collect());
 
@@ -47,4 +50,8 @@ pub fn is_word(folded: &str) -> bool {
 
 pub fn is_character(c: char) -> bool {
     CHARACTERS.contains(c)
+}
+
+pub fn has_thai_word(piece: &str) -> bool {
+    THAI.iter().any(|word| piece.contains(word))
 }
