@@ -146,10 +146,9 @@ fn says_something(units: &[Unit]) -> bool {
         return letters >= SHORTEST_WORD && !units.iter().any(|unit| common::is_word(&unit.folded));
     }
     let run: String = units.iter().map(|unit| &*unit.folded).collect();
-    // Hiragana after a Chinese character is an ending or a particle.
-    let is_inflected = units.iter().map(|unit| unit.script).eq([Some(Script::Han), Some(Script::Hiragana)]);
+    let is_word_and_particle = units.len() == 2 && run.ends_with(common::is_japanese_particle);
     units.iter().all(|unit| unit.script.is_some())
-        && !is_inflected
+        && !is_word_and_particle
         && !common::has_thai_word(&run)
         && !common::is_word(&run)
         && !run.contains(common::is_character)

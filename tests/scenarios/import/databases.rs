@@ -157,6 +157,7 @@ async fn quotation_marks_stay_as_each_database_meant_them() {
             ["d\\", "a \"b\" c"],
         ),
         ("plain", "id,author,text\n1,plain,\"a \\\"\"b\"\n2,plain,\"C:\\\"\n", ["C:\\", "a \\\"b"]),
+        ("excel", "id\tauthor\ttext\n1\texcel\t\"a, b\"\n2\texcel\tNULL\n", ["NULL", "a, b"]),
         ("sheet", "id\tauthor\ttext\n1\tsheet\t\"one\ntwo\"\n2\tsheet\tthree\n", ["three", "one\ntwo"]),
     ] {
         import(&app, &[("posts", file)]).await.assert_success();
@@ -167,9 +168,12 @@ async fn quotation_marks_stay_as_each_database_meant_them() {
 #[tokio::test]
 async fn a_row_that_cannot_be_read_makes_nothing_public() {
     let app = TestApp::start().await;
-    for accounts in
-        ["id,bio,protected\n1,tea, cake,1\n2,,0", "id,protected\n1,maybe", r#"{"id": 1, "protected": true"#]
-    {
+    for accounts in [
+        "id,bio,protected\n1,tea, cake,1\n2,,0",
+        "id,protected\n1,maybe",
+        r#"{"id": 1, "protected": true"#,
+        "{\"id\": 2}\n{\"id\": 1, \"isPrivate\": true,}",
+    ] {
         let outcome = import(&app, &[("accounts", accounts), ("posts", "user_id,body\n1,psst")]).await;
         assert!(outcome.stderr.contains("nothing was imported"), "{outcome:?}");
     }
@@ -197,6 +201,10 @@ async fn an_update_clears_what_is_empty_and_leaves_what_the_file_lacks() {
 
     import_with(&app, &["--update"], &[("posts", "id,user_id,body,custom\n1,1,b,")]).await.assert_success();
     assert_eq!(post_of(&ada, "1").await["custom"]["km"], Value::Null);
+
+    let photo = [("posts", "id,user_id,image_url\n1,1,https://example.com/a.jpg")];
+    import_with(&app, &["--update"], &photo).await.assert_success();
+    assert_eq!(post_of(&ada, "1").await["text"], "b");
 }
 
 #[tokio::test]
@@ -205,5 +213,20 @@ async fn a_file_whose_ids_the_first_release_did_not_read_is_not_imported_twice()
     let files = [("posts", r#"{"id": 1, "author": "ada", "text": "hello"}"#)];
     import_with(&app, &["--ignore=id"], &files).await.assert_success();
     import(&app, &files).await.assert_success();
-    assert_eq!(texts(&app.account("ada").await.tweets().await), ["hello"]);
+    for id in [2, 3] {
+        let post = json!({"id": id, "author": "ada", "text": "again"}).to_string();
+        import(&app, &[("posts", &post)]).await.assert_success();
+    }
+    assert_eq!(texts(&app.account("ada").await.tweets().await), ["again", "again", "hello"]);
+}
+
+#[tokio::test]
+async fn a_null_is_no_text_in_a_file_that_has_others_and_a_second_row_can_lock() {
+    let app = TestApp::start().await;
+    let files = [
+        ("accounts", "id,protected\n7,f\n7,t"),
+        ("posts", "id,user_id,body,parent_id\n1,7,hi,NULL\n2,7,NULL,1"),
+    ];
+    import(&app, &files).await.assert_refused(&[("posts:3", "missing field `text`")]);
+    assert_eq!(app.account("ben").await.search("hi").await, []);
 }

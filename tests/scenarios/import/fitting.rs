@@ -126,12 +126,19 @@ async fn a_dry_run_meets_an_id_that_is_used_twice_and_an_unknown_access() {
 #[tokio::test]
 async fn a_mention_of_a_mended_username_reaches_its_owner_and_no_namesake() {
     let app = TestApp::start().await;
-    let tess = app.account("tess").await;
-    let files =
-        [("accounts", "id,username\n1,tess.vale"), ("posts", "user_id,body\n2,Tea @Tess.Vale? me@tess.vale")];
+    let namesakes = app.accounts(["tess", "tess_vale"]).await;
+    let posts = "user_id,body\n2,Tea @Tess.Valeさん? me@tess.vale example.com/@tess.vale";
 
-    import_with(&app, &["--mend"], &files).await.assert_success();
+    for _ in 0..2 {
+        import_with(&app, &["--mend"], &[("accounts", "id,username\n1,tess.vale"), ("posts", posts)])
+            .await
+            .assert_success();
+    }
 
-    assert_eq!(app.account("1").await.mentions().await[0].text, "Tea @tess_vale? me@tess.vale");
-    assert_eq!(tess.mentions().await, []);
+    let name = profile(&app, "1").await["username"].as_str().unwrap().to_owned();
+    let mended = format!("Tea @{name}さん? me@tess.vale example.com/@tess.vale");
+    assert_eq!(super::texts(&app.account("1").await.mentions().await), [mended]);
+    for namesake in namesakes {
+        assert_eq!(namesake.mentions().await, []);
+    }
 }

@@ -24,6 +24,10 @@ impl Cell {
         }
     }
 
+    pub fn is_null_word(&self) -> bool {
+        matches!(self, Self::Text(text) if text == "NULL")
+    }
+
     /// For `custom`, and for guessing what an unused column means. A table's numbers and truths become JSON's.
     pub fn value(&self) -> Value {
         match (self, self.text()) {

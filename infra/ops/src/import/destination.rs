@@ -59,6 +59,10 @@ impl Destination {
     /// Gives what had to be mended on the way.
     pub async fn register(&self, mut account: NewAccount) -> Result<Vec<Change>, Failure> {
         let (subject, mut changes) = (account.subject.clone(), Vec::new());
+        // Of two rows for one subject the first counts, but either may lock it.
+        if account.protected == Some(true) && self.id_cell(&subject).initialized() {
+            self.edit(&subject, &json!({"protected": true})).await?;
+        }
         let create = async || match (self.create(&mut account).await, &self.mender) {
             (Err(error), Some(mender)) if error.status() == Some(StatusCode::CONFLICT) => {
                 changes = mender.rename(&mut account);
@@ -153,6 +157,18 @@ impl Destination {
         }
     }
 
+    /// Whether the tweet that a conflict names has one.
+    pub async fn has_external_id(&self, author: &Subject, conflict: &Error) -> Result<bool, Failure> {
+        let detail = conflict.to_string();
+        let Some(id) = detail.split(|it: char| !it.is_ascii_digit()).max_by_key(|it| it.len()) else {
+            return Ok(false);
+        };
+        let path = ["2", "tweets", id];
+        let request = Request::get(&path).with_query(&[("tweet.fields", "external_id")]);
+        let answer: Value = self.client.send(request.acting_as(author.as_str())).await?.json()?;
+        Ok(answer["data"]["external_id"].is_string())
+    }
+
     pub async fn find(
         &self,
         PostName { author, external_id }: &PostName,
@@ -197,17 +213,23 @@ impl Destination {
 
     async fn create_exactly(&self, account: &NewAccount, is_named: bool) -> Result<UserId, Error> {
         let request = Request::post(&["2", "users"], account)?.acting_as(account.subject.as_str());
-        let response = self.client.send(request).await?;
+        let mut response = self.client.send(request).await?;
         self.created.fetch_add(usize::from(response.status == StatusCode::CREATED), Relaxed);
         // An account that was there must not stay public with these posts, and is never unlocked.
         let mut changes = if self.updates { account.as_changes() } else { Map::new() };
         changes.retain(|key, _| key != "protected" && (key != "username" || is_named));
         changes.extend(account.protected.filter(|it| *it).map(|_| ("protected".into(), true.into())));
         if response.status != StatusCode::CREATED && !changes.is_empty() {
-            self.client
-                .send(Request::patch(&["2", "users", "me"], &changes)?.acting_as(account.subject.as_str()))
-                .await?;
+            response = self.edit(&account.subject, &changes).await?;
+        }
+        if let Some(mender) = &self.mender {
+            let answer: Value = response.json()?;
+            mender.note_username(account, answer["data"]["username"].as_str());
         }
         response.id()
+    }
+
+    async fn edit(&self, subject: &Subject, changes: &impl Serialize) -> Result<Response, Error> {
+        self.client.send(Request::patch(&["2", "users", "me"], changes)?.acting_as(subject.as_str())).await
     }
 }

@@ -20,8 +20,12 @@ pub fn read<'a, T: DeserializeOwned>(
     kind: &'static Kind,
     naming: &'a Naming,
 ) -> anyhow::Result<impl Iterator<Item = Line<T>>> {
+    let may_say_null = kind.name == POSTS.name && !writes_nulls(source, naming)?;
     let record = move |fields| {
-        let ours = Sorted::of(fields, kind, naming)?.into_ours(naming)?;
+        let sorted = Sorted::of(fields, kind, naming)?;
+        let text = to_raw_value("NULL").ok().filter(|_| may_say_null && sorted.says_null());
+        let mut ours = sorted.into_ours(naming)?;
+        ours.extend(text.map(|json| ("text", json)));
         json::parse(&serde_json::to_string(&ours).unwrap_or_default()).map_err(Fault::Record)
     };
     let line = move |Entry { line, fields }| Line {
@@ -46,6 +50,17 @@ pub fn survey(source: &Source, kind: &'static Kind, naming: &Naming) -> anyhow::
         survey.doubt(1, needed, || format!("nothing is called `{needed}`. Say --column {needed}=NAME"));
     }
     Ok(survey)
+}
+
+/// Whether a table of posts has `NULL` where no one can have typed it, as MySQL's have.
+fn writes_nulls(source: &Source, naming: &Naming) -> anyhow::Result<bool> {
+    let rows = entries(source, &POSTS, naming)?.filter_map(|entry| entry.fields.ok());
+    let mut rows = rows.take_while(|fields| matches!(fields.first(), Some((_, Cell::Text(_)))));
+    Ok(rows.any(|fields| match fields.iter().filter(|(_, cell)| cell.is_null_word()).count() {
+        0 => false,
+        1 => !Sorted::of(fields, &POSTS, naming).is_ok_and(|sorted| sorted.says_null()),
+        _ => true,
+    }))
 }
 
 fn entries<'a>(source: &'a Source, kind: &Kind, naming: &Naming) -> anyhow::Result<Entries<'a>> {
@@ -138,16 +153,11 @@ impl<'a> Sorted<'a> {
             && naming.theirs(&POSTS, "external_id").is_none()
     }
 
-    /// Whether `NULL` is what the post says: it has nothing else, and its row shows no other sign of being MySQL's.
+    /// Whether its text is `NULL`, and it has nothing else to show.
     fn says_null(&self) -> bool {
-        let is_null = |cell: &Cell| matches!(cell, Cell::Text(text) if text == "NULL");
-        let (text, others): (Vec<_>, Vec<_>) = self.ours.iter().partition(|(key, ..)| key.name == "text");
         let is_content = |key: &Key| ["media", "retweet_of", "category"].contains(&key.name);
-        text.iter().any(|(_, _, cell)| is_null(cell))
-            && !others
-                .iter()
-                .any(|(key, _, cell)| is_null(cell) || (is_content(key) && cell.text().is_some()))
-            && !self.unused.iter().any(|(_, cell)| is_null(cell))
+        self.ours.iter().any(|(key, _, cell)| key.name == "text" && cell.is_null_word())
+            && !self.ours.iter().any(|(key, _, cell)| is_content(key) && cell.text().is_some())
     }
 
     fn into_ours(self, naming: &Naming) -> Result<BTreeMap<&'static str, Box<RawValue>>, Fault> {
@@ -155,7 +165,6 @@ impl<'a> Sorted<'a> {
         let given = self.ours.iter().map(|(key, ..)| key.name).chain(self.gathered.first().map(|_| "custom"));
         let shape = Shape { keys: given.map(String::from).collect(), has_new_id: self.has_new_id(naming) };
         ours.extend(to_raw_value(&shape).map(|json| ("shape", json)));
-        ours.extend(to_raw_value("NULL").ok().filter(|_| self.says_null()).map(|json| ("text", json)));
         for (key, _, cell) in self.ours {
             ours.extend(cell.under(key, &naming.times)?.map(|json| (key.name, json)));
         }

@@ -26,6 +26,9 @@ pub struct NewAccount {
     /// To try before the subject, if no username is given.
     #[serde(skip)]
     pub wished_username: Option<String>,
+    /// As the file has it, before any mending.
+    #[serde(skip)]
+    pub original_username: Option<String>,
     #[serde(default, skip_serializing)]
     shape: Shape,
 }
@@ -42,6 +45,7 @@ impl NewAccount {
             custom: None,
             protected: None,
             wished_username: None,
+            original_username: None,
             shape: Shape::default(),
         }
     }

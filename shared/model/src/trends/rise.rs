@@ -18,9 +18,11 @@ const STEEP: f64 = 4.0;
 /// The least surprise that counts. There are far more phrases than hashtags, so more of them rise by chance.
 const SURPRISING_HASHTAG: f64 = 13.0;
 const SURPRISING_PHRASE: f64 = 16.0;
-/// With fewer tweets in the past, shares of it say little. A rise must then be in one of so many tweets of all languages.
+/// With fewer tweets in the past, shares of it say little.
 const SHORT_PAST: usize = 200;
+/// A rise must then be in one of so many tweets of all languages, or if only its own is rare, have so many accounts.
 const ONE_IN: usize = 40;
+const ACCOUNTS_IN_A_RARE_LANGUAGE: usize = 15;
 
 pub struct Rise<'a> {
     /// `None` for a hashtag in all languages together.
@@ -68,8 +70,13 @@ pub fn rising(sample: &Sample) -> Vec<Rise<'_>> {
             let now = Share { part: uses.by_account.len(), of: tweets[lang] };
             let count = |counted: Option<&usize>| counted.copied().unwrap_or(0);
             let before = || Share { part: count(past_uses.get(key)), of: count(past_tweets.get(lang)) };
+            let is_large = || {
+                ONE_IN * now.part >= tweets[&None]
+                    || (past.len() >= SHORT_PAST && now.part >= ACCOUNTS_IN_A_RARE_LANGUAGE)
+            };
             if now.part >= FEWEST_ACCOUNTS
-                && let Some(surprise) = steep_rise(*phrase, now, before(), tweets[&None])
+                && (before().of >= SHORT_PAST || is_large())
+                && let Some(surprise) = steep_rise(*phrase, now, before())
             {
                 let tweets = uses.by_account.values().copied().sorted().rev().collect();
                 let (tweet_count, score) = (0.0, freshness * surprise);
@@ -110,12 +117,11 @@ fn phrases(sighting: &Sighting) -> impl Iterator<Item = (Scope<'_>, PhraseId)> {
 }
 
 /// How surprising it is, if enough so.
-fn steep_rise(phrase: PhraseId, now: Share, mut before: Share, all_tweets: usize) -> Option<f64> {
+fn steep_rise(phrase: PhraseId, now: Share, mut before: Share) -> Option<f64> {
     if before.of < SHORT_PAST {
         // What stands out even so is taken to be new.
         let stands_out = now.part >= 3 * before.part && (phrase.is_hashtag() || 3 * now.part >= now.of);
-        before =
-            (stands_out && ONE_IN * now.part >= all_tweets).then_some(Share { part: 0, of: 30 * now.of })?;
+        before = stands_out.then_some(Share { part: 0, of: 30 * now.of })?;
     }
     let least = if phrase.is_hashtag() { SURPRISING_HASHTAG } else { SURPRISING_PHRASE };
     let is_steep = (now.part * before.of) as f64 >= STEEP * (before.part * now.of) as f64;
@@ -180,6 +186,14 @@ mod tests {
             !rising(&Sample { latest: vec![Stretch { sightings, weight: 1.0 }], past: Vec::new() }).is_empty()
         };
         assert_eq!([100, 1000].map(rises_among), [true, false]);
+    }
+
+    #[test]
+    fn a_rare_language_has_trends_too() {
+        assert_eq!(
+            rises_in(&[said(0..1000, "en", &["coffee"]), said(0..15, "is", &["eldgos"])]),
+            [id("eldgos")]
+        );
     }
 
     #[test]

@@ -55,3 +55,7 @@ pub fn is_character(c: char) -> bool {
 pub fn has_thai_word(piece: &str) -> bool {
     THAI.iter().any(|word| piece.contains(word))
 }
+
+pub fn is_japanese_particle(c: char) -> bool {
+    "はがをにでとものへ".contains(c)
+}

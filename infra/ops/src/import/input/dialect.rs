@@ -69,9 +69,10 @@ impl Dialect {
     }
 
     /// Between tabs, spreadsheets quote and databases do not. One who quotes leaves a trace: a doubled quotation mark, a quoted
-    /// title, or a row that falls apart when it is read without them.
+    /// title, a row that falls apart when it is read without them, or quotes around every cell with a comma.
     fn likely_protection(&self, source: &Source) -> anyhow::Result<Protection> {
         let (mut width, mut is_open, mut only_escapes) = (None, false, self.delimiter == b'\t');
+        let mut quotes_commas = None;
         let rows = self.reader().from_reader(source.text()?).into_byte_records();
         for row in rows.skip(self.rows_above_header).map_while(Result::ok) {
             let is_header = width.is_none();
@@ -83,9 +84,16 @@ impl Dialect {
                 return Ok(Protection::Quotes);
             }
             is_open = row.iter().next_back().is_some_and(|cell| cell.starts_with(b"\""));
+            for cell in row.iter().filter(|cell| cell.contains(&b',')) {
+                *quotes_commas.get_or_insert(true) &= cell.starts_with(b"\"") && cell.ends_with(b"\"");
+            }
             only_escapes &= row.iter().all(|cell| unescaped(&String::from_utf8_lossy(cell)).is_some());
         }
-        Ok(if only_escapes { Protection::Backslashes } else { Protection::None })
+        Ok(match (quotes_commas, only_escapes) {
+            (Some(true), _) => Protection::Quotes,
+            (_, true) => Protection::Backslashes,
+            (_, false) => Protection::None,
+        })
     }
 }
 

@@ -18,6 +18,9 @@ use super::source::{Line, Source, comment};
 /// How much of a file says what kind it is.
 const HEAD_BYTES: u64 = 64 * 1024;
 
+/// A line that is not JSON, and has a key that ends so, may be a protected account.
+const LOCKS: [&str; 3] = ["protected\":", "private\":", "locked\":"];
+
 pub enum Cell {
     Json(Box<RawValue>),
     /// A table has no types.
@@ -124,7 +127,9 @@ fn fields_of(object: &str) -> Result<Fields, Fault> {
         Err(_) if parse(&object.replace(r"\\", r"\")).is_ok() => {
             Err(Fault::file("escapes", "its backslashes are doubled, as COPY leaves them"))
         }
-        Err(cause) if object.contains(r#""protected""#) => Err(Fault::file("a lock", cause)),
+        Err(cause) if LOCKS.iter().any(|word| object.to_lowercase().replace(' ', "").contains(word)) => {
+            Err(Fault::file("a lock", cause))
+        }
         Err(cause) => Err(Fault::Record(cause)),
     }
 }

@@ -39,9 +39,9 @@ pub fn mentions(text: &str, renamed: &HashMap<String, String>) -> String {
     let mut mended = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
         let letters = piece.char_indices().chain([(piece.len(), ' ')]).take(LONGEST_MENTION);
-        let ends = letters.filter(|(_, it)| !it.is_alphanumeric() && *it != '_').map(|(end, _)| end);
+        let ends = letters.filter(|(_, it)| !it.is_ascii_alphanumeric() && *it != '_').map(|(end, _)| end);
         let longest = ends.filter_map(|end| Some((renamed.get(&piece[..end].to_lowercase())?, end))).last();
-        let is_address = mended.ends_with(char::is_alphanumeric);
+        let is_address = mended.ends_with(|it: char| it.is_ascii_alphanumeric() || it == '/');
         let (name, end) = longest.filter(|_| !is_address).map_or(("", 0), |(name, end)| (name, end));
         mended.extend(["@", name, &piece[end..]]);
     }

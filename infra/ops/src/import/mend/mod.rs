@@ -9,6 +9,7 @@ use flockline_engine::check;
 use flockline_model::{Settings, check_category, is_valid_username};
 use flockline_text::{canonical_language, validate};
 use itertools::Itertools;
+use parking_lot::Mutex;
 use serde::Serialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -32,8 +33,8 @@ pub struct Mender {
     settings: Settings,
     /// The usernames that several accounts of the file have, or would have when mended. In lower case.
     contested: HashSet<String>,
-    /// The new name for each that is not valid, which is in lower case.
-    renamed: HashMap<String, String>,
+    /// What each account is called here, by its name in the file, in lower case. Only those that differ.
+    renamed: Mutex<HashMap<String, String>>,
 }
 
 /// The changes to one record.
@@ -71,13 +72,20 @@ fn is_email_address(key: &str, value: &Value) -> bool {
 
 impl Mender {
     pub fn new(settings: Settings, accounts: impl Iterator<Item = NewAccount>) -> Self {
-        let names = accounts.filter_map(|account| Some((account.username?, account.subject))).collect_vec();
-        let contested = names.iter().map(|(name, _)| fit::username(name).to_ascii_lowercase()).duplicates();
-        let mut mender = Self { settings, contested: contested.collect(), renamed: HashMap::new() };
-        let invalid = names.iter().filter(|(name, _)| !is_valid_username(name));
-        mender.renamed =
-            invalid.map(|(name, subject)| (name.to_lowercase(), mender.username(name, subject))).collect();
-        mender
+        let names =
+            accounts.filter_map(|account| Some(fit::username(&account.username?).to_ascii_lowercase()));
+        Self { settings, contested: names.duplicates().collect(), renamed: Mutex::default() }
+    }
+
+    /// `given` is what the stack calls the account. A valid name that several want stays with the first.
+    pub fn note_username(&self, account: &NewAccount, given: Option<&str>) {
+        if let Some((old, new)) =
+            account.original_username.as_ref().zip(given.or(account.username.as_deref()))
+            && !old.eq_ignore_ascii_case(new)
+            && !(is_valid_username(old) && self.contested.contains(&old.to_lowercase()))
+        {
+            self.renamed.lock().insert(old.to_lowercase(), new.into());
+        }
     }
 
     fn username(&self, name: &str, subject: &Subject) -> String {
@@ -91,6 +99,7 @@ impl Mender {
     }
 
     pub fn account(&self, account: &mut NewAccount) -> Vec<Change> {
+        account.original_username.clone_from(&account.username);
         let mut mending = self.begin(&mut account.custom);
         mending.fit("username", &mut account.username, |name| Some(self.username(name, &account.subject)));
         mending.fit("name", &mut account.name, |name| Some(fit::name(name)));
@@ -111,7 +120,7 @@ impl Mender {
     pub fn post(&self, row: &mut Row) -> Vec<Change> {
         let mut mending = self.begin(&mut row.custom);
         mending.fit("text", &mut row.text, |text| {
-            Some(fit::text(&fit::mentions(text, &self.renamed), |it| {
+            Some(fit::text(&fit::mentions(text, &self.renamed.lock()), |it| {
                 validate(it, self.settings.max_tweet_length).is_ok()
             }))
         });

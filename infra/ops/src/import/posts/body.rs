@@ -13,7 +13,7 @@ use crate::import::keys::Shape;
 #[skip_serializing_none]
 #[derive(Serialize)]
 pub struct Body {
-    text: String,
+    text: Option<String>,
     external_id: Option<String>,
     media: Option<Value>,
     custom: Option<Box<RawValue>>,
@@ -46,7 +46,7 @@ impl Body {
     ) -> Self {
         let Row { text, lang, external_id, in_reply_to, media, custom, category, shape, .. } = row;
         Self {
-            text: text.unwrap_or_default(),
+            text: Some(text.unwrap_or_default()),
             external_id,
             media: if uploads.is_empty() { media } else { Some(json!({"media_ids": uploads})) },
             custom,
@@ -60,10 +60,22 @@ impl Body {
         }
     }
 
+    pub fn forget_key(&mut self) {
+        self.import.iter_mut().for_each(|import| import.key = None);
+    }
+
     /// An empty cell clears its field, and an absent column leaves it.
     pub fn into_edit_of(self, tweet: TweetId) -> Self {
         let media = self.media.or(self.shape.has("media").then(|| json!({"items": []})));
         let custom = self.custom.or(to_raw_value(&Map::new()).ok().filter(|_| self.shape.has("custom")));
-        Self { media, custom, import: None, edit_options: Some(json!({"previous_post_id": tweet})), ..self }
+        let text = self.text.filter(|text| !text.is_empty() || self.shape.has("text"));
+        Self {
+            text,
+            media,
+            custom,
+            import: None,
+            edit_options: Some(json!({"previous_post_id": tweet})),
+            ..self
+        }
     }
 }

@@ -67,7 +67,7 @@ impl Record for Post {
             None => None,
         };
         let uploads = upload(&row, destination, &mut remarks).await?;
-        let body = Body::new(row, linked, community, uploads, (created_at, key));
+        let mut body = Body::new(row, linked, community, uploads, (created_at, key));
         let Err(conflict) = destination.post(&author, &body).await? else { return Ok(remarks) };
         let found = match &name {
             Some(name) => destination.find(name).await?,
@@ -75,6 +75,11 @@ impl Record for Post {
         };
         match found {
             Some(id) if destination.updates => destination.post(&author, &body.into_edit_of(id)).await??,
+            // Another post of ours says the same.
+            None if has_new_id && destination.has_external_id(&author, &conflict).await? => {
+                body.forget_key();
+                destination.post(&author, &body).await??
+            }
             None if has_new_id => remarks.push(Remark::Note(KNOWN_BY_CONTENT.into())),
             None if destination.updates && name.is_some() => {
                 remarks.push(Remark::Note("it has been deleted here, and stays so".into()))
