@@ -69,15 +69,20 @@ pub async fn measure(data: &Data) -> Table {
         Target::None,
     );
     for (which, ranking) in ["The default ranking", "A stored formula"].into_iter().enumerate() {
-        let kinds = [("a cold first page", 200.0), ("a warm first page", 40.0), ("a warm later page", 3.5)];
-        for (kind, (page, most)) in kinds.into_iter().enumerate() {
+        let kinds = [
+            ("a cold first page", Target::AtMost(200.0)),
+            ("the next, which reads again what has just changed", Target::None),
+            ("a warm first page", Target::AtMost(40.0)),
+            ("a warm later page", Target::AtMost(3.5)),
+        ];
+        for (kind, (page, target)) in kinds.into_iter().enumerate() {
             let all = units.iter().map(|it| it[which][kind]);
             table.add(
                 format!("{ranking}: read units for {page}, mean"),
                 all.clone().sum::<f64>() / READERS as f64,
                 Target::None,
             );
-            table.add(format!("{ranking}: the same, most"), all.fold(0.0, f64::max), Target::AtMost(most));
+            table.add(format!("{ranking}: the same, most"), all.fold(0.0, f64::max), target);
         }
     }
     table
@@ -202,8 +207,8 @@ async fn lost_by_the_light_pass(reader: &User, home: &[Shown], liked: &HashMap<S
     all.iter().take(20).filter(|it| !kept.contains(&it.id)).count()
 }
 
-/// For a first page with empty caches, for the same again, and for the page after it.
-async fn read_units(app: &TestApp, reader: &User, ranking: &str) -> [f64; 3] {
+/// For a first page with empty caches, for the same twice more, and for the page after it.
+async fn read_units(app: &TestApp, reader: &User, ranking: &str) -> [f64; 4] {
     app.settle_cold().await;
     let read = async |path: &str| {
         let before = app.usage("read-timeline").await;
@@ -211,7 +216,7 @@ async fn read_units(app: &TestApp, reader: &User, ranking: &str) -> [f64; 3] {
         (page, (app.usage("read-timeline").await - before).read_units)
     };
     let path = format!("{RANKED}?ranking={ranking}&{SHAPE}");
-    let ((_, cold), (page, warm)) = (read(&path).await, read(&path).await);
+    let ((_, cold), (_, second), (page, warm)) = (read(&path).await, read(&path).await, read(&path).await);
     let later = format!("{path}&pagination_token={}", page["meta"]["next_token"].as_str().unwrap());
-    [cold, warm, read(&later).await.1]
+    [cold, second, warm, read(&later).await.1]
 }

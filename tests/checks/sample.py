@@ -40,6 +40,13 @@ class Listing:
     expected: list[Post]
 
 
+@dataclass(frozen=True)
+class Imported:
+    seconds: float
+    importer_megabytes: float
+    refused_lines: set[int]
+
+
 def peak_megabytes(pid: int) -> float:
     """Zero once the process has ended."""
     with suppress(OSError):
@@ -48,8 +55,8 @@ def peak_megabytes(pid: int) -> float:
     return 0
 
 
-def import_and_settle(server: Server, binary: Path, follows: Path, posts: Path) -> set[int]:
-    """Prints what it cost, and returns the lines of the posts that were refused."""
+def import_and_settle(server: Server, binary: Path, follows: Path, posts: Path) -> Imported:
+    """Also prints what it cost."""
     command = [
         str(binary.resolve()),
         "import",
@@ -76,7 +83,7 @@ def import_and_settle(server: Server, binary: Path, follows: Path, posts: Path) 
 
     print(f"time: {settled - started:.1f} s, of which {settled - imported:.1f} s to settle")
     print(f"peak memory: server {peak_megabytes(server.process.pid):.0f} MB, importer {importer_peak:.0f} MB")
-    return refused
+    return Imported(settled - started, importer_peak, refused)
 
 
 def choose_queries(posts: list[Post], count: int, chance: random.Random) -> list[str]:
@@ -135,7 +142,7 @@ def count_mismatches(server: Server, what: str, listings: list[Listing], ids: di
 def check(binary: Path, follows: Path, posts: Path, searches: int, seed: int) -> None:
     following, offered = brute_force.read_follows(follows), brute_force.read_posts(posts)
     with serve(binary) as server:
-        refused = import_and_settle(server, binary, follows, posts)
+        refused = import_and_settle(server, binary, follows, posts).refused_lines
         if wrongly := [post.line for post in offered if post.line in refused and not post.may_be_too_long()]:
             raise CheckError(f"the posts on lines {wrongly} were refused although they are short enough")
         taken = [post for post in offered if post.line not in refused]
