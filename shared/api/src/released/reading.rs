@@ -1,110 +1,14 @@
-//! Public paths of earlier releases, from before the engine. Nothing in the project uses them.
-
-#![allow(deprecated, reason = "these are the deprecated items")]
-
-use std::fmt::Display;
 use std::mem::swap;
-use std::str::FromStr;
 
-use axum::extract::{FromRequestParts, MatchedPath};
-use axum::http::Method;
+use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
-use flockline_engine::read::{self, Candidate, Name, PageRequest, ShownAccount, ShownTweet};
-use flockline_engine::use_case::Terms;
-use flockline_engine::{Budget, Identity, Refusal};
+use flockline_engine::read::{self, Candidate, Name, ShownAccount, ShownTweet};
 use flockline_model::visibility::{self, Surface, Verdict, Viewer};
-use flockline_model::{Account, Entry, Fact, Facts, Notification, Tweet, TweetId, UserId, Window, token};
+use flockline_model::{Account, Entry, Fact, Facts, Notification, Tweet, TweetId, UserId, token};
 use flockline_store::{Lists, Result as Stored, Store};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-use utoipa::IntoParams;
-use utoipa::openapi::path::{Parameter, ParameterIn};
 
-use crate::describe::text;
-use crate::request::{acting, rate_limit};
-use crate::{
-    Answer, Bounds, Excluded, FromQuery, Ids, Includes, Paging, Problem, RawQuery, Result, Shape, TweetJson,
-    UserJson,
-};
-
-#[deprecated(note = "use `flockline_engine::check`")]
-pub mod check {
-    use flockline_engine::check;
-
-    macro_rules! with_problems {
-        ($($name:ident($($argument:ident: $type:ty),*) -> $value:ty;)*) => {$(
-            pub fn $name($($argument: $type),*) -> crate::Result<$value> {
-                Ok(check::$name($($argument),*)?)
-            }
-        )*};
-    }
-
-    with_problems! {
-        key(what: &str, key: &str) -> String;
-        subject(subject: &str) -> String;
-        length(what: &str, text: &str, most: usize) -> ();
-        web_url(what: &str, url: &str) -> ();
-        email_address(what: &str, address: &str) -> ();
-        phone_number(what: &str, number: &str) -> ();
-        custom(custom: &serde_json::value::RawValue) -> String;
-    }
-}
-
-#[deprecated(note = "use `Acting`")]
-pub struct Caller {
-    pub subject: String,
-    pub viewer: Viewer,
-    is_service: bool,
-    pub is_moderator: bool,
-}
-
-impl Caller {
-    pub fn account(&self) -> Result<UserId> {
-        Ok(self.viewer.id.ok_or(Refusal::NoAccount)?)
-    }
-
-    pub fn must_own(&self, id: UserId) -> Result<UserId> {
-        let own = self.account()?;
-        Ok((own == id).then_some(own).ok_or(Refusal::NotOwnAccount { own })?)
-    }
-
-    pub fn must_be_service(&self, what: &str) -> Result<()> {
-        self.is_service
-            .then_some(())
-            .ok_or_else(|| Problem::forbidden(format!("{what} needs a service token.")))
-    }
-
-    pub fn must_be_moderator(&self) -> Result<()> {
-        Ok(self.is_moderator.then_some(()).ok_or(Refusal::NeedsModerator)?)
-    }
-}
-
-impl FromRequestParts<Store> for Caller {
-    type Rejection = Problem;
-
-    /// It names no use case, so its limit goes by its route.
-    async fn from_request_parts(parts: &mut Parts, store: &Store) -> Result<Self> {
-        let route = parts.extensions.get::<MatchedPath>().map_or("", MatchedPath::as_str);
-        let limit = match (&parts.method, route.rsplit('/').next().unwrap_or_default()) {
-            (&Method::GET, "recent" | "all") => Some(300),
-            (&Method::GET, "discover" | "suggestions") => Some(75),
-            (&Method::GET | &Method::HEAD, _) => None,
-            (&Method::POST, "likes" | "retweets" | "following" | "tickets") => Some(50),
-            (&Method::POST, "clicks" | "read") => Some(900),
-            _ => Some(100),
-        };
-        let (identity, name) =
-            (acting::identify(parts, &store.settings)?, &format!("{} {route}", parts.method));
-        let admission = identity.admit(store, Terms { name, limit, budget: Budget::HOME }).await;
-        let Identity { subject, country, is_service, is_moderator, .. } = identity;
-        Ok(Self {
-            subject,
-            viewer: Viewer { id: rate_limit::report(parts, admission)?, country },
-            is_service,
-            is_moderator,
-        })
-    }
-}
+use super::{Caller, Exclude};
+use crate::{Answer, Includes, Problem, Result, Shape, TweetJson, UserJson};
 
 #[deprecated(note = "use `flockline_engine::read::Reader`, and render with a `Shape`")]
 pub struct Reader {
@@ -335,97 +239,6 @@ impl<Admits: Fn(&Tweet) -> bool + Send + Sync> Source for ListSource<Admits> {
     fn rest(&mut self) -> Option<TweetId> {
         self.lists.rest()
     }
-}
-
-#[deprecated(note = "use `Excluded`")]
-#[derive(Clone, Copy, Default)]
-pub struct Exclude {
-    pub replies: bool,
-    pub retweets: bool,
-}
-
-impl Exclude {
-    pub fn keeps(self, entry: &Entry) -> bool {
-        read::Exclude { replies: self.replies, retweets: self.retweets, ..Default::default() }.keeps(entry)
-    }
-}
-
-impl FromQuery for Exclude {
-    fn from_query(query: &mut RawQuery) -> Result<Self> {
-        Excluded::from_query(query)
-            .map(|Excluded(read::Exclude { replies, retweets, .. })| Self { replies, retweets })
-    }
-}
-
-impl<const DEFAULT: usize, const MOST: usize> Paging<DEFAULT, MOST> {
-    #[deprecated(note = "use `PageRequest::cursor`")]
-    pub fn cursor<T: DeserializeOwned>(&self, scope: &str) -> Result<Option<T>> {
-        Ok(self.request().cursor(scope)?)
-    }
-
-    #[deprecated(note = "use `PageRequest::window`")]
-    pub fn window(&self, scope: &str, window: Window) -> Result<Window> {
-        Ok(self.request().window(scope, window)?)
-    }
-
-    #[deprecated(note = "use `PageRequest::cut`")]
-    pub fn cut<Place: Serialize, T>(
-        &self,
-        scope: &str,
-        rows: Vec<(Place, T)>,
-    ) -> Result<(Vec<T>, Option<String>)> {
-        Ok(self.request().cut(scope, rows)?)
-    }
-
-    fn request(&self) -> PageRequest {
-        Self { limit: self.limit, token: self.token.clone() }.of(&Shape::default())
-    }
-}
-
-impl RawQuery {
-    #[deprecated(note = "use `parameter`")]
-    pub fn take(&mut self, name: &str) -> Option<String> {
-        self.parameter(name, "").text()
-    }
-
-    #[deprecated(note = "use `parameter`")]
-    pub fn parse<T: FromStr<Err: Display>>(&mut self, name: &str) -> Result<Option<T>> {
-        self.parameter(name, "").optional(text)
-    }
-
-    #[deprecated(note = "use `parameter`")]
-    pub fn required<T: FromStr<Err: Display>>(&mut self, name: &str) -> Result<T> {
-        self.parameter(name, "").required(text)
-    }
-
-    #[deprecated(note = "use `parameter`")]
-    pub fn lookup_list<T: FromStr<Err: Display>>(&mut self, name: &str) -> Result<Vec<T>> {
-        self.parameter(name, "").lookup_list(text)
-    }
-
-    #[deprecated(note = "use `parameter`")]
-    pub fn choices(&mut self, name: &str, known: &[&'static str]) -> Result<Vec<&'static str>> {
-        self.parameter(name, "").any_of(known)
-    }
-}
-
-/// Each group could stand in `params(…)` by itself.
-macro_rules! into_params {
-    ($([$($generics:tt)*] $group:ty => $reader:ty;)*) => {$(
-        impl<$($generics)*> IntoParams for $group {
-            fn into_params(_: impl Fn() -> Option<ParameterIn>) -> Vec<Parameter> {
-                RawQuery::declared_by(<$reader>::from_query)
-            }
-        }
-    )*};
-}
-
-into_params! {
-    [const DEFAULT: usize, const MOST: usize] Paging<DEFAULT, MOST> => Self;
-    [T] Ids<T> => Ids<String>;
-    [] Bounds => Self;
-    [] Exclude => Self;
-    [] Shape => Self;
 }
 
 impl TweetJson {
