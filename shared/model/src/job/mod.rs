@@ -1,6 +1,9 @@
 mod consumers;
+mod message;
+mod routing;
 
 pub use consumers::*;
+pub use routing::Queue;
 use serde::{Deserialize, Serialize};
 
 use crate::contacts::{AddressId, Destination, Medium, Platform};
@@ -10,20 +13,6 @@ use crate::{
     CommunityId, Entry, Event, Fan, FollowerShard, ListId, Notification, Source, Stamp, TagId, TweetId,
     TweetRef, UploadId, UserId,
 };
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Queue {
-    Fanout,
-    /// Large audiences wait here, so that small ones never wait behind them.
-    BulkFanout,
-    Ingest,
-    Tally,
-    Push,
-    Erase,
-    Notify,
-    /// Whatever calls SNS or SES waits here, so that no inbox waits for them.
-    Outgoing,
-}
 
 /// What has counters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -274,135 +263,4 @@ pub enum Job {
     Publish {
         event: Event,
     },
-}
-
-#[derive(Serialize, Deserialize)]
-struct Envelope<J> {
-    v: Format,
-    #[serde(flatten)]
-    job: J,
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(try_from = "u8", into = "u8")]
-struct Format;
-
-impl From<Format> for u8 {
-    fn from(_: Format) -> Self {
-        1
-    }
-}
-
-impl TryFrom<u8> for Format {
-    type Error = String;
-
-    fn try_from(version: u8) -> Result<Self, String> {
-        (version == u8::from(Self)).then_some(Self).ok_or_else(|| format!("unknown message format {version}"))
-    }
-}
-
-impl Job {
-    /// For how long the counts of a crowded tweet or account go into the same parts.
-    pub const ROUND_SECONDS: i32 = 2;
-
-    pub fn queues(&self) -> &'static [Queue] {
-        match self {
-            Self::TweetChanged { .. } => &[Queue::Fanout, Queue::Ingest, Queue::Tally],
-            Self::FollowChanged { .. } => &[Queue::Fanout, Queue::Tally],
-            Self::TweetEdited { .. } => &[Queue::Fanout, Queue::Ingest],
-            Self::Unhidden { .. }
-            | Self::Renamed { .. }
-            | Self::SubscriptionChanged { .. }
-            | Self::Tagged { .. } => &[Queue::Fanout],
-            Self::LikeChanged { .. }
-            | Self::VoteChanged { .. }
-            | Self::Gather { .. }
-            | Self::Gathered { .. } => &[Queue::Tally],
-            Self::Deliver { .. }
-            | Self::Promote { .. }
-            | Self::Mark { .. }
-            | Self::Broadcast { .. }
-            | Self::Tell { .. } => &[Queue::BulkFanout],
-            Self::Reindex { .. } => &[Queue::Ingest],
-            Self::Erase { .. }
-            | Self::UncountRetweets { .. }
-            | Self::ReindexRetweets { .. }
-            | Self::ForgetVersions { .. }
-            | Self::PurgeCommunity { .. }
-            | Self::PurgeList { .. }
-            | Self::Unlist { .. }
-            | Self::ReviewUpload { .. }
-            | Self::AcceptRequests { .. } => &[Queue::Erase],
-            Self::Arrived { .. }
-            | Self::Evict { .. }
-            | Self::Pushed { .. }
-            | Self::Retracted { .. }
-            | Self::Resync { .. }
-            | Self::Revised { .. }
-            | Self::Matched { .. }
-            | Self::Rematched { .. }
-            | Self::Notified { .. } => &[Queue::Push],
-            Self::Notify { .. }
-            | Self::NotifyMentioned { .. }
-            | Self::PollEnded { .. }
-            | Self::NotifyVoters { .. }
-            | Self::NotifyFans { .. } => &[Queue::Notify],
-            Self::Send { .. }
-            | Self::SendCode { .. }
-            | Self::Unenrol { .. }
-            | Self::Suppress { .. }
-            | Self::Publish { .. } => &[Queue::Outgoing],
-        }
-    }
-
-    /// Work that can wait steps aside for a moment.
-    pub fn delay_seconds(&self) -> Option<i32> {
-        match self {
-            Self::Pushed { .. } => Some(1),
-            Self::Gather { .. } => Some(Self::ROUND_SECONDS + 1),
-            _ => None,
-        }
-    }
-
-    /// The author or channel whose jobs should yield to the others' when they crowd a queue.
-    pub fn tenant(&self) -> Option<String> {
-        match self {
-            Self::Deliver { source, .. }
-            | Self::Mark { source, .. }
-            | Self::Broadcast { source, .. }
-            | Self::Tell { source, .. } => Some(source.to_string()),
-            Self::NotifyFans { tweet, .. } => Some(tweet.author.to_string()),
-            Self::NotifyVoters { tweet, .. } => Some(tweet.to_string()),
-            Self::Send { to, .. } => Some(to.channel().name().into()),
-            Self::Publish { .. } => Some("events".into()),
-            _ => None,
-        }
-    }
-
-    pub fn to_message(&self) -> serde_json::Result<String> {
-        serde_json::to_string(&Envelope { v: Format, job: self })
-    }
-
-    pub fn from_message(body: &str) -> serde_json::Result<Self> {
-        serde_json::from_str(body).map(|envelope: Envelope<Self>| envelope.job)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_message_format_stays_as_it_is() {
-        let (job, message) =
-            (Job::TweetChanged { tweet: TweetId::new(20) }, r#"{"v":1,"job":"tweet_changed","tweet":"20"}"#);
-        assert_eq!(job.to_message().unwrap(), message);
-        assert_eq!(Job::from_message(message).unwrap(), job);
-    }
-
-    #[test]
-    fn a_message_from_a_later_release_is_not_misread() {
-        let error = Job::from_message(r#"{"v":2,"job":"tweet_changed","tweet":"20"}"#).unwrap_err();
-        assert!(error.to_string().contains("unknown message format 2"));
-    }
 }
